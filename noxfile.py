@@ -1,0 +1,147 @@
+"""Every task of this repository. ``python noxfile.py ARGS`` is ``nox ARGS``, with nox installed first."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+sys.path.insert(0, str(ROOT))
+
+from shared.tooling.environments import tool  # noqa: E402
+from shared.tooling.hosts import PINS, selected_host  # noqa: E402
+from shared.tooling.manifests import discover  # noqa: E402
+
+if __name__ == "__main__":
+    sys.exit(subprocess.call([tool("nox"), "--noxfile", __file__, *sys.argv[1:]]))
+
+import nox  # noqa: E402
+
+PLUGINS = discover()
+SUITES = {**{folder: plugin.path for folder, plugin in PLUGINS.items()}, "shared": ROOT / "shared"}
+SLOW = "matrix or browser or install or together or soak or contract"
+NO_TESTS_SELECTED = 5
+
+nox.options.default_venv_backend = "none"  # The sessions share the environment that `tool` keeps.
+nox.options.tags = ["default"]
+
+each_plugin = nox.parametrize("folder", [nox.param(folder, id=folder) for folder in PLUGINS])
+each_suite = nox.parametrize("folder", [nox.param(folder, id=folder) for folder in SUITES])
+each_pin = nox.parametrize(
+    "pin", [nox.param(pin, id=pin, tags=[pin, "default"] if pin == "current" else [pin]) for pin in PINS]
+)
+
+
+def python(session: nox.Session, *args: str | Path, pin: str | None = None, **options: object) -> None:
+    env = {"PYTHONPATH": os.pathsep.join([str(ROOT), "."]), **({"HERMES_PIN": pin} if pin else {})}
+    session.run(tool(), *args, env=env, **options)  # type: ignore[call-overload]
+
+
+def prepare_host(session: nox.Session, pin: str | None = None) -> None:
+    needed = PINS[pin].python if pin and not os.environ.get("HERMES_CHECKOUT") else None
+    if needed and subprocess.run([tool("uv"), "python", "find", needed], capture_output=True).returncode:
+        session.skip(f"the {pin} host needs Python {needed}")
+    selected_host(pin)
+
+
+def pytest(session: nox.Session, folder: str, marks: str, pin: str | None = None, workers: int = 2) -> None:
+    with session.chdir(SUITES[folder]):
+        args = ("--confcutdir=tests", "tests", "-q", "-m", marks, f"-n{workers}", "--dist=loadfile")
+        python(
+            session, "-m", "pytest", *args, *session.posargs, pin=pin, success_codes=[0, NO_TESTS_SELECTED]
+        )
+
+
+@nox.session
+def vendor(session: nox.Session) -> None:
+    """Generate each plugin's _shared/ from shared/runtime."""
+    python(session, "-m", "shared.tooling.vendor", *session.posargs)
+
+
+@nox.session(tags=["default"])
+def drift(session: nox.Session) -> None:
+    """Fail if a _shared/ has a changed, missing or extra file."""
+    python(session, "-m", "shared.tooling.vendor", "--check")
+
+
+@nox.session(tags=["default"])
+@each_suite
+def lint(session: nox.Session, folder: str) -> None:
+    """Ruff on everything, and strict mypy on the source."""
+    if folder in PLUGINS:
+        plugin = PLUGINS[folder]
+        paths, source = [plugin.path], ["-p", plugin.package.name]
+    else:
+        paths, source = [ROOT / "shared", ROOT / "noxfile.py"], ["--exclude=/tests/", "shared", "noxfile.py"]
+    python(session, "-m", "ruff", "check", *paths)
+    python(session, "-m", "ruff", "format", "--check", *paths)
+    with session.chdir(SUITES[folder] if folder in PLUGINS else ROOT):
+        mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
+        session.run(*mypy, *source)
+        for script in sorted(Path().glob("dashboard/*.py")):
+            session.run(*mypy, "--scripts-are-modules", script)
+
+
+@nox.session(tags=["default"])
+@each_plugin
+def build(session: nox.Session, folder: str) -> None:
+    """A wheel and an sdist in dist/<folder>."""
+    with session.chdir(PLUGINS[folder].path):
+        python(session, "-m", "hatchling", "build", "--clean", "--directory", ROOT / "dist" / folder)
+
+
+@nox.session
+@each_pin
+@each_plugin
+def validate(session: nox.Session, folder: str, pin: str) -> None:
+    """Hermes's own checks: `plugins validate`, with a safe scan, and `plugins doctor --ci`."""
+    prepare_host(session, pin)
+    python(session, "-m", "shared.testing.validation", folder, pin=pin)
+
+
+@nox.session
+@each_pin
+@each_suite
+def test(session: nox.Session, folder: str, pin: str) -> None:
+    """Unit tests, and end-to-end tests in a real Hermes. Arguments after -- go to pytest."""
+    prepare_host(session, pin)
+    pytest(session, folder, f"not ({SLOW})" + (" and e2e" if pin != "current" else ""), pin)
+
+
+@nox.session(tags=["slow"])
+def installs(session: nox.Session) -> None:
+    """Install each plugin in every way a user can, and see it do its job."""
+    prepare_host(session)
+    session.posargs.insert(0, "--dist=load")
+    pytest(session, "shared", "install")
+
+
+@nox.session(tags=["slow"])
+@each_suite
+def matrix(session: nox.Session, folder: str) -> None:
+    """End-to-end tests through a real Synapse homeserver."""
+    prepare_host(session)
+    pytest(session, folder, "matrix", workers=0)
+
+
+@nox.session
+def demo(session: nox.Session) -> None:
+    """Install the plugins into a throwaway Hermes and show what each one does."""
+    prepare_host(session)
+    python(session, "-m", "shared.testing.demo", log=False)
+
+
+@nox.session
+def hermes(session: nox.Session) -> None:
+    """Run Hermes in the demo's home: nox -s hermes -- ARGS."""
+    prepare_host(session)
+    python(session, "-m", "shared.testing.demo", "hermes", *session.posargs, log=False)
+
+
+@nox.session
+@each_suite
+def bench(session: nox.Session, folder: str) -> None:
+    """Measure speed and quality. A missed target fails the session."""
+    prepare_host(session)
+    with session.chdir(SUITES[folder]):
+        python(session, "tests/bench.py", *session.posargs)

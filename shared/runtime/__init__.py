@@ -1,0 +1,1 @@
+"""Code that two or more plugins ship. Each plugin carries a generated copy of what it imports."""

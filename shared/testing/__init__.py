@@ -1,0 +1,1 @@
+"""A real Hermes to test in, and stand-ins for what lies outside it. It never ships."""

@@ -1,0 +1,1 @@
+"""What noxfile.py calls: environments, host pins, vendoring and catalog entries. It never ships."""
