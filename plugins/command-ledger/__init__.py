@@ -1,0 +1,1 @@
+from .hermes_ledger import register as register

@@ -1,0 +1,133 @@
+"""Counting rows into a report. The clock and the zone are given."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, tzinfo
+from typing import Any
+
+from .query import Query, Span
+from .rows import Row
+
+Record = dict[str, Any]
+
+_ORIGINAL_ROWS_KEPT = 5_000
+_WINDOW_NAMES = {"all": "all recorded", "session": "latest session", "today": "today"}
+
+
+@dataclass(frozen=True)
+class Report:
+    view: str
+    window: str
+    columns: tuple[str, ...]
+    records: list[Record]
+    total: Record
+    """Of the whole window, whatever the view shows of it."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Clock:
+    now: float
+    zone: tzinfo | None
+
+    def at(self, ts: float) -> datetime:
+        return datetime.fromtimestamp(ts, self.zone).astimezone(self.zone)
+
+    @property
+    def midnight(self) -> float:
+        return datetime.combine(self.at(self.now).date(), datetime.min.time(), self.zone).timestamp()
+
+
+def build_report(query: Query, ledger: Sequence[Row], clock: Clock, available: Mapping[str, str]) -> Report:
+    """``ledger`` is oldest first. ``available`` has the category of each command that Hermes offers."""
+    start = _start(query.window, clock)
+    rows = [row for row in ledger if row.ts >= start]
+    if query.window == "session":
+        latest = next((row.session for row in reversed(rows) if row.session), "")
+        rows = [row for row in rows if row.session == latest]
+    notes = _gap_notes(ledger, start, clock) if query.window != "session" else []
+    columns: tuple[str, ...]
+    if query.view == "recent":
+        columns = ("when", "command", "typed_as", "platform")
+        records = [_recent(row, clock) for row in reversed(rows[-query.newest :])]
+    elif query.view == "unused":
+        used = {row.command for row in rows}
+        columns = ("command", "category")
+        records = [
+            {"command": f"/{name}", "category": kind} for name, kind in available.items() if name not in used
+        ]
+        notes.append(
+            "Hermes does not report commands sent during a turn, such as /stop, so they may be listed."
+        )
+    else:
+        key = query.view.removesuffix("s")
+        columns = (key, "uses", "share", "sessions", "last_used")
+        groups = _by_day(rows, ledger, start, clock) if key == "day" else _by_use(rows, key)
+        records = [{key: name, **_tally(group, len(rows), clock)} for name, group in groups]
+    window = str(query.window) if isinstance(query.window, Span) else _WINDOW_NAMES[query.window]
+    return Report(query.view, window, columns, records, _tally(rows, len(rows), clock), notes)
+
+
+def _start(window: Span | str, clock: Clock) -> float:
+    if isinstance(window, Span):
+        return max(clock.now - window.seconds, 0)
+    return clock.midnight if window == "today" else 0
+
+
+def _gap_notes(ledger: Sequence[Row], start: float, clock: Clock) -> list[str]:
+    if not ledger or start >= ledger[0].ts:
+        return []
+    begins = f"The ledger reaches back only to {clock.at(ledger[0].ts):%Y-%m-%d %H:%M}"
+    if any(row.trimmed for row in ledger):
+        return [f"{begins}: older rows were dropped to keep it small."]
+    # The original plugin leaves no mark when it trims.
+    return [f"{begins}: older rows may have been dropped."] if len(ledger) >= _ORIGINAL_ROWS_KEPT else []
+
+
+def _recent(row: Row, clock: Clock) -> Record:
+    typed_as = f"/{row.alias}" if row.alias else ""
+    return {
+        "when": clock.at(row.ts),
+        "command": f"/{row.command}",
+        "typed_as": typed_as,
+        "platform": row.platform,
+    }
+
+
+def _tally(rows: Sequence[Row], everything: int, clock: Clock) -> Record:
+    return {
+        "uses": len(rows),
+        "share": round(len(rows) / everything, 4) if rows else 0.0,
+        "sessions": len({row.session for row in rows} - {""}),
+        "last_used": clock.at(rows[-1].ts) if rows else None,
+    }
+
+
+def _group(rows: Sequence[Row], name_of: Callable[[Row], str]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[name_of(row)].append(row)
+    return groups
+
+
+def _by_use(rows: Sequence[Row], key: str) -> list[tuple[str, list[Row]]]:
+    groups = _group(
+        rows, lambda row: f"/{row.command}" if key == "command" else getattr(row, key) or "unknown"
+    )
+    return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+
+def _by_day(
+    rows: Sequence[Row], ledger: Sequence[Row], start: float, clock: Clock
+) -> list[tuple[str, list[Row]]]:
+    """Newest first, with the quiet days in between, back to where the window or the ledger begins."""
+    if not rows:
+        return []
+    groups = _group(rows, lambda row: clock.at(row.ts).date().isoformat())
+    day: date = clock.at(max(start, ledger[0].ts) if start else rows[0].ts).date()
+    today = clock.at(clock.now).date()
+    while day <= today:
+        groups.setdefault(day.isoformat(), [])
+        day += timedelta(days=1)
+    return sorted(groups.items(), reverse=True)

@@ -1,0 +1,93 @@
+import csv
+import json
+
+import pytest
+
+from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER
+
+OWNERS = "plugins.entries.command-ledger.settings.owners"
+
+
+def recorded(home):
+    lines = (home.data_dir("command-ledger") / "commands.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(scope="module")
+def household(module_stage):
+    home = module_stage.home
+    home.use_telegram(module_stage.telegram, OWNER, HOUSEMATE)
+    home.add_plugin("command-ledger", owners="Telegram: 42")
+    module_stage.open(home.gateway())
+    module_stage.telegram.ask("/title a private title")
+    module_stage.telegram.ask("/version", HOUSEMATE)
+    return module_stage
+
+
+def test_commands_are_counted_without_their_arguments(household):
+    reply = household.telegram.ask("/command-log ALL", expect="Slash commands")
+    assert "```\ncommand  uses share sess ago\n/title      1   50%    1" in reply
+    rows = recorded(household.home)
+    assert [(row["command"], row["surface"], row["platform"]) for row in rows] == [
+        ("title", "gateway", "telegram"),
+        ("version", "gateway", "telegram"),
+    ]
+    assert "private" not in json.dumps(rows)
+    assert household.home.data_dir("command-ledger").stat().st_mode & 0o777 == 0o700
+
+
+def test_unused_lists_the_hosts_commands(household):
+    words = household.telegram.ask("/command_log unused", expect="have not run").split()
+    assert "/compress" in words
+    assert not {"/title", "/command-log"} & set(words)
+
+
+@pytest.mark.parametrize("command", ["/command-log all", "/command_log clear"])
+def test_a_housemate_can_neither_read_nor_clear(household, command):
+    assert OWNERS in household.telegram.ask(command, HOUSEMATE)
+    assert len(recorded(household.home)) == 2
+
+
+def test_a_group_is_not_shown_the_ledger(household):
+    assert "Other people can read this chat" in household.telegram.ask("/command_log", to=FAMILY)
+
+
+def test_the_shell_gives_the_same_reports(household):
+    home = household.home
+    assert json.loads(home.run("command-log", "all", "platforms", "--json").stdout)["rows"][0]["uses"] == 2
+    rows = csv.DictReader(home.run("command-log", "--csv", "recent", "1").stdout.splitlines())
+    assert [row["command"] for row in rows] == ["/version"]
+
+
+def test_a_shell_started_for_a_housemate_is_theirs(household):
+    caller = {"PLATFORM": "telegram", "USER_ID": "43", "CHAT_ID": "43", "CHAT_TYPE": "dm"}
+    env = {f"HERMES_SESSION_{name}": value for name, value in caller.items()}
+    result = household.home.run("command-log", env=env, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "telegram:43" in result.stderr
+
+
+def test_a_bad_setting_is_named(household):
+    household.home.set(OWNERS, "42")
+    assert f"{OWNERS} must be a list of platform:user-id" in household.telegram.ask("/command-log")
+    household.home.set(OWNERS, ["telegram:42"])
+
+
+def test_only_a_lone_clear_clears(household):
+    assert "Nothing was deleted" in household.telegram.ask("/command-log 7d clear")
+    assert len(recorded(household.home)) == 2
+    assert "is deleted" in household.telegram.ask("/command-log clear")
+    assert "No slash commands" in household.telegram.ask("/command-log all")
+
+
+def test_the_terminal_extends_the_originals_file(home):
+    home.add_plugin("command-ledger")
+    home.data_dir("command-ledger").mkdir(parents=True)
+    old = '{"ts":1700000000.5,"session":"0a1b","surface":"cli","platform":"cli","command":"model","alias":""}'
+    (home.data_dir("command-ledger") / "commands.jsonl").write_text(f"{old}\n{old[:30]}")
+    with home.repl() as repl:
+        repl.expect("❯")
+        repl.type("/version", expect="Python")
+        screen = repl.type("/command-log all", expect="Skipped 1 damaged line")
+    assert "/model       1    50%         1" in screen
+    assert "/version     1    50%         1" in screen

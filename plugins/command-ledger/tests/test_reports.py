@@ -1,0 +1,142 @@
+import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from hermes_ledger.formats import PHONE_WIDTH, as_csv, as_json, as_text
+from hermes_ledger.query import parse_query
+from hermes_ledger.reports import Clock, build_report
+from hermes_ledger.rows import Row, decode
+
+BERLIN = ZoneInfo("Europe/Berlin")
+NOW = datetime(2026, 3, 29, 12, 0, tzinfo=BERLIN).timestamp()  # The clocks went forward that night.
+HOUR = 3600
+ROWS = [
+    Row(NOW - 72 * HOUR, "a", "cli", "cli", "model", ""),
+    Row(NOW - 11.5 * HOUR, "b", "cli", "cli", "help", ""),
+    Row(NOW - 10.5 * HOUR, "b", "cli", "cli", "quit", "exit"),
+    Row(NOW - 120, "c", "gateway", "telegram", "help", ""),
+    Row(NOW - 3, "c", "gateway", "telegram", "queue", "q"),
+]
+AVAILABLE = {"help": "Info", "usage": "Info", "model": "Configuration", "reload-mcp": "Tools"}
+
+
+def report(words, rows=ROWS):
+    return build_report(parse_query(words), rows, Clock(NOW, BERLIN), AVAILABLE)
+
+
+def text(words, rows=ROWS, phone=False):
+    return as_text(report(words, rows), NOW, phone=phone)
+
+
+def test_summary():
+    assert text("").splitlines() == [
+        "Slash commands, last 24 hours:",
+        "",
+        "command  uses  share  sessions  last used",
+        "/help       2    50%         2     2m ago",
+        "/queue      1    25%         1     3s ago",
+        "/quit       1    25%         1    10h ago",
+        "total       4   100%         2     3s ago",
+    ]
+
+
+def test_recent():
+    assert text("all recent 3").splitlines() == [
+        "Slash commands, all recorded, newest 3 of 5:",
+        "",
+        "when     command  typed as  platform",
+        "3s ago    /queue        /q  telegram",
+        "2m ago     /help            telegram",
+        "10h ago    /quit     /exit       cli",
+    ]
+
+
+def test_days_are_local_and_include_the_quiet_ones():
+    assert text("2w days").splitlines()[2:] == [
+        "2026-03-29 3 ██████████████",
+        "2026-03-28 1 █████",
+        "2026-03-27 0",
+        "2026-03-26 1 █████",
+        "total      5",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "uses"), [("today", 3), ("1h", 2), ("session", 2), ("1w", 5), ("9999w", 5), ("all", 5)]
+)
+def test_windows(words, uses):
+    assert report(words).total["uses"] == uses
+
+
+@pytest.mark.parametrize(
+    ("view", "names"), [("platforms", ["cli", "telegram"]), ("surfaces", ["cli", "gateway"])]
+)
+def test_groupings(view, names):
+    records = report(f"all {view}").records
+    assert [(record[view[:-1]], record["uses"]) for record in records] == list(
+        zip(names, (3, 2), strict=True)
+    )
+
+
+def test_unused_means_never_unless_a_window_is_given():
+    assert [record["command"] for record in report("unused").records] == ["/usage", "/reload-mcp"]
+    assert "Configuration\n  /model" in text("today unused")
+
+
+@pytest.mark.parametrize("view", ["commands", "recent", "days", "platforms"])
+def test_an_empty_window_says_so(view):
+    assert text(f"1h {view}", []) == "No slash commands, last hour."
+
+
+def test_a_window_past_the_oldest_kept_row_says_so():
+    trimmed = [ROWS[0]._replace(trimmed=True), *ROWS[1:]]
+    assert "reaches back only to 2026-03-26 11:00: older rows were dropped" in text("7d", trimmed)
+    assert report("all", trimmed).notes
+    assert not report("2d", trimmed).notes
+    assert not report("7d").notes
+    assert "may have been dropped" in text("7d", ROWS[:1] * 5000)
+
+
+@pytest.mark.parametrize("view", ["commands", "platforms", "recent 200", "days", "unused"])
+def test_a_phone_gets_one_narrow_code_block(view):
+    rows = [
+        Row(NOW - 3000 * n, f"s{n}", "gateway", "whatsapp_cloud", "a-long-plugin-command", "")
+        for n in range(9000)
+    ]
+    message = text(f"all {view}", [*rows[::-1], *ROWS], phone=True)
+    _, block, _ = message.split("```")
+    assert max(map(len, block.splitlines())) <= PHONE_WIDTH
+    assert len(message) < 4000
+
+
+def test_a_long_name_does_not_shift_the_columns():
+    rows = [*ROWS, Row(NOW, "c", "gateway", "telegram", "a-long-plugin-command", "")]
+    assert text("1h", rows, phone=True).split("```\n")[1].splitlines()[:4] == [
+        "command        uses share sess ago",
+        "/a-long-plugin-command",
+        "                  1   33%    1  0s",
+        "/help             1   33%    1  2m",
+    ]
+
+
+def test_json_and_csv():
+    assert json.loads(as_json(report("session platforms")))["rows"] == [
+        {
+            "platform": "telegram",
+            "uses": 2,
+            "share": 1.0,
+            "sessions": 1,
+            "last_used": "2026-03-29T11:59:57+02:00",
+        }
+    ]
+    assert (
+        as_csv(report("recent 1"))
+        == "when,command,typed_as,platform\n2026-03-29T11:59:57+02:00,/queue,/q,telegram"
+    )
+
+
+def test_names_from_the_file_stay_text():
+    hostile = decode(json.dumps({"ts": NOW, "command": "```\nMEDIA:/a.pdf", "platform": "=1+1"}).encode())
+    assert as_csv(report("recent", [hostile])).endswith(",/____media__a_pdf,,_1_1")
