@@ -44,9 +44,9 @@ def prepare_host(session: nox.Session, pin: str | None = None) -> None:
     selected_host(pin)
 
 
-def pytest(session: nox.Session, folder: str, marks: str, pin: str | None = None, workers: int = 2) -> None:
+def pytest(session: nox.Session, folder: str, marks: str, *options: str, pin: str | None = None) -> None:
     with session.chdir(SUITES[folder]):
-        args = ("--confcutdir=tests", "tests", "-q", "-m", marks, f"-n{workers}", "--dist=loadfile")
+        args = ("--confcutdir=tests", "tests", "-q", "-m", marks, "-n2", "--dist=loadfile", *options)
         python(
             session, "-m", "pytest", *args, *session.posargs, pin=pin, success_codes=[0, NO_TESTS_SELECTED]
         )
@@ -91,6 +91,12 @@ def build(session: nox.Session, folder: str) -> None:
 
 
 @nox.session
+def catalog(session: nox.Session) -> None:
+    """A release's catalog entry in dist/<folder>: nox -s catalog -- TAG REPOSITORY_URL COMMIT."""
+    python(session, "-m", "shared.tooling.catalog", *session.posargs)
+
+
+@nox.session
 @each_pin
 @each_plugin
 def validate(session: nox.Session, folder: str, pin: str) -> None:
@@ -105,15 +111,14 @@ def validate(session: nox.Session, folder: str, pin: str) -> None:
 def test(session: nox.Session, folder: str, pin: str) -> None:
     """Unit tests, and end-to-end tests in a real Hermes. Arguments after -- go to pytest."""
     prepare_host(session, pin)
-    pytest(session, folder, f"not ({SLOW})" + (" and e2e" if pin != "current" else ""), pin)
+    pytest(session, folder, f"not ({SLOW})" + (" and e2e" if pin != "current" else ""), pin=pin)
 
 
 @nox.session(tags=["slow"])
 def installs(session: nox.Session) -> None:
     """Install each plugin in every way a user can, and see it do its job."""
     prepare_host(session)
-    session.posargs.insert(0, "--dist=load")
-    pytest(session, "shared", "install")
+    pytest(session, "shared", "install", "--dist=load")
 
 
 @nox.session(tags=["slow"])
@@ -121,10 +126,37 @@ def installs(session: nox.Session) -> None:
 def matrix(session: nox.Session, folder: str) -> None:
     """End-to-end tests through a real Synapse homeserver."""
     prepare_host(session)
-    pytest(session, folder, "matrix", workers=0)
+    pytest(session, folder, "matrix", "-n0")
+
+
+@nox.session(tags=["slow"])
+def together(session: nox.Session) -> None:
+    """All the plugins in one gateway."""
+    prepare_host(session)
+    pytest(session, "shared", "together")
 
 
 @nox.session
+def soak(session: nox.Session) -> None:
+    """5,000 messages through all the plugins, with kills, outages and failing writes."""
+    prepare_host(session)
+    pytest(session, "shared", "soak", "-n0", "--capture=no")
+
+
+@nox.session
+@each_plugin
+def contract(session: nox.Session, folder: str) -> None:
+    """Check a real Screenpipe or Bilinc against what the plugin expects. Its README says how."""
+    pytest(session, folder, "contract", "-n0")
+
+
+@nox.session(tags=["slow"])
+def workflows(session: nox.Session) -> None:
+    """Check .github/workflows with actionlint, which must be on PATH."""
+    session.run("actionlint", *sorted(ROOT.glob(".github/workflows/*.yml")))
+
+
+@nox.session(tags=["slow"])
 def demo(session: nox.Session) -> None:
     """Install the plugins into a throwaway Hermes and show what each one does."""
     prepare_host(session)

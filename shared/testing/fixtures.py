@@ -24,7 +24,9 @@ _LOG_TAIL = 4000
 
 def pytest_configure(config: pytest.Config) -> None:
     config.stash[_OPEN_HOMES], config.stash[_ESCAPES] = [], []
-    loopback_guard.install(config.stash[_ESCAPES].append)
+    # `-m contract` runs only the tests that someone points at their own Screenpipe or Bilinc.
+    if config.getoption("markexpr") != "contract":
+        loopback_guard.install(config.stash[_ESCAPES].append)
     settings.register_profile(
         "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
     )

@@ -1,10 +1,42 @@
-"""Installing a plugin as a user does, with no network."""
+"""Installing a plugin in each of the ways that users do, with no network."""
 
+import json
+import os
 import shutil
+import ssl
 import subprocess
+import sys
+from dataclasses import dataclass
+from email.parser import BytesHeaderParser
 from pathlib import Path
+from typing import Self
 
+import trustme
+
+from shared.tooling.catalog import entry
 from shared.tooling.environments import ROOT
+from shared.tooling.manifests import discover
+
+from .home import Home
+from .servers import Request, Response, StandIn
+from .stage import Stage
+
+# Hermes's package manager would download a Python. These two facts tell it that the installation is a
+# packaged one whose dependencies are in place, as the Nix and Docker builds do.
+_RECORD_DEPENDENCIES = """
+import importlib.util, pathlib
+if importlib.util.find_spec("pm"):
+    from pm import paths
+    from pm.lock import Facts
+    from pm.packages import Venv
+
+    if not (paths.repo_root() / "uv.lock").exists():  # The wheel leaves these out.
+        (paths.repo_root() / "venv").mkdir(exist_ok=True)
+        (paths.repo_root() / "venv/pyvenv.cfg").touch()
+        (paths.repo_root() / "uv.lock").touch()
+    paths.runtime_facts_path().parent.mkdir(parents=True, exist_ok=True)
+    Facts(paths.runtime_facts_path()).record_state("venv", Venv().expected_stamp([]), [])
+"""
 
 
 def copy_sources(destination: Path) -> None:
@@ -14,3 +46,121 @@ def copy_sources(destination: Path) -> None:
         if (ROOT / name).is_file():
             (destination / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, destination / name)
+
+
+@dataclass(frozen=True)
+class Repository:
+    path: Path
+
+    @classmethod
+    def of_checkout(cls, path: Path) -> Self:
+        copy_sources(path)
+        repository = cls(path)
+        repository.commit()
+        return repository
+
+    def commit(self) -> None:
+        self.git("init", "-q", "--initial-branch=main")
+        self.git("add", "--all")
+        self.git("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Snapshot")
+
+    @property
+    def head(self) -> str:
+        return self.git("rev-parse", "HEAD")
+
+    def git(self, *args: str) -> str:
+        env = {
+            **os.environ,
+            "GIT_CONFIG_GLOBAL": os.devnull,
+        }  # No signing or hooks of the person running this.
+        return subprocess.check_output(
+            ["git", "-C", str(self.path), *args], encoding="utf-8", env=env
+        ).strip()
+
+
+class GitServer(StandIn):
+    """Serves repositories over HTTPS, the only scheme that the catalog takes."""
+
+    def __init__(self, folder: Path, certificate_file: Path) -> None:
+        authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        authority.cert_pem.write_to_path(str(certificate_file))
+        super().__init__(context)
+        self._folder = folder
+
+    def respond(self, request: Request) -> Response:
+        env = {
+            "PATH": os.environ["PATH"],
+            "GIT_PROJECT_ROOT": str(self._folder),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
+            "REQUEST_METHOD": request.method,
+            "PATH_INFO": request.path,
+            "QUERY_STRING": "&".join(map("=".join, request.query.items())),
+            "CONTENT_TYPE": request.headers.get("Content-Type", ""),
+            "HTTP_CONTENT_ENCODING": request.headers.get("Content-Encoding", ""),
+        }
+        output = subprocess.check_output(["git", "http-backend"], input=request.body, env=env)
+        head, _, body = output.partition(b"\r\n\r\n")
+        headers = BytesHeaderParser().parsebytes(head)
+        return Response(
+            body, int(headers.get("Status", "200")[:3]), {"Content-Type": headers.get_content_type()}
+        )
+
+
+def prepare_package_manager(home: Home) -> None:
+    package = home.root / "package"
+    if not package.exists():
+        package.mkdir()
+        runtime = {"python": str(home.host.python), "sitePackages": str(home.host.site_packages)}
+        (package / "pm-runtime.json").write_text(json.dumps(runtime), encoding="utf-8")
+        stamp = {"distribution": "nix", "pmRuntime": str(package)}
+        (package / "install-stamp.json").write_text(json.dumps(stamp), encoding="utf-8")
+        home.python(_RECORD_DEPENDENCIES, env={"HERMES_INSTALL_ROOT": str(package)})
+    home.env["HERMES_INSTALL_ROOT"] = str(package)
+
+
+def from_git(stage: Stage, repository: Repository, folder: str) -> None:
+    prepare_package_manager(stage.home)
+    stage.home.run("plugins", "install", f"{repository.path.as_uri()}#plugins/{folder}", "--enable")
+
+
+def from_catalog(stage: Stage, repository: Repository, folder: str) -> None:
+    home, plugin = stage.home, discover(repository.path)[folder]
+    prepare_package_manager(home)
+    home.env["GIT_SSL_CAINFO"] = str(home.root / "authority.pem")
+    server = stage.open(GitServer(repository.path.parent, home.root / "authority.pem"))
+    home.seed_catalog([entry(plugin, f"{server.url}/{repository.path.name}", repository.head)])
+    home.run("plugins", "install", plugin.id, "--enable")
+
+
+def from_wheel(stage: Stage, repository: Repository, folder: str) -> None:
+    """The wheel is built from the sdist, far from ``shared/``."""
+    dist = stage.home.root / "dist"
+    build = [sys.executable, "-m", "hatchling", "build", "--clean", "--target=sdist", f"--directory={dist}"]
+    subprocess.run(build, cwd=repository.path / "plugins" / folder, check=True, capture_output=True)
+    _pip("wheel", f"--wheel-dir={dist}", *dist.glob("*.tar.gz"))
+    _pip_install(stage.home, folder, max(dist.glob("*.whl")))
+
+
+def from_pip_git(stage: Stage, repository: Repository, folder: str) -> None:
+    _pip_install(stage.home, folder, f"git+{repository.path.as_uri()}#subdirectory=plugins/{folder}")
+
+
+def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
+    # Into a folder that only this home's Python searches: every test shares the host's venv.
+    site = home.root / "site-packages"
+    shutil.rmtree(site, ignore_errors=True)
+    _pip("install", f"--target={site}", requirement)
+    home.env["PYTHONPATH"] += f"{os.pathsep}{site}"
+    plugin = discover()[folder]
+    if plugin.is_memory_provider:
+        home.run("config", "set", "memory.provider", plugin.id)
+    else:
+        prepare_package_manager(home)
+        home.run("plugins", "enable", plugin.id)
+
+
+def _pip(command: str, *args: str | Path) -> None:
+    offline = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir")
+    subprocess.run([sys.executable, "-m", "pip", "--isolated", command, *offline, *args], check=True)

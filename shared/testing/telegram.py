@@ -57,6 +57,7 @@ class Telegram(StandIn):
         super().__init__()
         self.bot = {"id": bot_id, "is_bot": True, "first_name": "Hermes", "username": username}
         self.token = f"{bot_id}:stand-in"
+        self.received: list[dict[str, Any]] = []
         self.sent: list[Sent] = []
         self.blocked_chats: set[int] = set()
         """Sends to these fail, as they do when a person has blocked the bot."""
@@ -99,6 +100,7 @@ class Telegram(StandIn):
         self, text: str = "", by: Person = OWNER, to: Group | None = None, **fields: Any
     ) -> dict[str, Any]:
         message = self.message(text, by, to, **fields)
+        self.received.append(message)
         self.deliver(message=message)
         return message
 

@@ -1,14 +1,14 @@
-"""Renders a plugin's entry for Hermes's catalog from its manifest.
+"""Renders a plugin's entry for Hermes's catalog from its manifest, into ``dist/<folder>``.
 
 ``python -m shared.tooling.catalog TAG REPOSITORY_URL COMMIT``, where the tag is ``<folder>-v<version>``.
 """
 
 import argparse
-import sys
 from typing import Any
 
 from ruamel.yaml import YAML
 
+from .environments import ROOT
 from .manifests import Plugin, discover
 
 
@@ -48,7 +48,10 @@ def main() -> None:
     for name in ("tag", "repository", "sha"):
         parser.add_argument(name)
     args = parser.parse_args()
-    YAML().dump(entry(plugin_of_tag(args.tag), args.repository, args.sha), sys.stdout)
+    plugin = plugin_of_tag(args.tag)
+    file = ROOT / "dist" / plugin.folder / f"{plugin.id}.yaml"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    YAML().dump(entry(plugin, args.repository, args.sha), file)
 
 
 if __name__ == "__main__":

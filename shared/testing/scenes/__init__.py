@@ -1,6 +1,7 @@
 """One short scene for each plugin, in a module named after its folder.
 
-The demo shows the scenes. The tests play them to see that an installed plugin does its job.
+The demo shows the scenes. The tests play them to see that an installed plugin does its job. A scene that
+leaves something to open also has ``artefact(stage) -> Path``.
 """
 
 from importlib import import_module

@@ -1,0 +1,91 @@
+"""The demo: every plugin installed into a throwaway Hermes, and a short conversation that shows each.
+
+``python -m shared.testing.demo hermes ARGS`` runs Hermes in the home that the demo left.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from shared.tooling.environments import WORK
+from shared.tooling.hosts import selected_host
+from shared.tooling.manifests import discover
+
+from .installs import Repository, from_git, prepare_package_manager
+from .scenes import scene_of
+from .stage import open_stage
+from .telegram import Telegram
+
+HOME = WORK / "demo"
+_LINES_SHOWN = 14
+
+console = Console(highlight=False, markup=False)
+
+
+def demo() -> None:
+    console.print(
+        "Hermes and the plugins are real. The model is scripted, and Telegram, Screenpipe and Bilinc"
+    )
+    console.print("are stand-ins on this machine. Your own Hermes is not touched.\n")
+    shutil.rmtree(HOME, ignore_errors=True)
+    scenes = {folder: scene_of(folder) for folder in discover()}
+    with open_stage(selected_host(), HOME) as stage:
+        repository = Repository.of_checkout(HOME / "suite")
+        for folder, scene in scenes.items():
+            console.print(f"$ hermes plugins install 'file://…#plugins/{folder}' --enable", style="dim")
+            from_git(stage, repository, folder)
+            scene.prepare(stage)
+        console.print("$ hermes gateway run", style="dim")
+        with stage.home.gateway() as gateway:
+            for folder, scene in scenes.items():
+                console.print()
+                console.rule(Text(folder, "bold"), align="left")
+                earlier = (len(stage.telegram.received), len(stage.telegram.sent))
+                outcome = scene.play(stage)
+                console.print(_chat(stage.telegram, *earlier))
+                console.print(Padding(Text(outcome, "green"), (1, 0, 0, 2), expand=False))
+            gateway.stop()
+        console.print()
+        console.rule(Text("Look around", "bold"), align="left")
+        console.print("python3 noxfile.py -s hermes -- command-log all    # Hermes, in the demo's home")
+        for folder, scene in scenes.items():
+            if artefact := getattr(scene, "artefact", None):
+                print(f"{folder}: {artefact(stage)}")
+
+
+def _chat(telegram: Telegram, received: int, sent: int) -> Table:
+    lines = [(m["message_id"], m["from"]["first_name"], _words(m)) for m in telegram.received[received:]]
+    for message in telegram.sent[sent:]:
+        files = [f"(sends {Path(file.name).name})" for file in message.files]
+        lines.append((message.message_id, "Hermes", "\n".join(filter(None, [message.text, *files]))))
+    table = Table.grid(padding=(0, 2))
+    for _, speaker, text in sorted(lines):
+        shown = [line for line in text.splitlines() if line.strip() not in ("", "```")]
+        cut = [*shown[:_LINES_SHOWN], "…"] if len(shown) > _LINES_SHOWN + 1 else shown
+        table.add_row(Text(speaker, "cyan" if speaker == "Hermes" else "bold"), Text("\n".join(cut)))
+    return table
+
+
+def _words(message: dict[str, object]) -> str:
+    attached = [f"(sends a {kind})" for kind in ("voice", "photo", "document") if kind in message]
+    return " ".join([*attached, str(message.get("text") or message.get("caption") or "")])
+
+
+def hermes(args: list[str]) -> int:
+    if not HOME.exists():
+        sys.exit("Run the demo first: python3 noxfile.py -s demo")
+    with open_stage(selected_host(), HOME) as stage:
+        prepare_package_manager(stage.home)
+        for folder in discover():
+            scene_of(folder).prepare(stage)
+        return subprocess.call(stage.home.command(*args), env=stage.home.env, cwd=HOME)
+
+
+if __name__ == "__main__":
+    sys.exit(hermes(sys.argv[2:])) if sys.argv[1:2] == ["hermes"] else demo()

@@ -1,0 +1,80 @@
+from dataclasses import dataclass
+
+import pytest
+
+from shared.runtime.owners import identities
+from shared.runtime.settings import (
+    SettingsError,
+    choice,
+    flag,
+    number,
+    parse_settings,
+    setting,
+    text,
+    texts,
+    whole_number,
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    enabled: bool = setting(True, flag)
+    hours: int = setting(24, whole_number(1, 100))
+    seconds: float = setting(1.0, number(0, 10))
+    name: str = setting("", text)
+    exclude_apps: tuple[str, ...] = setting(("Vault",), texts)
+    scope: str = setting("own", choice("own", "shared"))
+    owners: tuple[str, ...] = setting((), identities)
+
+
+@pytest.mark.parametrize(
+    ("raw", "expected"),
+    [
+        (None, {}),
+        ({"hours": None, "scope": " ", "another_plugins_key": 1}, {}),
+        ({"enabled": " No "}, {"enabled": False}),
+        ({"enabled": 0}, {"enabled": False}),
+        ({" Hours ": " 48 "}, {"hours": 48}),
+        ({"hours": 48.0}, {"hours": 48}),
+        ({"seconds": ".5"}, {"seconds": 0.5}),
+        ({"name": 1984}, {"name": "1984"}),
+        ({"Exclude-Apps": "Signal"}, {"exclude_apps": ("Signal",)}),
+        ({"exclude_apps": "Signal, Google Chrome,"}, {"exclude_apps": ("Signal", "Google Chrome")}),
+        ({"exclude_apps": "['a', \"b\"]"}, {"exclude_apps": ("a", "b")}),
+        ({"exclude_apps": ["a, b", None, 7]}, {"exclude_apps": ("a, b", "7")}),
+        ({"exclude_apps": []}, {"exclude_apps": ()}),
+        ({"scope": "Shared "}, {"scope": "shared"}),
+        ({"owners": "Telegram: 42"}, {"owners": ("telegram:42",)}),
+        (
+            {"owners": [{"telegram": 42}, "matrix:@Ada:a.org"]},
+            {"owners": ("telegram:42", "matrix:@Ada:a.org")},
+        ),
+        ({"owners": "whatsapp:+447700900123"}, {"owners": ("whatsapp:447700900123",)}),
+    ],
+)
+def test_settings_as_people_type_them(raw, expected):
+    assert parse_settings(Example, raw, "here") == Example(**expected)
+
+
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        ("on", "here must be a block"),
+        ({"enabled": "maybe"}, "here.enabled must be true or false"),
+        ({"hours": True}, "here.hours must be a whole number from 1 to 100"),
+        ({"hours": "1.000"}, "whole number"),
+        ({"hours": 0}, "whole number"),
+        ({"seconds": "nan"}, "a number from 0 to 10"),
+        ({"seconds": "1,5"}, "a number from 0 to 10"),
+        ({"name": ["a"]}, "must be text"),
+        ({"exclude_apps": [["a"]]}, "a list of text"),
+        ({"exclude_app": "Signal"}, "Did you mean exclude_apps"),
+        ({"scope": "all"}, "own or shared"),
+        ({"owners": 42}, "platform:user-id"),
+        ({"owners": "telegram:*"}, "platform:user-id"),
+        ({"owners": "@ada:a.org"}, "platform:user-id"),
+    ],
+)
+def test_a_bad_setting_names_its_key_and_what_it_accepts(raw, message):
+    with pytest.raises(SettingsError, match=message):
+        parse_settings(Example, raw, "here")
