@@ -1,0 +1,1 @@
+from .hermes_psychopomp import register as register

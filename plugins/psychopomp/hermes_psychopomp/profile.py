@@ -1,0 +1,81 @@
+"""One profile's data, settings and clock: what every command, and the gateway, works on."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
+from pathlib import Path
+from typing import Self
+
+from . import PLUGIN_ID, signs
+from ._shared import host
+from ._shared.files import locked
+from ._shared.settings import SettingsError, load_settings
+from .keys import KeyFile
+from .refusal import Refusal
+from .settings import Settings
+from .store import Records, Store
+from .watch.machine import Watch
+
+KEEPER_LOCK = "keeper.lock"
+
+
+@dataclass(frozen=True)
+class Profile:
+    folder: Path
+    settings: Settings
+    clock: Callable[[], float] = time.time
+    zone: tzinfo | None = None
+    is_isolated: bool = False
+
+    @classmethod
+    def active(cls) -> Self:
+        try:
+            settings = load_settings(Settings, PLUGIN_ID)
+        except SettingsError as error:
+            raise Refusal(f"{error} The watch is paused until that is mended.") from None
+        is_isolated = host.is_isolated() or str(host.config_value("plugins", "isolation")).lower() == "host"
+        return cls(host.data_dir(PLUGIN_ID), settings, zone=host.timezone(), is_isolated=is_isolated)
+
+    @property
+    def store(self) -> Store:
+        return Store(self.folder)
+
+    @property
+    def keys(self) -> KeyFile:
+        return KeyFile(self.folder)
+
+    def day_of(self, at: float) -> date:
+        return datetime.fromtimestamp(at, self.zone).date()
+
+    def is_held(self, lock_name: str) -> bool:
+        """Whether a running process holds one of the folder's locks."""
+        if not (self.folder / lock_name).exists():
+            return False
+        try:
+            with locked(self.folder / lock_name, timeout=0):
+                return False
+        except TimeoutError:
+            return True
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Watch, Records]]:
+        with self.store.reading() as records:
+            yield self._watch(records), records
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[Watch, Records]]:
+        with self.store.writing() as records:
+            yield self._watch(records), records
+
+    def _watch(self, records: Records) -> Watch:
+        """The watch, once it has taken in the latest sign of life."""
+        settings = self.settings
+        watch = Watch(
+            records.state, self.clock(), settings.owner_name, settings.silence_days, settings.grace_hours
+        )
+        if (sign := signs.latest(self.folder)) and sign != watch.state.sign_seen:
+            watch.state.sign_seen = sign
+            watch.sign_of_life(*signs.parse(sign, watch.now))
+        return watch

@@ -1,0 +1,15 @@
+"""What the owner can set."""
+
+from dataclasses import dataclass
+
+from ._shared.owners import identities
+from ._shared.settings import flag, setting, text, whole_number
+
+
+@dataclass(frozen=True)
+class Settings:
+    owner_name: str = setting("", text)
+    silence_days: int = setting(30, whole_number(1, 3650))
+    grace_hours: int = setting(0, whole_number(0, 720))
+    weekly_page: bool = setting(True, flag)
+    owners: tuple[str, ...] = setting((), identities)

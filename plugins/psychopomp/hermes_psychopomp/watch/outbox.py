@@ -1,0 +1,105 @@
+"""What happens to a parcel: claimed before each send, then accepted or tried again, without end."""
+
+from . import codes, wording
+from .machine import WORRYING, Watch
+from .state import DAY, HOUR, Parcel
+
+_FIRST_RETRY = 30
+
+
+def claim(watch: Watch) -> Parcel | None:
+    """The next parcel to send. Store the claim first: finding it later shows that a send was cut short."""
+    parcel = next((p for p in watch.state.outbox if p.due <= watch.state.uptime), None)
+    if parcel:
+        if parcel.in_flight:
+            watch.note(f"Sending {describe(watch, parcel)} was cut short, so part of it may arrive twice.")
+        parcel.in_flight = True
+    return parcel
+
+
+def opening(watch: Watch, parcel: Parcel) -> str:
+    """All that a parcel says, short of a letter's words or the Book's pages."""
+    if parcel.kind != "request":
+        return parcel.text
+    code = next(witness.code for witness in watch.witnesses if witness.id == parcel.about)
+    assert code
+    return wording.with_code(parcel.text, codes.confirmation(code))
+
+
+def describe(watch: Watch, parcel: Parcel) -> str:
+    if parcel.kind == "letter":
+        return "the letter to " + next((e.to for e in watch.state.envelopes if e.id == parcel.about), "?")
+    return "the Book" if parcel.kind == "book" else f"a message to {parcel.address}"
+
+
+def _stored(watch: Watch, parcel: Parcel) -> Parcel | None:
+    """None when the parcel was called back while it was being sent."""
+    return next((stored for stored in watch.state.outbox if stored.id == parcel.id), None)
+
+
+def progressed(watch: Watch, parcel: Parcel, sent: int) -> None:
+    if stored := _stored(watch, parcel):
+        stored.sent, stored.in_flight, stored.failing_since = sent, False, None
+
+
+def delivered(watch: Watch, parcel: Parcel) -> None:
+    state, was_wanted = watch.state, _stored(watch, parcel) is not None
+    watch.drop(lambda stored: stored.id == parcel.id)
+    for chat in (*state.chats, *(witness.chat for witness in state.witnesses)):
+        if chat and chat.address == parcel.address:
+            chat.proved = True
+    if parcel.kind in ("book", "letter"):
+        via = f", by way of {parcel.via}" if parcel.via else ""
+        watch.note(f"Carried {describe(watch, parcel)}{via}.")
+    for envelope in state.envelopes:
+        if parcel.kind == "letter" and envelope.id == parcel.about:
+            envelope.carried_at, envelope.carried_via = watch.now, parcel.via
+            if not was_wanted:
+                text = f"Your letter to {envelope.to} was already on its way, and has been carried."
+                watch.tell_owner("notice", text, envelope.id)
+    if was_wanted:
+        _mark_worried(watch, parcel)
+        if parcel.kind == "check_in":
+            watch.check_in_accepted()
+    watch.advance()
+
+
+def failed(watch: Watch, parcel: Parcel, error: str, *, may_have_arrived: bool = False) -> None:
+    if not (stored := _stored(watch, parcel)):
+        return
+    uptime = watch.state.uptime
+    if may_have_arrived:
+        watch.note(f"Sending {describe(watch, parcel)} got no answer, so part of it may arrive twice.")
+        _mark_worried(watch, parcel)
+    stored.in_flight, stored.error = False, error
+    stored.due = uptime + min(_FIRST_RETRY * 2 ** min(stored.failures, 10), HOUR)
+    stored.failures += 1
+    if stored.failing_since is None:
+        stored.failing_since = uptime
+    if stored.kind == "letter" and not stored.via and uptime - stored.failing_since >= DAY:
+        _give_up_on_address(watch, stored)
+
+
+def postponed(watch: Watch, parcel: Parcel, error: str) -> None:
+    """The fault is on this side, so it counts for nothing against the recipient's address."""
+    if stored := _stored(watch, parcel):
+        stored.in_flight, stored.error, stored.due = False, error, watch.state.uptime + _FIRST_RETRY
+
+
+def _mark_worried(watch: Watch, parcel: Parcel) -> None:
+    for witness in watch.witnesses:
+        if parcel.kind in WORRYING and witness.id == parcel.about:
+            witness.worried = True
+
+
+def _give_up_on_address(watch: Watch, parcel: Parcel) -> None:
+    envelope = next(envelope for envelope in watch.waiting if envelope.id == parcel.about)
+    witness = watch.confirmer
+    assert witness.chat
+    if envelope.fallback:
+        watch.drop(lambda stored: stored is parcel)
+        watch.hand_to_witness(envelope)
+    elif not parcel.reported:
+        parcel.reported = True
+        text = wording.letter_stuck(witness.name, watch.owner, envelope.to)
+        watch.queue("confirmed", witness.chat.address, text, envelope.id)

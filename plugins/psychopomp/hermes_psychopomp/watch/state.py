@@ -1,0 +1,157 @@
+"""Everything the watch remembers.
+
+It keeps time by two counters that only ever grow by what a running gateway has seen pass: ``uptime``,
+and ``silence``. Fields that end in ``_at`` are the calendar's time, and never move the watch.
+"""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Literal
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+Phase = Literal["resting", "watching", "checking_in", "asking", "grace", "carrying", "carried"]
+Kind = Literal[
+    "hello", "notice", "nudge", "alarm", "all_clear",
+    "check_in", "unreachable", "request", "confirmed", "book", "letter",
+]  # fmt: skip
+
+
+def new_id() -> str:
+    return secrets.token_hex(4)
+
+
+@dataclass
+class Chat:
+    address: str
+    """``platform:chat id``, where messages go."""
+    identity: str
+    """``platform:user id``, who writes from there."""
+    heard_at: float = 0
+    proved: bool = False
+    """A message came from here, and one was accepted for here."""
+
+
+@dataclass
+class Code:
+    """The digits are derived from the seed, so that no file shows them."""
+
+    seed: str
+    issued: float
+
+
+@dataclass
+class Guesses:
+    wrong: int = 0
+    rest_ends: float = 0
+
+
+@dataclass
+class Witness:
+    id: str
+    name: str
+    chat: Chat | None = None
+    invitation: Code | None = None
+    code: Code | None = None
+    guesses: Guesses = field(default_factory=Guesses)
+    requests: int = 0
+    next_request: float = 0
+    worried: bool = False
+    """They were told that something may be wrong, so they are owed an all-clear."""
+    guided: bool = False
+
+
+@dataclass
+class Envelope:
+    id: str
+    to: str
+    address: str
+    """Empty when the confirming witness is to pass the letter on."""
+    subject: str
+    fallback: bool
+    key: str
+    sealed_at: float
+    carried_at: float | None = None
+    carried_via: str = ""
+    """The witness who was handed it, if any."""
+
+
+@dataclass
+class Parcel:
+    """A message waiting to be sent. Codes, letters and the Book are added only as it leaves."""
+
+    id: str
+    kind: Kind
+    address: str
+    text: str
+    about: str = ""
+    """The id of its witness or envelope."""
+    via: str = ""
+    sent: int = 0
+    """How many characters have been accepted."""
+    in_flight: bool = False
+    failures: int = 0
+    failing_since: float | None = None
+    due: float = 0
+    error: str = ""
+    reported: bool = False
+    """The witness has been told that this letter is stuck."""
+
+
+@dataclass
+class Event:
+    at: float
+    text: str
+
+
+@dataclass
+class SealingKey:
+    id: str
+    public: str
+
+
+@dataclass
+class State:
+    name: str = ""
+    """From the owner's chat account or an import. The setting comes first."""
+    chats: list[Chat] = field(default_factory=list)
+    witnesses: list[Witness] = field(default_factory=list)
+    envelopes: list[Envelope] = field(default_factory=list)
+    key: SealingKey | None = None
+
+    phase: Phase = "resting"
+    uptime: float = 0
+    silence: float = 0
+    deaf_for: float = 0
+    """How long the gateway has run with none of the owner's chats connected."""
+    connected: list[str] = field(default_factory=list)
+    accounts: dict[str, str] = field(default_factory=dict)
+    """By platform, how a stranger finds this Hermes there."""
+    just_heard: bool = False
+    """A wait began since time was last counted, so that interval is no part of it."""
+    check_ins: int = 0
+    """How many were accepted for sending."""
+    step_began: float = 0
+    """The silence at which the current wait began."""
+    awaiting_send: bool = False
+    unreachable: bool = False
+    confirmed_by: str = ""
+    strangers: Guesses = field(default_factory=Guesses)
+    wrong_invitations: int = 0
+    outbox: list[Parcel] = field(default_factory=list)
+
+    last_sign: Event | None = None
+    sign_seen: str = ""
+    journal: list[Event] = field(default_factory=list)
+
+    offered_at: float | None = None
+    nudged_at: float | None = None
+    alarmed_at: float | None = None
+    rehearsal_seed: str = ""
+    rehearsed: bool = False
+    original_imported: bool = False
+
+
+def platform_of(address: str) -> str:
+    return address.partition(":")[0]
