@@ -30,9 +30,9 @@ console = Console(highlight=False, markup=False)
 
 def demo() -> None:
     console.print(
-        "Hermes and the plugins are real. The model is scripted, and Telegram, Screenpipe and Bilinc"
+        "Hermes and the plugins are real. The model is scripted, and Telegram, Screenpipe and Bilinc "
+        "are stand-ins on this machine. Your own Hermes is not touched.\n"
     )
-    console.print("are stand-ins on this machine. Your own Hermes is not touched.\n")
     shutil.rmtree(HOME, ignore_errors=True)
     scenes = {folder: scene_of(folder) for folder in discover()}
     with open_stage(selected_host(), HOME) as stage:
@@ -81,7 +81,8 @@ def hermes(args: list[str]) -> int:
     if not HOME.exists():
         sys.exit("Run the demo first: python3 noxfile.py -s demo")
     with open_stage(selected_host(), HOME) as stage:
-        prepare_package_manager(stage.home)
+        if args[:1] == ["plugins"]:
+            prepare_package_manager(stage.home)
         for folder in discover():
             scene_of(folder).prepare(stage)
         return subprocess.call(stage.home.command(*args), env=stage.home.env, cwd=HOME)

@@ -30,6 +30,11 @@ _OFFLINE = {
     "auxiliary.title_generation.enabled": False,
     "telemetry.shared_metrics": {"enabled": False, "send": False, "offer_version": 2},
 }
+_RELOAD = """
+from gateway.control_socket import reload_gateway_plugins
+from hermes_constants import get_hermes_home
+print(reload_gateway_plugins(get_hermes_home())["reloaded"])
+"""
 
 
 class Home:
@@ -155,6 +160,10 @@ class Home:
     def repl(self, *args: str) -> Repl:
         """``hermes ARGS`` at a terminal, for a ``with`` block. A chat is ready once it has drawn "❯"."""
         return Repl(self.command(*args), self.env, self.root, self.path)
+
+    def reload_plugins(self) -> None:
+        """Have the running gateway unload and load its plugins, as it does after ``hermes plugins enable``."""
+        assert self.python(_RELOAD).strip() == "True"
 
     def log_files(self) -> list[Path]:
         return sorted([*self.path.glob("logs/*.log"), *self.path.glob("profiles/*/logs/*.log")])

@@ -8,10 +8,10 @@ def prepare(stage: Stage) -> None:
 
 
 def play(stage: Stage) -> str:
-    for command in ("/version", "/profile", "/version"):
+    for command in ("/version", "/approvals", "/version"):
         stage.telegram.ask(command)
     report = stage.telegram.ask("/command-log today", expect="Slash commands")
-    assert "/version" in report and "/profile" in report, report
+    assert "/version" in report and "/approvals" in report, report
     last_row = (
         (stage.home.data_dir("command-ledger") / "commands.jsonl")
         .read_text(encoding="utf-8")
