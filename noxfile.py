@@ -150,6 +150,13 @@ def contract(session: nox.Session, folder: str) -> None:
     pytest(session, folder, "contract", "-n0")
 
 
+@nox.session(name="bilinc-sdk")
+def bilinc_sdk(session: nox.Session) -> None:
+    """Check the Bilinc stand-in with its makers' SDK (BUSL-1.1), in an environment of its own."""
+    session.env["BILINC_SDK_CHECK"] = "1"
+    pytest(session, "bilinc", "contract", "-n0", "-k", "test_sdk")
+
+
 @nox.session(tags=["slow"])
 def workflows(session: nox.Session) -> None:
     """Check .github/workflows with actionlint, which must be on PATH."""

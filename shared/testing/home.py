@@ -162,7 +162,7 @@ class Home:
         return Repl(self.command(*args), self.env, self.root, self.path)
 
     def reload_plugins(self) -> None:
-        """Have the running gateway unload and load its plugins, as it does after ``hermes plugins enable``."""
+        """Make the running gateway reload its plugins, as ``hermes plugins enable`` does."""
         assert self.python(_RELOAD).strip() == "True"
 
     def log_files(self) -> list[Path]:
