@@ -3,6 +3,7 @@
 
 * A one-time code has the shape that ``conceal`` masks, and so do the arguments of ``/psychopomp``.
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded.
+* The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
 * A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
 """
 
@@ -11,6 +12,7 @@ from collections.abc import Mapping
 from typing import Any
 
 CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
+PRIVATE_COMMANDS = frozenset({"recall", "psychopomp"})
 CONCEALED = "[confidential]"
 
 # As people retype a code and as OCR reads one: any case, with spaces, any dash or Markdown's escapes.
