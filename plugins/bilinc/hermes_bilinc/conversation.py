@@ -1,0 +1,66 @@
+"""What one conversation holds so far: what recall need not repeat, and what may not leave."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from .speech import answered, concerns_last_words, handles_last_words, last_turn, said
+
+_MOST_REMEMBERED = 500
+
+
+@dataclass
+class Conversation:
+    system_prompt: str = ""
+    messages: list[dict[str, Any]] = field(default_factory=list)
+    turn_before: str = ""
+    """What both sides said last, for a vague follow-up to borrow from."""
+    is_confidential: bool = False
+    """A letter or the Book has passed through, and the agent may quote it in any later turn."""
+    is_drafting: bool = False
+    """That was in the last turn, so the next message may well be more of it."""
+    seen: dict[str, str] = field(default_factory=dict)
+    """By key, the text that the model was last shown, or wrote itself."""
+
+    @classmethod
+    def resumed(cls, system_prompt: str, messages: list[dict[str, Any]]) -> Self:
+        """A conversation as Hermes stored it, perhaps with a turn that has only begun."""
+        conversation = cls(system_prompt)
+        while messages and messages[-1].get("role") == "user":
+            messages = messages[:-1]
+        if messages:
+            asked, reply = (
+                _text_in(message.get("content") or "") for message in (last_turn(messages)[0], messages[-1])
+            )
+            # A stored message with an image holds other plugins' context too.
+            is_plain = isinstance(last_turn(messages)[0].get("content"), str) and "[screenshot]" not in asked
+            is_reply = messages[-1].get("role") == "assistant"
+            conversation.record(
+                said(asked) if is_plain else "", answered(reply) if is_reply else "", messages
+            )
+        return conversation
+
+    def record(self, words: str, reply: str, messages: list[dict[str, Any]]) -> None:
+        """Take in a finished turn. ``messages`` is the whole conversation."""
+        # What came since the last record includes any turn that was interrupted.
+        unread = messages[len(self.messages) if len(self.messages) < len(messages) else 0 :]
+        self.messages = list(messages)
+        self.is_drafting = concerns_last_words(words) or handles_last_words(last_turn(messages))
+        self.is_confidential = self.is_confidential or self.is_drafting or handles_last_words(unread)
+        self.turn_before = "" if self.is_confidential else f"{words[:300]}\n{reply[:1000]}"
+
+    def saw(self, key: str, text: str) -> None:
+        self.seen.pop(key, None)
+        self.seen[key] = text
+        if len(self.seen) > _MOST_REMEMBERED:
+            del self.seen[next(iter(self.seen))]
+
+    def text(self) -> str:
+        """All that the model is sent, with the recall of earlier turns."""
+        contents = (message.get("api_content") or message.get("content") or "" for message in self.messages)
+        return "\n".join(["", self.system_prompt, *map(_text_in, contents), ""])
+
+
+def _text_in(content: object) -> str:
+    if isinstance(content, list):
+        return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
+    return str(content)

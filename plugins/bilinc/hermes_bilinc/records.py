@@ -1,0 +1,93 @@
+"""What Bilinc's replies hold. They mix two casings, and two ways of writing a time."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Self, TypeAlias
+
+Json: TypeAlias = dict[str, Any]
+
+
+def text_of(value: object) -> str:
+    """A stored value as text. Ours are strings, but other clients store any JSON."""
+    if isinstance(value, dict):
+        value = next((value[name] for name in ("text", "content") if isinstance(value.get(name), str)), value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _moment(value: object) -> datetime | None:
+    try:
+        if isinstance(value, int | float):
+            return datetime.fromtimestamp(value, UTC)
+        moment = datetime.fromisoformat(str(value))
+    except (ValueError, OverflowError, OSError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Memory:
+    key: str
+    text: str
+    updated: datetime | None = None
+    version: str | None = None
+    importance: float | None = None
+    fields: Json = field(default_factory=dict, compare=False)
+    """All that the server said about it."""
+
+    @classmethod
+    def of(cls, fields: Json) -> Self:
+        times = (fields.get(name) for name in ("updatedAt", "updated_at", "createdAt", "created_at"))
+        return cls(
+            str(fields["key"]),
+            text_of(fields.get("value", "")),
+            _moment(next(filter(None, times), None)),
+            fields.get("entryVersion") or fields.get("entry_version"),
+            fields.get("importance"),
+            fields,
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """One step of a history. ``before`` and ``after`` are stored values, and None where there is none."""
+
+    action: str
+    at: datetime | None
+    reason: str
+    before: Any
+    after: Any
+
+    @classmethod
+    def of(cls, fields: Json) -> Self:
+        op = str(fields.get("op"))
+        verbs = {"create": "created", "commit": "stored", "update": "changed", "confirm": "confirmed"}
+        action = "forgotten" if op in ("forget", "delete") else verbs.get(op, op)
+        reason = str(fields.get("reason") or "")
+        return cls(action, _moment(fields.get("at")), reason, fields.get("before"), fields.get("after"))
+
+
+@dataclass(frozen=True)
+class History:
+    changes: list[Change]
+    """Newest first."""
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    credits: float | None
+
+    @classmethod
+    def of(cls, fields: Json) -> Self:
+        balance = fields.get("credits") or {}
+        credits = balance.get("availableTotalCredits", balance.get("monthlyRemainingCredits"))
+        return cls(str(fields["plan"]["key"]), None if credits is None else float(credits))
+
+    @property
+    def is_spent(self) -> bool:
+        return self.credits is not None and self.credits < 1
+
+    def __str__(self) -> str:
+        return self.name if self.credits is None else f"{self.name}, {self.credits:,.0f} credits left"

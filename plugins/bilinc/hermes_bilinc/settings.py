@@ -1,0 +1,74 @@
+"""The settings under ``memory.bilinc``, and the two variables that say where Bilinc is."""
+
+import ipaddress
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from ._shared.host import config_value, secret
+from ._shared.owners import identities
+from ._shared.settings import SettingsError, choice, flag, parse_settings, setting, whole_number
+
+PLUGIN_ID = "bilinc"
+SETTINGS_KEY = "memory.bilinc"
+KEY_VARIABLE = "BILINC_API_KEY"
+URL_VARIABLE = "BILINC_BASE_URL"
+HOSTED_URL = "https://bilinc.space"
+API_PATH = "/api/cloud"
+
+
+@dataclass(frozen=True)
+class Settings:
+    auto_recall: bool = setting(True, flag)
+    recall_limit: int = setting(6, whole_number(1, 20))
+    mirror_builtin: bool = setting(True, flag)
+    capture_turns: bool = setting(False, flag)
+    capture_ttl_days: int = setting(30, whole_number(1, 3650))
+    durable_writes: bool = setting(True, flag)
+    scope: str = setting("personal", choice("personal", "shared"))
+    owners: tuple[str, ...] = setting((), identities)
+
+
+@dataclass(frozen=True)
+class Account:
+    url: str
+    key: str = field(repr=False)
+
+
+def current_settings() -> Settings:
+    return parse_settings(Settings, config_value("memory", PLUGIN_ID), SETTINGS_KEY)
+
+
+def current_account() -> Account:
+    return Account(base_url(secret(URL_VARIABLE)), api_key(secret(KEY_VARIABLE)))
+
+
+def api_key(typed: str) -> str:
+    key = re.sub(rf"(?i)^(bearer\s+|{KEY_VARIABLE}\s*=\s*)", "", typed.strip()).strip("\"'")
+    if not key:
+        raise SettingsError(f"{KEY_VARIABLE} is not set. Run `hermes memory setup bilinc`.")
+    if not re.fullmatch(r"[!-~]+", key):
+        raise SettingsError(f"{KEY_VARIABLE} holds a space or a character that no key has. Paste it again.")
+    return key
+
+
+def base_url(typed: str) -> str:
+    """The server's address, without the API's path. Only a blank one means the hosted service."""
+    address = typed.strip() or HOSTED_URL
+    try:
+        url = urlsplit(address)
+        is_safe = url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.hostname or ""))
+        is_plain = url.hostname and url.port != 0 and not re.search(r"[\s@?#]", address)
+    except ValueError:
+        is_safe = is_plain = False
+    if not (is_safe and is_plain):
+        # The address is not quoted, because it may hold a password.
+        raise SettingsError(
+            f"{URL_VARIABLE} must be an https:// address (or http:// for localhost), "
+            "with no user name, query or fragment."
+        )
+    return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/').removesuffix(API_PATH)}"
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or ipaddress.ip_address(host).is_loopback

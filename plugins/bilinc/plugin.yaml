@@ -1,0 +1,44 @@
+name: bilinc
+version: "1.0.0"
+description: >-
+  Long-term memory in Bilinc, with a history of every change. It sends your messages as recall queries,
+  Hermes's built-in memory and what the agent saves to Bilinc, and keeps unsent writes in its data folder.
+author: The Hermes plugin suite contributors
+license: MIT
+kind: exclusive
+requires_hermes: ">=0.21.5"
+python_runtime: external
+# Like every memory provider's, these settings go under `memory.bilinc`.
+config_schema:
+  auto_recall:
+    type: bool
+    default: true
+    description: Recall memories for each message.
+  recall_limit:
+    type: int
+    default: 6
+    description: The most memories added to a turn, from 1 to 20.
+  mirror_builtin:
+    type: bool
+    default: true
+    description: Keep a copy of Hermes's built-in memory in Bilinc.
+  capture_turns:
+    type: bool
+    default: false
+    description: Store what was said in each finished turn.
+  capture_ttl_days:
+    type: int
+    default: 30
+    description: Days for which a captured turn can be recalled.
+  durable_writes:
+    type: bool
+    default: true
+    description: Keep unsent writes on disk. False keeps them in memory, and loses them at exit.
+  scope:
+    type: str
+    default: personal
+    description: personal gives each person and each group a space of their own; shared gives all of them the owner's.
+  owners:
+    type: list
+    default: []
+    description: The owner's chat accounts, as platform:user-id. Empty means the only person Hermes admits.

@@ -1,0 +1,121 @@
+"""A profile and its conversations, against the stand-in and without Hermes."""
+
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC
+from pathlib import Path
+
+import pytest
+from hermes_bilinc.access import Access
+from hermes_bilinc.builtin import FILES, BuiltinMemory
+from hermes_bilinc.conversation import Conversation
+from hermes_bilinc.link import Link
+from hermes_bilinc.outbox import Outbox
+from hermes_bilinc.profile import Profile
+from hermes_bilinc.settings import Account, Settings
+from hermes_bilinc.spaces import Space
+from hermes_bilinc.speech import scrub
+from hermes_bilinc.tools import Tools
+from hermes_bilinc.turn import Turn
+
+from shared.testing.bilinc import Bilinc
+
+OWNERS_SPACE = Space("default")
+
+
+@dataclass
+class Chat:
+    profile: Profile
+    access: Access
+    settings: Settings
+    conversation: Conversation = field(default_factory=Conversation)
+
+    @property
+    def turn(self):
+        return Turn(self.profile, self.settings, self.access, self.conversation, "s1")
+
+    def tool(self, verb, **args):
+        return Tools(self.profile, self.access, self.conversation, "s1", UTC).call(f"bilinc_{verb}", args)
+
+    def recall(self, words, reply="Noted."):
+        """A whole turn, and what was recalled for it."""
+        block = self.turn.recall(words, UTC, lambda text: "steer the model" in text)
+        sent = {"role": "user", "content": words, "api_content": f"{words}\n{block}"}
+        messages = [*self.conversation.messages, sent, {"role": "assistant", "content": reply}]
+        self.conversation.record(words, reply, messages)
+        return block
+
+
+class Process:
+    """One run of Hermes in a home."""
+
+    def __init__(self, home: Path, account: Account, durable=True, name="default"):
+        (home / "memories").mkdir(parents=True, exist_ok=True)
+        self.home, self.now = home, 0.0
+        self.link = Link(account, lambda: self.now)
+        self.outbox = Outbox(home if durable else None)
+        self.profile = Profile(name, self.link, self.outbox, BuiltinMemory(home, scrub))
+        self.profile.configure(account, tuple(FILES))
+        self.mirror = self.profile.mirror
+
+    def chat(self, space=OWNERS_SPACE, may_write=True, **settings):
+        return Chat(self.profile, Access(space, may_write), Settings(**settings))
+
+    def write(self, *entries, file="USER.md"):
+        (self.home / "memories" / file).write_text("\n§\n".join(entries), encoding="utf-8")
+
+    def end_turn(self, after=0):
+        self.now += after
+        self.profile.catch_up("s1")
+        assert self.profile.courier.settle(90)
+
+    def die(self):
+        """Its courier never sends again."""
+        assert self.profile.courier.settle(90)
+        self.profile.courier._round = lambda urgent: True
+        self.profile.courier.wake()
+
+
+@pytest.fixture
+def server():
+    with Bilinc() as server:
+        yield server
+
+
+@pytest.fixture
+def start(server, tmp_path, monkeypatch):
+    # No test may depend on how quickly a busy machine answers.
+    monkeypatch.setattr("hermes_bilinc.tools.PATIENCE", 90)
+    monkeypatch.setattr("hermes_bilinc.turn.DEADLINE", 90)
+    processes = []
+
+    def start(home="home", **options):
+        processes.append(Process(tmp_path / home, Account(server.url, server.key), **options))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.die()
+
+
+@pytest.fixture
+def process(start):
+    return start()
+
+
+@pytest.fixture
+def chat(process):
+    return process.chat()
+
+
+@pytest.fixture
+def release():
+    """An event that ends a stall, at the latest when the test does."""
+    event = threading.Event()
+    yield event
+    event.set()
+
+
+@pytest.fixture
+def warnings(caplog):
+    return lambda: [record.getMessage() for record in caplog.records if record.levelname == "WARNING"]
