@@ -1,5 +1,6 @@
 """Reaching a profile's live platform adapters, and observing one instance without patching its class."""
 
+import contextvars
 import functools
 import inspect
 import os
@@ -13,6 +14,7 @@ _BUILT_IN = (
     "api_server", "bluebubbles", "homeassistant", "msgraph_webhook", "qqbot", "signal", "webhook",
     "wecom_callback", "weixin", "whatsapp_cloud", "yuanbao",
 )  # fmt: skip
+_LONGEST_RELOAD_SECONDS = 30
 
 
 def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> None:
@@ -24,13 +26,40 @@ def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> 
         return
     from gateway.platform_registry import platform_registry
 
+    handovers: dict[object, Callable[[], None]] = {}
+
     def factory(native: Any, adapter: Any) -> None:
+        handovers[adapter.platform] = _handover(adapter)
         attach(native, adapter)
+
+    def hand_over() -> None:
+        while handovers:
+            handovers.popitem()[1]()
+
+    ctx.on_unload(hand_over)
 
     # Hermes runs a factory once per name, so under its old name a reloaded plugin would get no adapter.
     factory.__qualname__ += f"_{os.urandom(4).hex()}"
     for platform in {*_BUILT_IN, *platform_registry.registered_names(), *(config_value("platforms") or ())}:
         ctx.register_platform_handler(platform, factory)
+
+
+def _handover(adapter: Any) -> Callable[[], None]:
+    """What passes an adapter to the reloaded plugin. Hermes does so only when a reload adds a new one."""
+    import asyncio
+
+    loop, profile = asyncio.get_running_loop(), contextvars.copy_context()
+
+    def offer(until: float) -> None:
+        adapter.rewire_plugin_handlers()  # It runs only the factories that have not had this adapter.
+        if loop.time() < until:
+            loop.call_later(0.05, offer, until)
+
+    def begin() -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(offer, loop.time() + _LONGEST_RELOAD_SECONDS, context=profile)
+
+    return begin
 
 
 def wrap(instance: Any, method: str, around: Callable[..., Any]) -> Callable[[], None]:
