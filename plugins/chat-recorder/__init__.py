@@ -1,0 +1,1 @@
+from .hermes_recorder import register as register

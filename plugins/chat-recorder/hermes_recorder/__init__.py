@@ -1,0 +1,68 @@
+"""chat-recorder: every gateway chat, in a Markdown vault."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ._shared.adapters import on_every_adapter
+from ._shared.failures import never_raises
+from ._shared.host import PluginContext, require_host
+
+if TYPE_CHECKING:
+    from .recorder import Recorder
+
+PLUGIN_ID = "chat_recorder"
+_HOOKS = ("pre_gateway_dispatch", "gateway_platform_event", "pre_llm_call", "post_llm_call")
+
+
+def register(ctx: PluginContext) -> None:
+    require_host(PLUGIN_ID)
+    recorder = _OnFirstUse()
+    for name in _HOOKS:
+        ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
+    on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
+    ctx.on_unload(recorder.close)
+    ctx.register_cli_command("chat-recorder", "Show what the chat recorder keeps", _add_arguments, _status)
+
+
+class _OnFirstUse:
+    """Every `hermes` command runs register(), so the recorder is imported only once a gateway needs it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._recorder: Recorder | None = None
+
+    def get(self) -> "Recorder":
+        with self._lock:
+            if self._recorder is None:
+                from .recorder import Recorder
+
+                self._recorder = Recorder()
+            return self._recorder
+
+    def hook(self, name: str) -> Callable[..., None]:
+        def call(**arguments: Any) -> None:
+            # A terminal's turns fire the model's hooks too, and are no reason to start.
+            if self._recorder or "gateway" in name:
+                getattr(self.get().hooks, name)(**arguments)
+
+        return call
+
+    def close(self) -> None:
+        if self._recorder:
+            self._recorder.close()
+
+
+def _add_arguments(parser: Any) -> None:
+    parser.add_argument(
+        "action",
+        nargs="?",
+        choices=["status"],
+        help="where the vault is, what it holds, what has failed and what is being captured",
+    )
+
+
+def _status(_: Any) -> int:
+    from .status import print_status
+
+    return print_status()

@@ -1,0 +1,138 @@
+"""Matrix's own events: every message, edit and redaction in the bot's rooms, and the names behind the ids."""
+
+import mimetypes
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+from .link import Link
+from .messages import Attachment, Fetch, Kind, Message
+
+_KINDS: dict[str, Kind] = {
+    "m.image": "image",
+    "m.audio": "voice",
+    "m.video": "video",
+    "m.file": "file",
+    "m.location": "location",
+}
+# Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it.
+_PATIENCE = 8.0
+
+
+@dataclass(frozen=True)
+class MatrixLink(Link):
+    client: Any = None
+
+    def listen(self, record: Callable[[Callable[[], Message | None]], object]) -> Callable[[], None]:
+        """Pass ``record`` a way to read each event. Returns the undo."""
+        from mautrix.types import EventType
+
+        async def observe(event: Any) -> None:
+            record(lambda: self.message_in(event))
+
+        # Handlers of all events start before Hermes's own.
+        self.client.add_event_handler(EventType.ALL, observe)
+        return lambda: self.client.remove_event_handler(EventType.ALL, observe)
+
+    def refetch(self, fields: Mapping[str, str]) -> Fetch | None:
+        """The key of an encrypted file is not kept."""
+        is_possible = "mxc" in fields and "encrypted" not in fields
+        return self.fetch(self._download, fields["mxc"], None) if is_possible else None
+
+    def message_in(self, event: Any) -> Message | None:
+        event_type = str(event.type)
+        if event_type not in ("m.room.message", "m.sticker", "m.room.redaction"):
+            return None
+        room, sender, event_id = str(event.room_id), str(event.sender), str(event.event_id)
+        if sender.lower() == self.client.mxid.lower():
+            return (
+                None  # Its own sends are recorded as they go out, where it is known which are confidential.
+            )
+        content = event.content.serialize()
+        message = Message(
+            self.chat(room),
+            event_id,
+            datetime.fromtimestamp(event.timestamp / 1000, UTC),
+            sender_id=sender,
+            may_hold_quote=True,
+            find_sender=partial(self.look_up, self._display_name, room, sender),
+            is_authorized=partial(self._is_authorized, room, sender),
+        )
+        if event_type == "m.room.redaction":
+            target = str(event.redacts or content.get("redacts"))
+            return replace(message, id=target, change="deleted", change_id=event_id, needs_original=True)
+        if "body" not in content:
+            return None  # Redacted before it arrived.
+        relation = content.get("m.relates_to") or {}
+        if relation.get("rel_type") == "m.replace":
+            text = str(content.get("m.new_content", content).get("body", ""))
+            return replace(
+                message, id=str(relation["event_id"]), text=text, change="edited", change_id=event_id
+            )
+        kind = "image" if event_type == "m.sticker" else _KINDS.get(content.get("msgtype"), "text")
+        replied = {} if relation.get("is_falling_back") else relation.get("m.in_reply_to") or {}
+        message = replace(
+            message,
+            kind=kind,
+            text=str(content["body"]),
+            reply_to=str(replied.get("event_id", "")),
+            thread=str(relation["event_id"]) if relation.get("rel_type") == "m.thread" else "",
+        )
+        if place := re.match(r"geo:([-\d.]+),([-\d.]+)", str(content.get("geo_uri"))):
+            return replace(message, text=f"{message.text}\nlatitude: {place[1]}\nlongitude: {place[2]}")
+        return message if kind in ("text", "location") else self._with_file(message, content)
+
+    def _with_file(self, message: Message, content: dict[str, Any]) -> Message:
+        info, encrypted = content.get("info") or {}, content.get("file")
+        address, mime = str((encrypted or content).get("url", "")), str(info.get("mimetype") or "")
+        name = str(content.get("filename") or "")
+        has_extension = re.compile(r"\.[A-Za-z0-9]{1,5}$").search
+        # Without a separate file name, the body is either that name or a caption.
+        name = name or (message.text if has_extension(message.text) else "")
+        is_for_hermes = content.get("msgtype") == "m.image" or "org.matrix.msc3245.voice" in content
+        seconds = str(round(info["duration"] / 1000)) if isinstance(info.get("duration"), int) else ""
+        attachment = Attachment(
+            name if has_extension(name) else (name or message.kind) + (mimetypes.guess_extension(mime) or ""),
+            self.fetch(self._download, address, encrypted) if address.startswith("mxc://") else None,
+            info["size"] if isinstance(info.get("size"), int) else 0,
+            {"mxc": address, "mime": mime, "duration_sec": seconds, "encrypted": "yes" if encrypted else ""},
+            patience=_PATIENCE if is_for_hermes else 0,
+        )
+        return replace(message, text="" if message.text == name else message.text, attachment=attachment)
+
+    def _is_authorized(self, room: str, sender: str) -> bool | None:
+        return self.authorization(sender, self.look_up(self._chat_type, room) or "group", room)()
+
+    async def _chat_type(self, room: str) -> str:
+        return str((await self.adapter.get_chat_info(room))["type"])
+
+    async def title(self, chat_id: str) -> str:
+        """A room's name, or else its members' names."""
+        if name := await super().title(chat_id):
+            return name
+        members = await self.client.get_joined_members(chat_id)
+        others = sorted(user for user in members if user != self.client.mxid)[:3]
+        return ", ".join(members[user].displayname or user[1:].partition(":")[0] for user in others)
+
+    async def bot_name(self, chat_id: str) -> str:
+        return await self._display_name(chat_id, self.client.mxid)
+
+    async def _display_name(self, room: str, user: str) -> str:
+        with suppress(Exception):
+            if name := (await self.client.state_store.get_member(room, user)).displayname:
+                return str(name)
+        return str(await self.client.get_displayname(user) or "")
+
+    async def _download(self, address: str, encrypted: dict[str, Any] | None) -> bytes:
+        content = await self.client.download_media(address)
+        if encrypted:
+            from mautrix.crypto.attachments import decrypt_attachment
+
+            content = decrypt_attachment(
+                content, encrypted["key"]["k"], encrypted["hashes"]["sha256"], encrypted["iv"]
+            )
+        return bytes(content)

@@ -1,0 +1,97 @@
+"""A message as the recorder sees it, whichever platform it came from.
+
+The callables are for answers too slow to get on the gateway's loop. The writer's thread calls them.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal, TypeAlias
+
+Kind: TypeAlias = Literal["text", "voice", "image", "video", "file", "location", "reply", "notice"]
+Fetch: TypeAlias = Callable[[], Awaitable[bytes]]
+
+LONGEST_TURN = 1800.0
+"""Seconds for which a file may queue behind a running turn before Hermes reads it."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def kind_of(mime: str) -> Kind:
+    kinds: dict[str, Kind] = {"audio": "voice", "image": "image", "video": "video"}
+    return kinds.get(mime.partition("/")[0].lower(), "file")
+
+
+@dataclass(frozen=True)
+class Chat:
+    platform: str
+    id: str
+    title: str = ""
+    is_direct: bool = False
+    parent_id: str = ""
+    """The channel of a thread that has a chat id of its own."""
+    find_title: Callable[[], str] = field(default=str, compare=False)
+
+    @property
+    def address(self) -> str:
+        return f"{self.platform}:{self.id}"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str = ""
+    fetch: Fetch | None = None
+    size: int = 0
+    """As the platform declares it. 0 is unknown."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """``mxc``, ``media_path``, ``mime`` and the like."""
+    has_words: bool = True
+    """False for what speech to text and vision cannot read, such as an animated sticker."""
+    patience: float = 0.0
+    """Seconds to wait for Hermes to read the file, before the recorder has it read."""
+    token: str = ""
+    """What Hermes's result is known by, where that is not the file's content."""
+
+
+@dataclass(frozen=True)
+class Message:
+    chat: Chat
+    id: str
+    time: datetime
+    kind: Kind = "text"
+    text: str = ""
+    sender_id: str = ""
+    sender: str = ""
+    reply_to: str = ""
+    thread: str = ""
+    album: str = ""
+    attachment: Attachment | None = None
+    change: Literal["", "edited", "deleted"] = ""
+    """What happened to the earlier message that ``id`` names."""
+    change_id: str = ""
+    """The change's own id, on a platform that gives it one."""
+    is_unique: bool = False
+    """It cannot be a redelivery, so an id that is already in the vault belongs to another message."""
+    needs_original: bool = False
+    """A change that is recorded only if the vault holds the message that it changes."""
+    may_hold_quote: bool = False
+    """The platform may have put what this replies to into its text."""
+    find_sender: Callable[[], str] = str
+    is_authorized: Callable[[], bool | None] = lambda: None
+    """Whether Hermes admits the sender, or for a notice the person it answers. None is unknown."""
+
+    @property
+    def is_outbound(self) -> bool:
+        return self.kind in ("reply", "notice")
+
+
+@dataclass(frozen=True)
+class Words:
+    """What speech to text or vision made of a file."""
+
+    text: str = ""
+    """A transcript or a description."""
+    ocr: str = ""
+    failure: str = ""

@@ -1,0 +1,172 @@
+"""Observing live adapters. Every wrapper is on one instance, passes everything through and can be undone."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet, WeakValueDictionary
+
+from . import events, perception
+from ._shared.adapters import wrap
+from ._shared.failures import never_raises
+from ._shared.host import config_value
+from .archive import Archive
+from .link import Link
+from .matrix import MatrixLink
+from .messages import Message
+from .outbound import Outbound, Trigger
+from .telegram import TelegramLink
+
+_IDS_REMEMBERED = 4096
+
+
+class Observer:
+    def __init__(self, archive: Archive) -> None:
+        self.trigger: ContextVar[Trigger | None] = ContextVar("trigger", default=None)
+        self._archive = archive
+        self._outbound = Outbound(archive.add, self.trigger)
+        self._observed: WeakSet[Any] = WeakSet()
+        # The undos refer to their adapter. Kept on it, they let a replaced adapter be freed.
+        self._undos = f"_chat_recorder_undos_{id(self)}"
+        self._seen_events: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
+        self._quietly = never_raises(lambda work, *args: work(*args), "Recording inbound messages")
+
+    def observe(self, link: Link) -> None:
+        """Start on an adapter, or start again after it has reconnected."""
+        adapter = link.adapter
+        self._release(adapter)
+        undos = self._outbound.observe(link) + self._wrap_all(
+            adapter,
+            handle_message=partial(self._around_message, link),
+            _enqueue_text_event=partial(self._around_batching, link),
+            on_processing_start=partial(self._around_turn_start, link),
+            on_processing_complete=partial(self._around_turn_end, link),
+            disconnect=self._around_disconnect,
+        )
+        self._hold(adapter, undos)
+        if isinstance(link, TelegramLink | MatrixLink):
+            undos.append(link.listen(partial(self._quietly, self._record_native)))
+        gateway = getattr(adapter, "gateway_runner", None)
+        if gateway is not None and gateway not in self._observed:
+            readers = {
+                "_transcribe_one_clip": self._around_clip,
+                "_enrich_inbound_images": self._around_images,
+            }
+            self._hold(gateway, self._wrap_all(gateway, **readers))
+
+    def has_seen(self, event: Any, link: Link) -> bool:
+        return id(event) in self._seen_events or self._key(event, link) in self._seen_ids
+
+    def close(self) -> None:
+        for instance in list(self._observed):
+            self._release(instance)
+        self._outbound.streams.finish()
+
+    @staticmethod
+    def _wrap_all(instance: Any, **arounds: Callable[..., Any]) -> list[Callable[[], None]]:
+        return [wrap(instance, name, around) for name, around in arounds.items() if hasattr(instance, name)]
+
+    def _hold(self, instance: Any, undos: list[Callable[[], None]]) -> None:
+        setattr(instance, self._undos, undos)
+        self._observed.add(instance)
+
+    def _release(self, instance: Any) -> None:
+        self._observed.discard(instance)
+        for undo in vars(instance).pop(self._undos, ()):
+            undo()
+
+    @staticmethod
+    def _key(event: Any, link: Link) -> tuple[str, str]:
+        return f"{link.platform}:{event.source.chat_id}", str(event.message_id)
+
+    def _add(self, message: Message) -> None:
+        self._seen_ids[message.chat.address, message.id] = None
+        if len(self._seen_ids) > _IDS_REMEMBERED:
+            self._seen_ids.popitem(last=False)
+        self._archive.add(message)
+
+    def _record_native(self, read: Callable[[], Message | None]) -> None:
+        if message := read():
+            self._add(message)
+
+    def _record_event(self, link: Link, event: Any) -> None:
+        is_native = isinstance(link, TelegramLink | MatrixLink) and self.has_seen(event, link)
+        if not (event.internal or is_native or id(event) in self._seen_events):
+            self._seen_events[id(event)] = event
+            for message in events.messages_of(event, link):
+                self._add(message)
+
+    def _hand_over(self, link: Link, event: Any) -> Trigger:
+        media = self._archive.media
+        media.claimed(events.read_by_hermes(event))
+        if isinstance(link, TelegramLink) and (sticker := getattr(event.raw_message, "sticker", None)):
+            media.described(sticker.file_unique_id, perception.sticker_description(event.text))
+        self._record_event(link, event)
+        return _trigger(link, event)
+
+    def _around_batching(self, link: Link, enqueue: Any, event: Any) -> Any:
+        self._quietly(self._record_event, link, event)
+        return enqueue(event)
+
+    async def _around_message(self, link: Link, handle: Any, event: Any, *args: Any, **kwargs: Any) -> Any:
+        token = self.trigger.set(self._quietly(self._hand_over, link, event))
+        try:
+            return await handle(event, *args, **kwargs)
+        finally:
+            self.trigger.reset(token)
+
+    def _around_turn_start(self, link: Link, start: Any, event: Any) -> Any:
+        # A queued message runs in a task that was started for an earlier one.
+        self.trigger.set(self._quietly(_trigger, link, event))
+        return start(event)
+
+    def _around_turn_end(self, link: Link, end: Any, event: Any, *args: Any, **kwargs: Any) -> Any:
+        self._quietly(self._end_turn, link, event)
+        return end(event, *args, **kwargs)
+
+    def _end_turn(self, link: Link, event: Any) -> None:
+        if trigger := self.trigger.get():
+            self._outbound.streams.finish(trigger)
+        # A gateway that is still starting puts the message aside, and takes it up again later.
+        if not getattr(link.adapter.gateway_runner, "_startup_restore_in_progress", False):
+            for path in events.read_by_hermes(event):
+                self._archive.media.released(path)
+
+    async def _around_disconnect(self, disconnect: Any, *args: Any, **kwargs: Any) -> Any:
+        # The gateway ends with os._exit, which waits for no thread.
+        await asyncio.to_thread(self._archive.flush, 1)
+        return await disconnect(*args, **kwargs)
+
+    async def _around_clip(self, transcribe: Any, path: str, *args: Any, **kwargs: Any) -> Any:
+        result = await transcribe(path, *args, **kwargs)
+        self._quietly(lambda: self._archive.media.released(path, perception.clip_result(path, *result)))
+        return result
+
+    async def _around_images(self, enrich: Any, *args: Any, **kwargs: Any) -> Any:
+        prompt = await enrich(*args, **kwargs)
+        self._quietly(lambda: self._take_descriptions(prompt, kwargs.get("image_paths") or args[-1]))
+        return prompt
+
+    def _take_descriptions(self, prompt: str, paths: list[str]) -> None:
+        descriptions = perception.descriptions_in(prompt)
+        for path in paths:
+            self._archive.media.released(path, descriptions.get(Path(path).name))
+
+
+def _trigger(link: Link, event: Any) -> Trigger:
+    source, command = event.source, event.get_command() or ""
+    if alias := command and config_value("quick_commands", command, "target"):
+        command = str(alias).strip().lstrip("/").partition(" ")[0].lower()
+    chat_id = str(source.chat_id)
+    is_authorized = link.authorization(str(source.user_id or ""), str(source.chat_type), chat_id)
+    return Trigger(
+        chat_id,
+        str(event.message_id or ""),
+        command,
+        (lambda: True) if event.internal else is_authorized,
+        asyncio.current_task(),
+    )

@@ -1,0 +1,126 @@
+"""The settings, from the original's place in the configuration and from Hermes's."""
+
+import zoneinfo
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import tzinfo
+from pathlib import Path
+
+from . import PLUGIN_ID
+from ._shared import host
+from ._shared.settings import (
+    SettingsError,
+    choice,
+    flag,
+    number,
+    parse_settings,
+    setting,
+    settings_key,
+    text,
+    texts,
+)
+from .messages import Chat
+
+_ORIGINAL_KEY = f"plugins.{PLUGIN_ID}"
+_ZONE_ACCEPTS = "a time zone, such as Europe/Berlin or UTC"
+
+
+def _zone_name(value: object) -> str:
+    name = str(value).strip().replace(" ", "_")
+    try:
+        return zoneinfo.ZoneInfo(name).key
+    except (ValueError, KeyError, OSError):
+        for known in zoneinfo.available_timezones():
+            if known.lower() == name.lower():
+                return known
+    raise ValueError(_ZONE_ACCEPTS)
+
+
+def _lowercase_texts(value: object) -> tuple[str, ...]:
+    return tuple(item.casefold() for item in texts(value))
+
+
+def _plain_id(raw: object) -> str:
+    # YAML reads an unquoted phone number as an integer, without its plus.
+    return str(raw).strip().removeprefix("+")
+
+
+def _overrides(value: object) -> dict[str, dict[str, str]]:
+    accepts = ValueError("`rooms:` and `users:`, each a block of `id: name` lines")
+    if not isinstance(value, Mapping):
+        raise accepts
+    blocks = {str(kind).strip().lower(): names or {} for kind, names in value.items()}
+    if blocks.keys() - {"rooms", "users"} or not all(isinstance(names, Mapping) for names in blocks.values()):
+        raise accepts
+    return {
+        kind: {_plain_id(raw): str(name).strip() for raw, name in names.items() if name is not None}
+        for kind, names in blocks.items()
+    }
+
+
+@dataclass(frozen=True)
+class Settings:
+    enabled: bool = setting(True, flag)
+    vault_root: str = setting("", text)
+    timezone: str = setting("", _zone_name)
+    record_outbound: bool = setting(True, flag)
+    platforms: tuple[str, ...] = setting((), _lowercase_texts)
+    exclude_chats: tuple[str, ...] = setting((), _lowercase_texts)
+    record_unauthorized: bool = setting(True, flag)
+    process_unauthorized_media: bool = setting(False, flag)
+    max_attachment_mb: float = setting(25, number(0, 2000))
+    bot_name: str = setting("", text)
+    bot_type: str = setting("group", choice("group", "1on1"))
+    name_overrides: Mapping[str, Mapping[str, str]] = setting({}, _overrides)
+    capture: str = setting("adapters", choice("adapters", "hooks"))
+
+    @property
+    def root(self) -> Path:
+        if self.vault_root:
+            return host.hermes_home() / Path(self.vault_root).expanduser()
+        return host.data_dir(PLUGIN_ID) / "vault"
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return zoneinfo.ZoneInfo(self.timezone) if self.timezone else host.timezone()
+
+    @property
+    def attachment_limit(self) -> int:
+        return int(self.max_attachment_mb * 2**20)
+
+    def override(self, kind: str, raw_id: str) -> str:
+        return self.name_overrides.get(kind, {}).get(_plain_id(raw_id), "")
+
+    def records(self, platform: str) -> bool:
+        return self.enabled and (not self.platforms or platform in self.platforms)
+
+    def excludes(self, chat: Chat) -> bool:
+        ids = {spelling for raw in (chat.id, chat.parent_id) if raw for spelling in (raw, _plain_id(raw))}
+        names = {name.strip().casefold() for name in (*ids, chat.title, self.override("rooms", chat.id))}
+        for entry in self.exclude_chats:
+            platform, _, name = entry.partition(":")
+            if entry in names or (platform.strip() == chat.platform and name.strip() in names):
+                return True
+        return False
+
+
+def merge(original: object, current: object, zone_variable: str = "") -> Settings:
+    """The original's block, overlaid by what is filled in under Hermes's key, and by ``TRANSCRIPT_TZ``."""
+    where = settings_key(PLUGIN_ID)
+    settings = parse_settings(Settings, original, _ORIGINAL_KEY)
+    if isinstance(original, Mapping) and isinstance(current, Mapping):
+        # A settings form saves its empty fields too, which must not wipe out an exclusion.
+        current = {**original, **{key: v for key, v in current.items() if v not in (None, "", [], {})}}
+    if current is not None:
+        settings = parse_settings(Settings, current, where)
+    try:
+        return replace(settings, timezone=_zone_name(zone_variable)) if zone_variable else settings
+    except ValueError:
+        raise SettingsError(f"TRANSCRIPT_TZ must be {_ZONE_ACCEPTS}, not {zone_variable!r}.") from None
+
+
+def load() -> Settings:
+    original, current = (
+        host.config_value(*key.split(".")) for key in (_ORIGINAL_KEY, settings_key(PLUGIN_ID))
+    )
+    return merge(original, current, host.secret("TRANSCRIPT_TZ"))
