@@ -7,3 +7,6 @@ PLUGIN_ID = "psychopomp"
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
+    from .plugin import Plugin
+
+    Plugin().register(ctx)

@@ -39,6 +39,7 @@ class Archive:
     pages: list[Page] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
     key: SealingKey | None = None
+    removed: list[str] = field(default_factory=list)
     private_keys: LockedKeys | None = None
 
 
@@ -60,4 +61,5 @@ def archive_of(state: State, pages: list[Page], sealed: dict[str, str]) -> Archi
         pages,
         [Letter(envelope, sealed.get(envelope.id, "")) for envelope in state.envelopes],
         state.key,
+        state.removed,
     )

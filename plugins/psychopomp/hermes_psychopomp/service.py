@@ -31,7 +31,6 @@ _ADMIT_FIRST = {
     "discord": "DISCORD_ALLOWED_USERS",
     "email": "EMAIL_ALLOWED_USERS",
     "matrix": "MATRIX_ALLOWED_USERS",
-    "signal": "SIGNAL_ALLOWED_USERS",
     "slack": "SLACK_ALLOWED_USERS",
     "whatsapp": "WHATSAPP_ALLOWED_USERS",
 }
@@ -80,6 +79,7 @@ class Service:
 
     def status(self) -> Status:
         with self.profile.reading() as (watch, records):
+            records.check()
             return status_of(watch, len(records.written()), list(self._warnings(watch)))
 
     def _warnings(self, watch: Watch) -> Iterator[str]:
@@ -137,8 +137,11 @@ class Service:
             people.forget(watch, address)
 
     def send_test(self, *, witnesses: bool = False) -> list[str]:
-        """Queue a real message to each of the owner's chats, or the witnesses'. Returns their addresses."""
-        with self.acting() as (watch, _):
+        """Queue a real message to each of the owner's chats, or the witnesses'. Returns their addresses.
+
+        People schedule tests, so this is no sign of life.
+        """
+        with self.profile.writing() as (watch, _):
             if witnesses:
                 for witness in watch.witnesses:
                     watch.tell(witness, "hello", wording.witness_test(witness.name, watch.owner))
@@ -191,6 +194,7 @@ class Service:
         with self.acting() as (watch, records):
             envelope = pick(watch.state.envelopes, id_or_name, lambda known: known.to, "letter")
             watch.state.envelopes.remove(envelope)
+            watch.state.removed.append(envelope.id)
             records.delete_letter(envelope.id)
             watch.note(f"You withdrew a letter to {envelope.to}.")
             return envelope_status(envelope)
@@ -255,6 +259,7 @@ class Service:
     def delete_page(self, page_id: str) -> Page:
         with self.acting() as (watch, records):
             page = _find(records, page_id, watch.now)
+            watch.state.removed.append(page.id)
             records.delete_page(page.id)
             return page
 

@@ -8,13 +8,13 @@ import os
 import time
 from pathlib import Path
 
-_FILE = "last-sign"
+FILE = "last-sign"
 _SIZE = 256
 
 
 def leave(folder: Path, source: str) -> None:
     record = f"1 {os.urandom(6).hex()} {time.time():.0f} {source}".encode()[:_SIZE].ljust(_SIZE)
-    descriptor = os.open(folder / _FILE, os.O_WRONLY | os.O_CREAT, 0o600)
+    descriptor = os.open(folder / FILE, os.O_WRONLY | os.O_CREAT, 0o600)
     try:
         os.write(descriptor, record)
     finally:
@@ -23,7 +23,7 @@ def leave(folder: Path, source: str) -> None:
 
 def latest(folder: Path) -> str:
     try:
-        return (folder / _FILE).read_text(encoding="utf-8", errors="replace").strip()
+        return (folder / FILE).read_text(encoding="utf-8", errors="replace").strip()
     except FileNotFoundError:
         return ""
 

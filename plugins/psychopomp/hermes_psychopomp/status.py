@@ -121,9 +121,9 @@ def _checklist(watch: Watch, pages: int) -> tuple[Step, ...]:
     is_reached = any(chat.proved for chat in state.chats)
     has_witness = any(witness.chat and witness.chat.proved for witness in state.witnesses)
     return (
-        Step("here", "Tell Hermes where to reach you", is_reached, "Send /psychopomp here from your phone."),
+        Step("here", "Tell Hermes where to reach you", is_reached, "send /psychopomp here from your phone"),
         Step("witness", "Choose your witness", has_witness, "/psychopomp invite NAME"),
-        Step("page", "Write your first page", pages > 0, "Tell Hermes: “Let's write my page.”"),
+        Step("page", "Write your first page", pages > 0, "tell Hermes “let's write my page”"),
         Step("rehearse", "Rehearse the passage", state.rehearsed, "/psychopomp rehearse"),
         Step("watch", "Let Hermes keep watch", state.phase != "resting", "/psychopomp watch"),
     )

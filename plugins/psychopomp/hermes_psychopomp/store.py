@@ -75,6 +75,14 @@ class Records:
         row = (page.id, page.kind, page.is_draft, page.written_at, *_pack(_PAGE, page))
         self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
 
+    def restore_page(self, page: Page) -> bool:
+        """Add a page that is not here. One that was deleted comes back for the owner's eyes alone."""
+        if self.page(page.id):
+            return False
+        page.kept_back |= page.id in self.state.removed
+        self.put_page(page)
+        return True
+
     def delete_page(self, page_id: str) -> None:
         self._db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
 
@@ -130,8 +138,14 @@ class Store:
                 db.execute("UPDATE watch SET body = ?, checksum = ?", after)
             db.execute("COMMIT")
 
+    def read_spare(self) -> Archive | None:
+        try:
+            return ARCHIVE.validate_json(self.spare.read_bytes())
+        except (OSError, ValidationError):
+            return None
+
     def set_aside(self, suffix: str) -> None:
-        """Keep a damaged database and its spare under other names, and start an empty one."""
+        """Keep a damaged database and its spare under other names."""
         for path in (self.spare, self.path.with_name(f"{self.path.name}-journal"), self.path):
             if path.exists():
                 path.rename(path.with_name(f"damaged-{suffix}-{path.name}"))

@@ -1,5 +1,7 @@
 """What happens to a parcel: claimed before each send, then accepted or tried again, without end."""
 
+from collections.abc import Callable
+
 from . import codes, wording
 from .machine import WORRYING, Watch
 from .state import DAY, HOUR, Parcel
@@ -7,9 +9,11 @@ from .state import DAY, HOUR, Parcel
 _FIRST_RETRY = 30
 
 
-def claim(watch: Watch) -> Parcel | None:
+def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Parcel | None:
     """The next parcel to send. Store the claim first: finding it later shows that a send was cut short."""
-    parcel = next((p for p in watch.state.outbox if p.due <= watch.state.uptime), None)
+    parcel = next(
+        (p for p in watch.state.outbox if p.due <= watch.state.uptime and is_ready(p.address)), None
+    )
     if parcel:
         if parcel.in_flight:
             watch.note(f"Sending {describe(watch, parcel)} was cut short, so part of it may arrive twice.")
@@ -39,7 +43,8 @@ def _stored(watch: Watch, parcel: Parcel) -> Parcel | None:
 
 def progressed(watch: Watch, parcel: Parcel, sent: int) -> None:
     if stored := _stored(watch, parcel):
-        stored.sent, stored.in_flight, stored.failing_since = sent, False, None
+        stored.sent, stored.in_flight = sent, False
+        stored.failures, stored.failing_since, stored.error = 0, None, ""
 
 
 def delivered(watch: Watch, parcel: Parcel) -> None:

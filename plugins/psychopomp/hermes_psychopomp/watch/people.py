@@ -26,7 +26,7 @@ def enrol(watch: Watch, caller: Caller, name: str) -> None:
     if not any(known.address == chat.address for known in state.chats):
         state.chats.append(chat)
         watch.note(f"You enrolled {chat.address}.")
-    state.name = state.name or name
+    state.name, state.nudged_at = state.name or name, state.nudged_at or watch.now
     watch.queue("hello", chat.address, wording.owner_hello())
 
 

@@ -119,6 +119,8 @@ class State:
     witnesses: list[Witness] = field(default_factory=list)
     envelopes: list[Envelope] = field(default_factory=list)
     key: SealingKey | None = None
+    removed: list[str] = field(default_factory=list)
+    """The ids of withdrawn letters and deleted pages, which an older backup must not send on their way."""
 
     phase: Phase = "resting"
     uptime: float = 0

@@ -27,6 +27,7 @@ ALREADY_CONFIRMED = "Thank you. It has already been confirmed, and there is noth
 ALREADY_A_WITNESS = "You are already a witness here. That invitation is for someone else."
 OWNER_SENT_INVITATION = "That is for your witness to send me, from their own account. Forward it to them."
 OWNER_SENT_CODE = "You are here, so no code is live and nothing will be carried."
+TRY_LATER = "I cannot check codes just now, so nothing has happened. Please send it again later."
 WAITING = (
     "Of course. Take the time you need: I will send nothing on your word until you give the code, and I "
     "will write again in two weeks."
@@ -121,11 +122,16 @@ def deaf(name: str, owner: str) -> str:
     )
 
 
-def stopped(name: str, owner: str) -> str:
+def paused(reason: str) -> str:
+    return f"⚠ I cannot keep watch for you just now. {reason}"
+
+
+def stopped(name: str) -> str:
     return (
-        f"{_greeting(name, owner)} Something is wrong with my own files, and I cannot look after what "
-        f"{owner} left with me until it is mended. This says nothing about them. Please tell {owner}, or "
-        "ask whoever looks after their computer to run: hermes psychopomp doctor"
+        f"Hello {name}. I am Hermes, the AI assistant whose witness you agreed to be. Something is wrong "
+        "with my own files, and I cannot deliver all that was left with me until it is mended. This is no "
+        "news of the person who chose you. Please ask them, or whoever looks after their computer, to run: "
+        "hermes psychopomp doctor"
     )
 
 

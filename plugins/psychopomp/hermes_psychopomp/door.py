@@ -1,0 +1,161 @@
+"""Every incoming message passes here, before Hermes checks its sender or finds the agent busy."""
+
+import asyncio
+import contextvars
+import logging
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from . import PLUGIN_ID
+from ._shared.adapters import wrap
+from ._shared.caller import Caller, caller_of
+from ._shared.confidential import CODE, conceal
+from ._shared.failures import Outage, describe
+from ._shared.host import data_dir, start_thread
+from .commands import Reply, Request, answer
+from .keeper import Keeper
+from .ownership import Roster
+from .post import Post
+from .profile import Profile
+from .refusal import Refusal
+from .slash import send_reply, source_of
+from .watch import answers, codes, wording
+
+T = TypeVar("T")
+
+_COMMAND = re.compile(r"\s*[/!]psychopomp(?:@\w+)?(?:\s+|$)(?P<words>(?P<verb>\w*).*)", re.I | re.S)
+_CONFIDENTIAL_VERBS = ("confirm", "seal", "write", "edit")
+_TELEGRAM_GROUP = -7792  # Telegram's library runs one handler in each group, lowest group first.
+
+
+class Door:
+    def __init__(self) -> None:
+        from hermes_cli.profiles import get_active_profile_name
+
+        self.post = Post()
+        self._profile_name = get_active_profile_name()
+        self._keeper = Keeper(data_dir(PLUGIN_ID), Profile.active, self.post)
+        self._profile_context = contextvars.copy_context()
+        self._undo: dict[str, list[Callable[[], None]]] = {}
+        self._outage = Outage(logging.getLogger(__name__), "Answering psychopomp's codes")
+        start_thread(self._keeper.run, "psychopomp-keeper")
+
+    def attach(self, native: Any, adapter: Any) -> None:
+        platform = adapter.platform.value
+        self._detach(platform)
+        self._undo[platform] = [wrap(adapter, "handle_message", partial(self._around, adapter))]
+        if platform == "telegram" and native:
+            from telegram.ext import MessageHandler, filters
+
+            new_text = filters.UpdateType.MESSAGE & filters.TEXT
+            handler = MessageHandler(new_text, partial(self._telegram_stranger, adapter))
+            native.add_handler(handler, _TELEGRAM_GROUP)
+            self._undo[platform].append(partial(native.remove_handler, handler, _TELEGRAM_GROUP))
+        self.post.attach(native, adapter)
+
+    def close(self) -> None:
+        self._keeper.stop()
+        for platform in list(self._undo):
+            self._detach(platform)
+
+    def _detach(self, platform: str) -> None:
+        for undo in self._undo.pop(platform, ()):
+            undo()
+
+    async def _around(self, adapter: Any, handle_message: Any, event: Any) -> Any:
+        # Loops, heartbeats and goals speak in the owner's name, but no platform delivered their words.
+        is_typed = not event.internal and (event.message_id or event.raw_message is not None)
+        if is_typed and await self._takes(adapter, event.source, event.text or "", event):
+            return None
+        for field in ("text", "reply_to_text", "channel_context"):
+            if text := getattr(event, field, None):
+                setattr(event, field, conceal(text))
+        return await handle_message(event)
+
+    async def _telegram_stranger(self, adapter: Any, update: Any, _: Any) -> None:
+        """The adapter drops a stranger's message, so a witness's is taken from the client before that."""
+        message, roster = update.message, self._keeper.roster
+        if not (user := message.from_user):
+            return
+        may_matter = not roster or f"telegram:{user.id}" in roster.witnesses or CODE.search(message.text)
+        if not may_matter and roster and f"telegram:{user.id}" in roster.owners and not user.is_bot:
+            # It counts even if Hermes goes on to ignore it, as it does a group's unaddressed talk.
+            self._keeper.note_sign("a message on Telegram")
+        elif may_matter and not adapter._is_user_authorized_from_message(message):
+            chat_type = "dm" if message.chat.type == "private" else "group"
+            source = adapter.build_source(message.chat.id, None, chat_type, user.id, is_bot=user.is_bot)
+            await self._takes(adapter, source, message.text, None)
+
+    async def _takes(self, adapter: Any, source: Any, text: str, event: Any) -> bool:
+        """Whether the message was for this plugin alone. An ordinary one never leaves the loop."""
+        caller = caller_of(source)
+        if caller.origin != "chat":
+            return False
+        try:
+            roster = self._keeper.roster or await self._in_profile(self._keeper.load_roster)
+            if caller.identity in roster.owners:
+                self._keeper.note_sign(source_of(caller))
+            if not (caller.identity in roster.witnesses or CODE.search(text) or _COMMAND.match(text)):
+                return False
+            is_admitted = bool(event) and adapter._is_sender_authorized(
+                caller.user_id, caller.chat_type, caller.chat_id
+            )
+            words = _command_to_take(adapter, event, text, self._profile_name) if is_admitted else None
+            request = Request(caller, source_of(caller), source.user_name or "")
+            reply, is_taken = await self._in_profile(
+                partial(self._decide, request, text, words, bool(is_admitted))
+            )
+            self._outage.ended()
+        except Exception as error:
+            self._outage.began(str(error) if isinstance(error, Refusal) else describe(error))
+            is_taken = bool(codes.whole_code(text))
+            reply = Reply(wording.TRY_LATER if is_taken else "")
+        if reply.text:
+            self.post.spawn(send_reply(self.post, adapter, caller, source.thread_id, reply))
+        return is_taken
+
+    async def _in_profile(self, work: Callable[[], T]) -> T:
+        return await asyncio.to_thread(self._profile_context.copy().run, work)
+
+    def _decide(
+        self, request: Request, text: str, words: str | None, is_admitted: bool
+    ) -> tuple[Reply, bool]:
+        caller, roster = request.caller, self._keeper.load_roster()
+        is_owner, guess = roster.is_owner(caller), codes.whole_code(text)
+        if words is not None and (is_owner or not CODE.search(text)):
+            return answer(words, request), True
+        if is_owner and guess:
+            return _owner_sent_code(request, text, guess), True
+        if is_owner or not (guess or _is_asked_about(roster, caller, text, is_admitted)):
+            return Reply(""), False
+        with Profile.active().writing() as (watch, _):
+            said, is_taken = answers.receive(watch, caller, text, is_admitted=is_admitted)
+        with suppress(Refusal):
+            self._keeper.load_roster()
+        return Reply(said), is_taken
+
+
+def _is_asked_about(roster: Roster, caller: Caller, text: str, is_admitted: bool) -> bool:
+    """A housemate's sentence that only looks as if it held a code goes on to the model, masked."""
+    if caller.identity in roster.witnesses:
+        return True
+    return bool(CODE.search(text)) and (bool(_COMMAND.match(text)) or (caller.is_private and not is_admitted))
+
+
+def _owner_sent_code(request: Request, text: str, guess: codes.Guess) -> Reply:
+    if guess.is_invitation:
+        return Reply(wording.OWNER_SENT_INVITATION)
+    reply = answer(f"confirm {text}", request)
+    return Reply(wording.OWNER_SENT_CODE) if reply.is_refusal else reply
+
+
+def _command_to_take(adapter: Any, event: Any, text: str, profile_name: str) -> str | None:
+    """Hermes may log a command's words, and hands them to the model while the agent is busy."""
+    command = _COMMAND.match(text)
+    if not command or event.source.profile not in (None, "", profile_name):
+        return None  # A shared bot can route a chat to another profile, whose command it then is.
+    is_busy = adapter._event_session_key(event) in adapter._active_sessions
+    return command["words"] if is_busy or command["verb"].lower() in _CONFIDENTIAL_VERBS else None

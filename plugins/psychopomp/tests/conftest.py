@@ -1,0 +1,27 @@
+import pytest
+from world import World
+
+from hermes_psychopomp import keeper
+from hermes_psychopomp.watch.state import DAY
+
+
+@pytest.fixture
+def long_laps(monkeypatch):
+    """Let one tick count a day, so that a month takes thirty ticks."""
+    monkeypatch.setattr(keeper, "LONGEST_LAP", DAY)
+
+
+@pytest.fixture
+def fresh(tmp_path, long_laps):
+    return World(tmp_path, weekly_page=False)
+
+
+@pytest.fixture
+def world(fresh):
+    return fresh.set_up()
+
+
+@pytest.fixture
+def asked(world):
+    world.wait(days=39)
+    return world
