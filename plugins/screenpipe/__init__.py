@@ -1,0 +1,1 @@
+from .hermes_screenpipe import register as register

@@ -1,0 +1,79 @@
+# Generated from shared/runtime/host.py by `python noxfile.py -s vendor`. Do not edit.
+"""The active profile's folder, secrets, configuration and time zone.
+
+Each function asks Hermes on every call, because one process serves several profiles.
+"""
+
+import contextvars
+import os
+import threading
+from collections.abc import Callable, Mapping
+from datetime import tzinfo
+from pathlib import Path
+from typing import Any, TypeAlias
+
+PluginContext: TypeAlias = Any
+"""What Hermes passes to ``register()``. Hermes publishes no types."""
+
+MINIMUM_HERMES = "0.21.5"
+
+
+def require_host(plugin_id: str) -> None:
+    """Refuse an older Hermes by name. It checks ``requires_hermes`` for folders, but not for wheels."""
+    from hermes_cli import plugins
+
+    if not hasattr(plugins.PluginContext, "register_platform_handler"):
+        raise RuntimeError(f"{plugin_id} needs Hermes {MINIMUM_HERMES} or newer. Run `hermes update`.")
+
+
+def is_isolated() -> bool:
+    """Whether this is the child of ``plugins.isolation: host``, which sees no caller and no adapter."""
+    return os.environ.get("HERMES_PLUGIN_HOST_PROCESS") == "1"
+
+
+def hermes_home() -> Path:
+    from hermes_constants import get_hermes_home
+
+    return Path(get_hermes_home())
+
+
+def data_dir(plugin_id: str) -> Path:
+    """The plugin's data folder, created if need be and closed to other users."""
+    from plugins.plugin_storage import plugin_data_dir
+
+    folder = Path(plugin_data_dir(plugin_id))
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+    return folder
+
+
+def secret(name: str) -> str:
+    """A variable of the active profile, or "" when it is not set."""
+    from agent.secret_scope import get_secret
+
+    return str(get_secret(name) or "").strip()
+
+
+def config_value(*keys: str) -> Any:
+    """What the profile's configuration holds under ``keys``, or None. Hermes caches it: never change it."""
+    from hermes_cli.config import load_config_readonly
+
+    value = load_config_readonly()
+    for key in keys:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
+def timezone() -> tzinfo | None:
+    """Hermes's zone. None is the system's, as it is for ``datetime.astimezone``."""
+    from hermes_time import get_timezone
+
+    zone: tzinfo | None = get_timezone()
+    return zone
+
+
+def start_thread(target: Callable[[], object], name: str) -> threading.Thread:
+    """Start a daemon thread in the caller's profile. A bare thread would act for the default profile."""
+    thread = threading.Thread(target=contextvars.copy_context().run, args=(target,), name=name, daemon=True)
+    thread.start()
+    return thread

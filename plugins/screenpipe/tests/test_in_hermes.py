@@ -1,0 +1,159 @@
+"""The plugin in a real Hermes gateway, which serves two profiles."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+import pytest
+
+from shared.testing.model import Call, echo_tool_result
+from shared.testing.scenes import screenpipe as scene
+from shared.testing.screenpipe import Frame, Screenpipe
+from shared.testing.servers import wait_for
+from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, Telegram
+
+SETTINGS = "plugins.entries.screenpipe.settings"
+BLOCK = "Captured screen/audio context"
+KEY = "sk-" + "Ab3" * 12
+_turns = count(100)
+
+
+@pytest.fixture(scope="module")
+def live(module_stage):
+    stage, home = module_stage, module_stage.home
+    scene.prepare(stage)
+    home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
+    home.add_plugin("screenpipe", owners=f"telegram:{OWNER.id}")
+    home.set("timezone", "Asia/Tokyo")
+    stage.services["screenpipe"].show([Frame(datetime.now(UTC), f"parcel locker 4471, with {KEY}", "Mail")])
+
+    work = home.profile("work")
+    bot = stage.services["work bot"] = stage.open(Telegram(7001, "work_bot"))
+    desk = stage.services["work desk"] = stage.open(Screenpipe("work-key"))
+    desk.show([Frame(datetime.now(UTC) - timedelta(minutes=5), "parcel locker 9902", "Mail")])
+    work.use_model(stage.model)
+    work.use_telegram(bot)
+    work.add_plugin("screenpipe", api_url=stage.services["screenpipe"].url)
+    work.set_secrets(SCREENPIPE_API_URL=desk.url, SCREENPIPE_LOCAL_API_KEY=desk.key)
+    stage.open(home.gateway())
+    return stage
+
+
+def say(stage, text, *steps, bot=None, **where):
+    """What the model was last sent in the turn."""
+    reply = f"done {next(_turns)}"
+    stage.model.when(text, *steps, reply)
+    (bot or stage.telegram).ask(text, expect=reply, **where)
+    return stage.model.prompt_for(text)
+
+
+def tool(stage, name, arguments=None, **where):
+    result = say(stage, f"use tool {next(_turns)}", Call(name, arguments or {}), **where).tool_results[-1]
+    return json.JSONDecoder().raw_decode(result, result.index("{"))[0]
+
+
+def test_the_scene_twice(live):
+    for _ in range(2):
+        assert BLOCK in scene.play(live)
+
+
+def test_the_three_tools(live):
+    [result] = tool(live, "screenpipe_search", {"query": "parcel locker"})["results"]
+    assert (result["app_name"], result["text"]) == ("Mail", "parcel locker 4471, with [REDACTED]")
+    assert result["timestamp"].endswith("+09:00")
+    assert result["text"] in str(
+        tool(live, "screenpipe_around", {"timestamp": result["timestamp"]})["results"]
+    )
+    before = tool(live, "screenpipe_status")
+    assert (before["searchable"], before["config"]["history_hours"]) == (True, 24)
+    assert "4471" in say(live, "which parcel locker was it again?").user_text
+    assert tool(live, "screenpipe_status")["session_injections"] == before["session_injections"] + 1
+
+
+@pytest.mark.parametrize(
+    ("where", "refusal"), [({"by": HOUSEMATE}, "telegram:43"), ({"to": FAMILY}, "private one")]
+)
+def test_only_the_owner_in_private(live, where, refusal):
+    requests = len(live.services["screenpipe"].requests)
+    assert BLOCK not in say(live, "what was the parcel locker I saw?", **where).user_text
+    for name in ("screenpipe_search", "screenpipe_around", "screenpipe_status"):
+        assert refusal in tool(live, name, {"query": "parcel", "timestamp": "now"}, **where)["error"]
+    assert "4471" not in live.telegram.ask("/recall parcel locker", expect=refusal, **where)
+    assert len(live.services["screenpipe"].requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("enabled", "no"), ("cooldown_seconds", 9999), ("min_query_words", 20)]
+)
+def test_settings_that_hold_an_injection_back(live, name, value):
+    assert BLOCK in say(live, "what was that parcel locker number?").user_text
+    earlier = live.home.config["plugins"]["entries"]["screenpipe"]["settings"]
+    live.home.set(f"{SETTINGS}.{name}", value)
+    try:
+        assert BLOCK not in say(live, "what was that parcel locker, again?").user_text
+        assert live.telegram.ask("/recall parcel locker", expect="4471")
+    finally:
+        live.home.set(SETTINGS, earlier)
+
+
+def test_a_bad_setting_shows_nothing_and_is_named(live):
+    earlier = live.home.config["plugins"]["entries"]["screenpipe"]["settings"]
+    live.home.set(f"{SETTINGS}.exclude_app", "Mail")
+    try:
+        assert BLOCK not in say(live, "which parcel locker did I see?").user_text
+        assert live.telegram.ask("/recall parcel locker", expect="Did you mean exclude_apps")
+    finally:
+        live.home.set(SETTINGS, earlier)
+
+
+def test_an_outage_is_logged_once_and_keeps_no_turn(live):
+    server, log = live.services["screenpipe"], live.home.path / "logs/agent.log"
+    say(live, "what was the bus I saw?")
+    server.stop()
+    for thing in ("invoice", "booking"):
+        assert BLOCK not in say(live, f"what was the {thing} I saw?").user_text
+    assert live.telegram.ask("/recall invoice", expect="Start it")
+    server.start()
+    say(live, "what was the ferry I saw?")
+
+    def since_outage():
+        return log.read_text().partition("Screenpipe is not answering")[2]
+
+    wait_for(lambda: "Recall is working again" in since_outage(), "the recovery to be logged")
+    assert "not answering" not in since_outage()
+
+
+def test_profiles_share_no_server_key_or_cache(live):
+    assert live.telegram.ask("/recall parcel locker", expect="4471")
+    assert live.services["work bot"].ask("/recall parcel locker", expect="9902")
+    injected = say(live, "what parcel locker was it?", bot=live.services["work bot"]).user_text
+    assert "9902" in injected
+    assert "4471" not in injected
+    assert {r.headers["Authorization"] for r in live.services["work desk"].requests} == {"Bearer work-key"}
+
+
+def test_the_cache_is_private_and_redacted(live):
+    live.telegram.ask("/recall locker", expect="4471")
+    file = live.home.data_dir("screenpipe") / "data.db"
+    with closing(sqlite3.connect(file)) as database:
+        stored = str(database.execute("SELECT * FROM excerpts_v1").fetchall())
+    assert "4471" in stored
+    assert "Ab3" not in stored + live.home.log()
+    assert "9902" not in stored
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_a_subagent_is_not_the_owner(live):
+    goal = "which parcel locker was shown earlier?"
+    live.model.when(goal, Call("screenpipe_search", {"query": "parcel"}), echo_tool_result)
+    say(live, "hand it over", Call("delegate_task", {"goal": goal}))
+    prompt = wait_for(
+        lambda: next(
+            (p for p in live.model.prompts if p.user_text.startswith(goal) and p.tool_results), None
+        ),
+        "the subagent's tool result",
+    )
+    assert "in person" in prompt.tool_results[-1]
+    assert "4471" not in prompt.text
