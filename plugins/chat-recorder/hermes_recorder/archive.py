@@ -1,5 +1,6 @@
 """Applies the settings and the rules of privacy to each message, and sees it into the vault."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -20,6 +21,7 @@ Refetch: TypeAlias = Callable[[Mapping[str, str]], Fetch | None]
 """How to download a file again, given its section's fields."""
 
 _CHATS_REMEMBERED = 4096
+_ASK_AGAIN_SECONDS = 60
 _CLOSING_SECONDS = 5
 
 
@@ -29,7 +31,7 @@ class Archive:
     def __init__(self, load_settings: Callable[[], Settings], report: Callable[[Writer], None]) -> None:
         self._load_settings, self._report = load_settings, report
         self._vault: Vault | None = None
-        self._chats: OrderedDict[str, Chat] = OrderedDict()
+        self._chats: OrderedDict[str, tuple[Chat, float]] = OrderedDict()
         self._writer = Writer(self._tick)
         self.media = Media(self._complete)
 
@@ -48,9 +50,11 @@ class Archive:
         self.media.close(_CLOSING_SECONDS)
 
     def _tick(self, writer: Writer) -> None:
-        self._report(writer)
-        if self._vault:
-            self._vault.settle()
+        try:
+            self._report(writer)
+        finally:
+            if self._vault:
+                self._vault.settle()
 
     def _open(self, settings: Settings) -> Vault:
         root, is_flat = settings.root, settings.bot_type == "1on1"
@@ -88,10 +92,12 @@ class Archive:
 
     def _titled(self, chat: Chat) -> Chat:
         """A reply names its chat by id alone."""
-        known = self._chats.pop(chat.address, None)
-        if not chat.title:
-            chat = known if known and known.title else replace(chat, title=chat.find_title())
-        self._chats[chat.address] = replace(chat, find_title=str)
+        known, asked_at = self._chats.pop(chat.address, (None, 0.0))
+        if known and not chat.title and (known.title or time.monotonic() - asked_at < _ASK_AGAIN_SECONDS):
+            chat = known
+        elif not chat.title:
+            chat, asked_at = replace(chat, title=chat.find_title()), time.monotonic()
+        self._chats[chat.address] = replace(chat, find_title=str), asked_at
         if len(self._chats) > _CHATS_REMEMBERED:
             self._chats.popitem(last=False)
         return chat
@@ -119,7 +125,7 @@ def _admitted(message: Message, settings: Settings, vault: Vault) -> Message | N
     """As much of a message as may be recorded."""
     if message.needs_original:
         original = vault.find(message.chat, message.id)
-        return original and replace(message, sender=original.sender)
+        return replace(message, sender=original.sender) if original else None
     if message.kind == "notice" and not message.is_authorized():
         # What Hermes tells a stranger holds a pairing code.
         return privacy.withheld(message) if settings.record_unauthorized else None

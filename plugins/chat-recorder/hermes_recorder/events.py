@@ -9,7 +9,7 @@ from typing import Any
 
 from .link import Link
 from .media import from_file
-from .messages import LONGEST_TURN, Attachment, Chat, Kind, Message, kind_of, now
+from .messages import LONGEST_TURN, Attachment, Chat, Kind, Message, kind_of, now, real_title
 
 _KINDS: dict[str, Kind] = {
     "voice": "voice",
@@ -30,7 +30,7 @@ def value_of(member: object) -> str:
 
 def chat_of(source: Any, link: Link) -> Chat:
     is_direct, chat_id = source.chat_type == "dm", str(source.chat_id or "")
-    title = source.chat_name if source.chat_name != chat_id else ""
+    title = real_title(source.chat_name, chat_id)
     return replace(
         link.chat(chat_id),
         title=str(title or (source.user_name if is_direct else "") or ""),

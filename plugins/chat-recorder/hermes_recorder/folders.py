@@ -34,7 +34,7 @@ class Folders:
 
     def find(self, chat: Chat) -> Path | None:
         known = self._known.get(chat.address)
-        if known and known.is_dir():
+        if known and self._owners.get(known) == chat.address and known.is_dir():
             return known
         self._owners = {path: owner for path, owner in self._owners.items() if path.is_dir()}
         for folder in self._siblings(chat):

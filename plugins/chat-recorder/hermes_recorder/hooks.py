@@ -79,7 +79,7 @@ class Hooks:
         if platform not in self._capture or self._is_observed(platform):
             return
         prompt = user_message if isinstance(user_message, str) else _text_of(user_message)
-        chat, _ = self._sessions.pop(session_id, (None, None))
+        chat = self._sessions.pop(session_id, (None, None))[0]
         if chat_id := current_caller(platform).chat_id:
             chat = self._link_to(platform).chat(chat_id)
         arrival = self._take_arrival(platform, chat, sender_id, prompt)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .messages import Chat, Fetch
+from .messages import Chat, Fetch, real_title
 
 _LOOKUP_SECONDS = 3
 
@@ -29,8 +29,7 @@ class Link:
         return Chat(self.platform, chat_id, find_title=partial(self.look_up, self.title, chat_id))
 
     async def title(self, chat_id: str) -> str:
-        name = str((await self.adapter.get_chat_info(chat_id)).get("name") or "")
-        return "" if name == chat_id else name
+        return real_title((await self.adapter.get_chat_info(chat_id)).get("name"), chat_id)
 
     async def bot_name(self, chat_id: str) -> str:
         return ""

@@ -83,7 +83,7 @@ class Media:
     def claimed(self, paths: Iterable[str]) -> None:
         """Hermes has taken a message with these files, and will read them."""
         for path in paths:
-            self._loop.call_soon_threadsafe(self._claim, Path(path))
+            self._call(self._claim, Path(path))
 
     def released(self, path: str, words: Words | None = None) -> None:
         """Hermes is done with a file. Without ``words``, it has not read it."""
@@ -94,12 +94,16 @@ class Media:
 
     def close(self, timeout: float) -> None:
         """Whatever is pending stays so in its note, for the next recorder to finish."""
-        self._loop.call_soon_threadsafe(self._closing.set)
+        self._call(self._closing.set)
         self._thread.join(timeout)
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._closing.wait())
+
+    def _call(self, function: Callable[..., None], *args: object) -> None:
+        with suppress(RuntimeError):  # Closed.
+            self._loop.call_soon_threadsafe(function, *args)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         try:

@@ -19,6 +19,11 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def real_title(name: object, chat_id: str) -> str:
+    """Adapters give a chat's id where it has no name. Only an id such as #garden will do as one."""
+    return str(name or "") if name != chat_id or chat_id.startswith("#") else ""
+
+
 def kind_of(mime: str) -> Kind:
     kinds: dict[str, Kind] = {"audio": "voice", "image": "image", "video": "video"}
     return kinds.get(mime.partition("/")[0].lower(), "file")

@@ -52,6 +52,7 @@ class Note:
         self._written: dict[str, str] = {}
         self._outcomes: dict[str, Outcome] = {}
         self._written_at = 0.0
+        self._undone_save = 0
         self._is_synced = True
         self._seen: tuple[int, int, int] | None = None
         self._index("")
@@ -79,7 +80,7 @@ class Note:
                 self._forget(*self._written)
             elif text:
                 try:
-                    self._undo_stale_save()
+                    self._undo_stale_save(text)
                 except OSError:
                     self._seen = None
                     raise
@@ -177,21 +178,22 @@ class Note:
                 draft.unlink(missing_ok=True)
         self._pending.discard(block_id)
 
-    def _undo_stale_save(self) -> None:
+    def _undo_stale_save(self, text: str) -> None:
         """Put back the newest sections if an editor has saved a copy from before them.
 
-        Each comes back once, so that a section deleted on purpose can be deleted for good.
+        A gap among older sections is a deletion, and so is the same save a second time.
         """
 
         def is_missing(block_id: str) -> bool:
             return block_id not in self.block_ids(block_id.partition("-")[0])
 
-        missing = list(takewhile(is_missing, reversed(self._written)))
-        if missing:
-            self._append("".join(self._written[block_id] for block_id in reversed(missing)))
+        newest = list(takewhile(is_missing, reversed(self._written)))
+        if newest and (save := hash("".join(text.split()))) != self._undone_save:
+            self._append("".join(self._written[block_id] for block_id in reversed(newest)))
+            self._undone_save = save
+        self._forget(*filter(is_missing, self._written))
         for block_id in self._pending & self._outcomes.keys():
             self._replace_pending(block_id, self._outcomes[block_id])
-        self._forget(*missing)
 
     def _forget(self, *block_ids: str) -> None:
         for block_id in block_ids:

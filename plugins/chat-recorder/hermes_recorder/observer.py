@@ -52,11 +52,10 @@ class Observer:
             undos.append(link.listen(partial(self._quietly, self._record_native)))
         gateway = getattr(adapter, "gateway_runner", None)
         if gateway is not None and gateway not in self._observed:
-            readers = {
-                "_transcribe_one_clip": self._around_clip,
-                "_enrich_inbound_images": self._around_images,
-            }
-            self._hold(gateway, self._wrap_all(gateway, **readers))
+            undos = self._wrap_all(
+                gateway, _transcribe_one_clip=self._around_clip, _enrich_inbound_images=self._around_images
+            )
+            self._hold(gateway, undos)
 
     def has_seen(self, event: Any, link: Link) -> bool:
         return id(event) in self._seen_events or self._key(event, link) in self._seen_ids

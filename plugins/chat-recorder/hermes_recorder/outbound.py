@@ -156,7 +156,8 @@ def _contents(method: str, call: dict[str, Any]) -> Iterator[tuple[str, Attachme
 async def _held(file: Attachment) -> Attachment:
     if file.fetch and file.size <= _LARGEST_SPOKEN_REPLY:
         with suppress(OSError):
-            return replace(file, fetch=partial(asyncio.sleep, 0, await file.fetch()))
+            content = await file.fetch()
+            return replace(file, fetch=lambda: asyncio.sleep(0, content))
     return file
 
 

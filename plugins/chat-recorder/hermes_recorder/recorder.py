@@ -7,7 +7,7 @@ from contextvars import copy_context
 from typing import Any
 
 from . import settings
-from ._shared.host import is_isolated
+from ._shared.host import hermes_home, is_isolated
 from ._shared.settings import SettingsError
 from .archive import Archive
 from .events import value_of
@@ -26,7 +26,9 @@ class Recorder:
         self._links: dict[str, Link] = {}
         self._capture: dict[str, str] = {}
         """For each platform, a key of ``status.CAPTURES``."""
-        self._archive = Archive(settings.load, Reporter(self._capture).publish)
+        self._profile = copy_context()
+        self._profile.run(_own_profile)
+        self._archive = self._profile.run(Archive, settings.load, Reporter(self._capture).publish)
         self._observer = Observer(self._archive)
         self.hooks = Hooks(self._archive, self._observer, self._link_to, self._capture)
         if is_isolated():
@@ -44,17 +46,13 @@ class Recorder:
         elif platform == "matrix" and native:
             link = MatrixLink(platform, adapter, loop, native)
         self._connect(link)
-        self._profile = copy_context()
-        if _may_observe():
+        if self._profile.run(_may_observe):
             self._observer.observe(link)
             self._capture[platform] = "adapter" if type(link) is Link else "native"
 
     def close(self) -> None:
         self._observer.close()
         self._archive.close()
-        for link in self._links.values():
-            if link.loop and link.loop.is_running():
-                link.loop.call_soon_threadsafe(_hand_over, link.adapter, 600, context=self._profile)
 
     def _link_to(self, platform: str) -> Link:
         if platform not in self._links:
@@ -68,11 +66,13 @@ class Recorder:
         self._links[link.platform] = link
 
 
-def _hand_over(adapter: Any, tries: int) -> None:
-    """Offer an adapter to the reloaded plugin. Hermes does so only if the reload brings a new plugin."""
-    adapter.rewire_plugin_handlers()
-    if tries:
-        asyncio.get_running_loop().call_later(0.05, _hand_over, adapter, tries - 1)
+def _own_profile() -> None:
+    """With several profiles, Hermes connects the default one's adapters without binding its secrets."""
+    from agent import secret_scope
+
+    if secret_scope.is_multiplex_active() and secret_scope.current_secret_scope() is None:
+        home = hermes_home()
+        secret_scope.set_secret_scope(secret_scope.build_profile_secret_scope(home), profile_home=str(home))
 
 
 def _may_observe() -> bool:

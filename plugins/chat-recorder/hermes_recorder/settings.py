@@ -68,7 +68,7 @@ class Settings:
     exclude_chats: tuple[str, ...] = setting((), _lowercase_texts)
     record_unauthorized: bool = setting(True, flag)
     process_unauthorized_media: bool = setting(False, flag)
-    max_attachment_mb: float = setting(25, number(0, 2000))
+    max_attachment_mb: float = setting(25.0, number(0, 2000))
     bot_name: str = setting("", text)
     bot_type: str = setting("group", choice("group", "1on1"))
     name_overrides: Mapping[str, Mapping[str, str]] = setting({}, _overrides)
@@ -76,9 +76,10 @@ class Settings:
 
     @property
     def root(self) -> Path:
-        if self.vault_root:
-            return host.hermes_home() / Path(self.vault_root).expanduser()
-        return host.data_dir(PLUGIN_ID) / "vault"
+        if not self.vault_root:
+            return host.data_dir(PLUGIN_ID) / "vault"
+        root = Path(self.vault_root).expanduser()
+        return root if root.is_absolute() else host.hermes_home() / root
 
     @property
     def zone(self) -> tzinfo | None:

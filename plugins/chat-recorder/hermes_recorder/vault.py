@@ -55,6 +55,8 @@ class Vault:
             if new.change:
                 stage, closing = new.change, ""
             block_id = sections.block_id_of(new)
+            if note.is_empty:
+                self._listing.cache_clear()  # A folder's time can be too coarse to show the new note.
             names_chat = note.is_empty or note.address == chat.address
             note.append(
                 sections.render(new, block_id, stage=stage, closing=closing, with_chat=not names_chat),

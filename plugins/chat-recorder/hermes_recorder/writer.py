@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeAlias
 
-from ._shared.failures import Outage, describe
+from ._shared.failures import Outage, describe, never_raises
 from ._shared.host import start_thread
 from ._shared.settings import SettingsError
 
@@ -27,7 +27,7 @@ class Writer:
     def __init__(self, tick: Callable[["Writer"], object]) -> None:
         self.outage = Outage(logger, "Writing to the chat vault")
         self.lost = 0
-        self._tick = tick
+        self._tick = never_raises(tick, "chat-recorder's housekeeping")
         self._inbox: queue.SimpleQueue[tuple[str, Job] | threading.Event | None] = queue.SimpleQueue()
         self._stalled: dict[str, deque[Job]] = {}
         self._thread = start_thread(self._run, "chat-recorder-writer")
@@ -84,9 +84,7 @@ class Writer:
                 del self._stalled[lane]
         if not self._stalled:
             self.outage.ended()
-        # The jobs report a failing disk. Nothing is lost if the housekeeping waits for the next tick.
-        with suppress(OSError):
-            self._tick(self)
+        self._tick(self)
 
     def _is_done(self, job: Job) -> bool:
         try:

@@ -41,7 +41,7 @@ class Entry:
 def entries(root):
     return [
         Entry(note, *head, dict(re.findall(r"\*\*(\w+):\*\* (\S+)", fields)), body.strip())
-        for note in sorted(root.rglob("????-??-??.md"))
+        for note in sorted(filter(Path.is_file, root.rglob("????-??-??.md")))
         for *head, fields, body in _SECTION.findall(note.read_text(encoding="utf-8", errors="replace"))
     ]
 
@@ -58,7 +58,7 @@ def entry(root, holding="", **wanted):
             and all(getattr(each, name) == str(value) for name, value in wanted.items())
         ]
 
-    [found] = wait_for(matching, f"a section with {holding!r} {wanted}", timeout=20, interval=0.05)
+    [found] = wait_for(matching, f"a section with {holding!r} {wanted}", interval=0.05)
     return found
 
 

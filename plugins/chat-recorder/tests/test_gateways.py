@@ -142,8 +142,9 @@ def test_irc_which_has_no_native_client_and_no_message_ids(home, model):
         clients = []
 
         def welcome():
-            clients.append(server.accept()[0])
-            clients[0].sendall(b":server 001 hermes :Welcome\r\n")
+            client = server.accept()[0]
+            client.sendall(b":server 001 hermes :Welcome\r\n")
+            clients.append(client)
 
         threading.Thread(target=welcome, daemon=True).start()
         with home.gateway(), closing(clients[0]) as client:
@@ -157,3 +158,10 @@ def test_irc_which_has_no_native_client_and_no_message_ids(home, model):
             assert [each.stage for each in entries(vault_of(home)) if each.body == "again"] == [
                 "received"
             ] * 5
+
+            model.when("reconnected", "Still here.")
+            client.close()
+            welcome()
+            with closing(clients[1]) as client:
+                client.sendall(b":ada!a@h PRIVMSG #garden :hermes: reconnected\r\n")
+                assert entry(vault_of(home), "Still here.").note.parent == reply.note.parent
