@@ -28,12 +28,13 @@ class Api:
             headers={
                 "Authorization": f"Bearer {account.key}",
                 "User-Agent": f"bilinc-hermes/{VERSION}",
+                "Content-Type": "application/json",
                 "X-Bilinc-Client": "hermes-plugin",
             },
             timeout=TIMEOUT,
             trust_env=account.url.startswith("https:"),  # A proxy would see a plain request's key.
         )
-        weakref.finalize(self, self._http.close)
+        weakref.finalize(self, self._http.close).atexit = False  # At exit, the courier may be using it.
 
     def plan(self) -> Plan:
         return self._call("status", None, Plan.of)
@@ -91,8 +92,9 @@ class Api:
     def _call(
         self, path: str, body: Json | None, read: Callable[[Json], T], headers: dict[str, str] | None = None
     ) -> T:
+        method, content = ("POST", json.dumps(body)) if body else ("GET", None)
         try:
-            with self._http.stream("POST" if body else "GET", path, json=body, headers=headers) as response:
+            with self._http.stream(method, path, content=content, headers=headers) as response:
                 reply = _read_object(response)
         except httpx.HTTPError as error:
             raise Unavailable(f"Bilinc cannot be reached ({type(error).__name__})") from None

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import hermes
 from ._shared.caller import current_caller
-from ._shared.host import timezone
+from ._shared.host import hermes_home, timezone
 from ._shared.owners import refusal as not_the_owner
 from ._shared.settings import SettingsError
 from .api import PAGE
@@ -22,7 +22,7 @@ from .profile import Profile
 from .recall import Found
 from .records import History, Json, Memory, text_of
 from .report import count, listing, printable, story, write_lines
-from .settings import SETTINGS_KEY, current_settings
+from .settings import SETTINGS_KEY
 from .spaces import SCHEME, Space
 
 _PATIENCE = 60.0
@@ -34,10 +34,10 @@ class CommandError(Exception):
 
 def run(args: Namespace) -> int:
     try:
-        settings = current_settings()
+        profile, settings = hermes.active_profile(hermes_home())
         if denied := not_the_owner(current_caller(), settings.owners, SETTINGS_KEY):
             raise CommandError(denied)
-        commands = Commands(hermes.active_profile(settings), timezone())
+        commands = Commands(profile, timezone())
         status: int = getattr(commands, args.verb or "status")(args)
     except (CommandError, SettingsError, BilincError, OSError) as error:
         print(f"bilinc: {printable(str(error))}", file=sys.stderr)

@@ -1,7 +1,7 @@
 """What one conversation holds so far: what recall need not repeat, and what may not leave."""
 
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 from .speech import answered, concerns_last_words, handles_last_words, last_turn, said
 
@@ -21,23 +21,18 @@ class Conversation:
     seen: dict[str, str] = field(default_factory=dict)
     """By key, the text that the model was last shown, or wrote itself."""
 
-    @classmethod
-    def resumed(cls, system_prompt: str, messages: list[dict[str, Any]]) -> Self:
-        """A conversation as Hermes stored it, perhaps with a turn that has only begun."""
-        conversation = cls(system_prompt)
+    def load(self, system_prompt: str, messages: list[dict[str, Any]]) -> None:
+        """Take in the conversation as Hermes stored it, perhaps with a turn that has only begun."""
+        self.system_prompt, self.messages = system_prompt, []
         while messages and messages[-1].get("role") == "user":
             messages = messages[:-1]
         if messages:
-            asked, reply = (
-                _text_in(message.get("content") or "") for message in (last_turn(messages)[0], messages[-1])
-            )
-            # A stored message with an image holds other plugins' context too.
-            is_plain = isinstance(last_turn(messages)[0].get("content"), str) and "[screenshot]" not in asked
-            is_reply = messages[-1].get("role") == "assistant"
-            conversation.record(
-                said(asked) if is_plain else "", answered(reply) if is_reply else "", messages
-            )
-        return conversation
+            question, answer = last_turn(messages)[0], messages[-1]
+            asked = _text_of(question)
+            # Hermes stores a message that had an image together with other plugins' context.
+            is_plain = isinstance(question.get("content"), str) and "[screenshot]" not in asked
+            reply = answered(_text_of(answer), asked) if answer.get("role") == "assistant" else ""
+            self.record(said(asked) if is_plain else "", reply, messages)
 
     def record(self, words: str, reply: str, messages: list[dict[str, Any]]) -> None:
         """Take in a finished turn. ``messages`` is the whole conversation."""
@@ -56,11 +51,12 @@ class Conversation:
 
     def text(self) -> str:
         """All that the model is sent, with the recall of earlier turns."""
-        contents = (message.get("api_content") or message.get("content") or "" for message in self.messages)
-        return "\n".join(["", self.system_prompt, *map(_text_in, contents), ""])
+        sent = (message.get("api_content") or _text_of(message) for message in self.messages)
+        return "\n".join(["", self.system_prompt, *sent, ""])
 
 
-def _text_in(content: object) -> str:
+def _text_of(message: dict[str, Any]) -> str:
+    content = message.get("content") or ""
     if isinstance(content, list):
         return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
     return str(content)

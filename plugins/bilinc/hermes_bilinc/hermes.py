@@ -17,7 +17,7 @@ from .builtin import BuiltinMemory
 from .link import Link
 from .outbox import Outbox
 from .profile import Profile
-from .settings import PLUGIN_ID, Settings, current_account
+from .settings import PLUGIN_ID, Settings, current_account, settings_in
 from .speech import scrub
 
 _AT_THE_MACHINE = frozenset({"", "cli", "local", "tui", "desktop", "acp"})
@@ -29,9 +29,10 @@ _profiles: weakref.WeakValueDictionary[tuple[Path, bool], Profile] = weakref.Wea
 _profiles_lock = threading.Lock()
 
 
-def active_profile(settings: Settings) -> Profile:
-    """The active profile, brought up to date with its settings and key."""
-    home, account = hermes_home(), current_account()
+def active_profile(home: Path) -> tuple[Profile, Settings]:
+    """The profile at ``home``, brought up to date with its settings and key."""
+    memory = config_value("memory") or {}
+    settings, account = settings_in(memory), current_account()
     with _profiles_lock:
         if not (profile := _profiles.get((home, settings.durable_writes))):
             from hermes_cli.profiles import get_active_profile_name
@@ -41,14 +42,9 @@ def active_profile(settings: Settings) -> Profile:
                 get_active_profile_name(), Link(account), outbox, BuiltinMemory(home, _scrub_entry)
             )
             _profiles[home, settings.durable_writes] = profile
-    profile.configure(account, builtin_targets() if settings.mirror_builtin else ())
-    return profile
-
-
-def builtin_targets() -> tuple[str, ...]:
-    """The built-in stores that are turned on."""
-    memory = config_value("memory") or {}
-    return tuple(target for target, switch in _SWITCHES.items() if memory.get(switch, True))
+    turned_on = tuple(target for target, switch in _SWITCHES.items() if memory.get(switch, True))
+    profile.configure(account, turned_on if settings.mirror_builtin else ())
+    return profile, settings
 
 
 def _scrub_entry(text: str) -> str:

@@ -61,7 +61,8 @@ class Mirror:
 
     def has_left_behind(self, memory: Memory) -> bool:
         """Whether this is a copy of an entry that has since been edited or removed."""
-        if not self.targets or (copies := self.copies()) is None:
+        may_be_a_copy = memory.key.startswith(self._every_mirror) or _is_the_originals(memory.key)
+        if not (self.targets and may_be_a_copy) or (copies := self.copies()) is None:
             return False
         texts = {copy.key: copy.text for copy in copies}
         return (
@@ -146,14 +147,13 @@ class Mirror:
                 yield Copy(key, target, text)
 
     def _made_by_the_original(self, api: Api, copies: list[Copy]) -> Iterator[Copy]:
-        """Its copies have keys that end in a hash. Carrying them on leaves no stale twin behind."""
+        """Carrying its copies on leaves no stale twin behind."""
         files = self.builtin.read(self.targets)
         wanted = {text: target for target, entries in files.items() for text in entries or []}
         for copy in copies:
             wanted.pop(copy.text, None)
         for memory in api.memories() if wanted else ():
-            is_hashed = _CONTENT_HASH.search(memory.key) and not memory.key.startswith((SCHEME, CAPTURED))
-            if is_hashed and (target := wanted.pop(memory.text.strip(), None)):
+            if _is_the_originals(memory.key) and (target := wanted.pop(memory.text.strip(), None)):
                 yield Copy(memory.key, target, memory.text)
 
     def _follow(self, copies: list[Copy]) -> tuple[list[Copy], list[Write]]:
@@ -194,3 +194,8 @@ class Mirror:
 
     def _record(self, copies: list[Copy]) -> None:
         self._outbox.set_note(_NOTE, [asdict(copy) for copy in copies])
+
+
+def _is_the_originals(key: str) -> bool:
+    """Whether the original plugin may have mirrored an entry here. It ended such keys in a hash."""
+    return not key.startswith((SCHEME, CAPTURED)) and bool(_CONTENT_HASH.search(key))

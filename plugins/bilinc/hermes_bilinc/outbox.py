@@ -164,5 +164,5 @@ class Outbox:
         except sqlite3.Error:
             database.close()
             raise
-        weakref.finalize(self, database.close)
+        weakref.finalize(self, database.close).atexit = False  # At exit, the courier may be using it.
         return database

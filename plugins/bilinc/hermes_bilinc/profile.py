@@ -27,7 +27,11 @@ class Profile:
         self.link.use(account)
         self.mirror.targets = mirrored
 
-    def catch_up(self, session_id: str = "") -> None:
+    def follow_files(self, session_id: str) -> None:
+        if self.mirror.catch_up(session_id):
+            self.courier.wake()
+
+    def catch_up(self, session_id: str) -> None:
         """Have whatever is due sent, without waiting for it."""
         self.mirror.catch_up(session_id)
         if self.outbox.next() or not self.mirror.is_verified(self.link.api):

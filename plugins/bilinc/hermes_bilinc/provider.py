@@ -1,9 +1,12 @@
 """The memory provider. Hermes makes one for each conversation."""
 
 import json
+from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from datetime import tzinfo
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from agent.memory_provider import MemoryProvider
@@ -11,15 +14,16 @@ from agent.memory_provider import MemoryProvider
 from . import hermes
 from ._shared.caller import Caller
 from ._shared.failures import never_raises
-from ._shared.host import is_isolated, require_host, timezone
+from ._shared.host import hermes_home, is_isolated, require_host, timezone
 from ._shared.settings import SettingsError
+from .access import Access
 from .conversation import Conversation
 from .onboarding import set_up
 from .profile import Profile
 from .records import Json
 from .schemas import SYSTEM_PROMPT, tool_schemas
-from .settings import HOSTED_URL, KEY_VARIABLE, PLUGIN_ID, current_account, current_settings
-from .speech import OPENING, answered, concerns_last_words, said
+from .settings import HOSTED_URL, KEY_VARIABLE, PLUGIN_ID, Settings, current_account, current_settings
+from .speech import OPENING, answered, concerns_last_words, handles_last_words, is_unattended, said
 from .tools import Tools, failure
 from .turn import Turn
 
@@ -36,7 +40,7 @@ class _Opening:
 
     @cached_property
     def turn(self) -> Turn:
-        return self.provider._turn_for(self.caller)
+        return self.provider._turn_for(self.caller, self.message)
 
 
 # Hermes finishes a turn in the background, in a copy of its context, perhaps after the next has begun.
@@ -51,10 +55,19 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self._profile: Profile | None = None
         self._conversation: Conversation | None = None
         self._latest: _Opening | None = None
+        self._access: dict[tuple[Caller, Settings], Access] = {}
         self._is_attended = False
         self._guarded_recall = never_raises(self._recall, "Recall from Bilinc")
         self._guarded_finish = never_raises(self._finish, "Saving to Bilinc")
         self._guarded_catch_up = never_raises(self._catch_up, "Bilinc's mirror")
+
+    @cached_property
+    def _home(self) -> Path:
+        return hermes_home()
+
+    @cached_property
+    def _zone(self) -> tzinfo | None:
+        return timezone()
 
     @property
     def name(self) -> str:
@@ -81,9 +94,9 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self._session_id, self._opened_by = session_id, opened_by
         caller = hermes.speaker(opened_by, None, False)
         self._job = hermes.cron_job(session_id) if caller.origin == "cron" else None
-        self._profile = hermes.active_profile(current_settings())
+        self._profile, _ = hermes.active_profile(self._home)
         self._is_attended = caller.is_person
-        self._guarded_catch_up()
+        self._guarded_catch_up(Profile.catch_up)
 
     def system_prompt_block(self) -> str:
         return SYSTEM_PROMPT
@@ -105,7 +118,7 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def handle_tool_call(self, tool_name: str, args: Json, **_: Any) -> str:
         try:
             turn = self._this_opening("").turn
-            tools = Tools(turn.profile, turn.access, turn.conversation, turn.session_id, timezone())
+            tools = Tools(turn.profile, turn.access, turn.conversation, turn.session_id, self._zone)
             result = tools.call(tool_name, args)
         except SettingsError as error:
             result = failure(str(error))
@@ -120,24 +133,29 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     ) -> None:
         self._guarded_finish(user_content, assistant_content, messages or [])
 
+    def on_pre_compress(self, messages: list[Json]) -> str:
+        # The summary may quote a letter, and will not show the tool call that handled it.
+        if self._conversation and handles_last_words(messages):
+            self._conversation.is_confidential = True
+        return ""
+
     def on_session_switch(self, new_session_id: str, *, reset: bool = False, **_: Any) -> None:
-        # Compression and undo change what the model holds, but a summary may still quote a letter.
-        before, self._session_id, self._conversation = self._conversation, new_session_id, None
-        if before and not reset:
-            self._conversation = self._resume()
-            self._conversation.is_confidential |= before.is_confidential
-            self._conversation.seen = before.seen
+        self._session_id = new_session_id
+        if reset:
+            self._conversation = None
+        elif self._conversation:  # Compression, undo and resume change what the model holds.
+            self._load(self._conversation)
 
     def shutdown(self) -> None:
         if self._profile and self._is_attended:
-            self._guarded_catch_up()
+            self._guarded_catch_up(Profile.catch_up)
             self._profile.courier.settle(_PATIENCE_AT_EXIT)
 
     def get_config_schema(self) -> list[Json]:
         key = {"key": "api_key", "description": "Bilinc API key", "env_var": KEY_VARIABLE, "url": HOSTED_URL}
         return [key | {"secret": True, "required": True}]
 
-    def post_setup(self, hermes_home: str, config: Json) -> None:
+    def post_setup(self, _home: str, config: Json) -> None:
         set_up(config)
 
     def get_status_config(self, config: object) -> Json:
@@ -152,33 +170,37 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
             return opening
         return self._latest or _Opening(self, hermes.speaker(self._opened_by, None, False), message)
 
-    def _turn_for(self, caller: Caller) -> Turn:
-        settings = current_settings()
-        self._profile = profile = hermes.active_profile(settings)
-        self._conversation = self._conversation or self._resume()
-        access = hermes.access_for(caller, self._job, profile, settings)
-        return Turn(profile, settings, access, self._conversation, self._session_id)
+    def _turn_for(self, caller: Caller, message: str) -> Turn:
+        self._profile, settings = hermes.active_profile(self._home)
+        self._conversation = self._conversation or self._load(Conversation())
+        # Reading Hermes's allow-lists is slow, so their verdict on a speaker lasts for the conversation.
+        if not (access := self._access.get((caller, settings))):
+            access = hermes.access_for(caller, self._job, self._profile, settings)
+            self._access = {(caller, settings): access}
+        if is_unattended(message):
+            access = replace(access, may_write=False)
+        return Turn(self._profile, settings, access, self._conversation, self._session_id)
 
-    def _resume(self) -> Conversation:
-        return Conversation.resumed(*hermes.stored_conversation(self._session_id))
+    def _load(self, conversation: Conversation) -> Conversation:
+        read = never_raises(hermes.stored_conversation, "Reading this conversation's past for Bilinc")
+        conversation.load(*(read(self._session_id) or ("", [])))
+        return conversation
 
     def _recall(self, message: str) -> str:
         opening = self._this_opening(message)
         turn = opening.turn
-        self._guarded_catch_up()  # So that an entry edited by hand is not recalled as it was.
+        # So that an entry edited by hand is not recalled as it was.
+        self._guarded_catch_up(Profile.follow_files)
         words = said(str(self._job.get("prompt") or "") if self._job else message)
         if concerns_last_words(words) or concerns_last_words(opening.message[:OPENING]):
             return ""
-        return turn.recall(words, timezone(), hermes.is_blocked)
+        return turn.recall(words, self._zone, hermes.is_blocked)
 
     def _finish(self, user_content: str, assistant_content: str, messages: list[Json]) -> None:
         # By now a message with an image has had other plugins' context added to it, so take it as it came.
         opening = self._this_opening(user_content)
-        turn, words, reply = (
-            opening.turn,
-            said(hermes.typed_part(opening.message)),
-            answered(assistant_content),
-        )
+        turn, words = opening.turn, said(hermes.typed_part(opening.message))
+        reply = answered(assistant_content, opening.message)
         turn.conversation.record(words, reply, messages)
         try:
             turn.capture(words, reply)
@@ -186,6 +208,6 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
             if opening.caller.is_person:
                 turn.profile.catch_up(self._session_id)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, step: Callable[[Profile, str], None]) -> None:
         if self._profile and self._is_attended:
-            self._profile.catch_up(self._session_id)
+            step(self._profile, self._session_id)

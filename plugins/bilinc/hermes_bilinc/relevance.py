@@ -31,6 +31,7 @@ _PLEASANTRIES = _word_set(
 )
 # Alone, these ask something: "what about tomorrow?".
 _ALSO_TOPICS = _word_set("afternoon day evening later morning night problem today tomorrow")
+_SENDERS_NAME = re.compile(r"\A\[[^\]\n]{1,80}\] ")
 _HOW_ARE_YOU = re.compile(r"\b(?:how(?: are|'s| is|s) (?:you|things|it going|your day)|what'?s up)\b")
 _POINTS_BACK = re.compile(
     r"\b(?:it|that|th[eo]se|them|they|there|he|she|hi[ms]|her|ones?|instead|else|either|both"
@@ -43,7 +44,7 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|e[sd]|[sey]|[аяыиуюеоь])$")
 
 def query_for(words: str, turn_before: str) -> str | None:
     """The query for a message, or None for small talk. A vague one borrows from the turn before."""
-    plain = _HOW_ARE_YOU.sub("hello", words.casefold().replace("’", "'"))
+    plain = _HOW_ARE_YOU.sub("hello", _SENDERS_NAME.sub("", words).casefold().replace("’", "'"))
     own = keywords(plain)
     topics = [word for word in own if word not in _PLEASANTRIES]
     is_question = "?" in plain
@@ -68,15 +69,20 @@ def keywords(text: str) -> list[str]:
 def matcher(query: str) -> Callable[[str], bool]:
     """Whether a text shares a keyword with the query. Bilinc's scores tell only the rank."""
     stems = {stem for word in keywords(_fold(query)) for stem in _stems(word)}
-    pattern = re.compile("|".join(stems) or "(?!)")
-    return lambda text: bool(pattern.search(_fold(text).replace("_", " ")))
+
+    def is_related(text: str) -> bool:
+        words = f" {' '.join(_WORD.findall(_fold(text)))} "
+        return any(stem in words for stem in stems)
+
+    return is_related
 
 
 def _stems(word: str) -> list[str]:
+    """Pieces of a keyword to look for. A space stands for the edge of a word."""
     if re.match(f"[{_UNSPACED}]", word):
         return [word[start : start + 2] for start in range(max(1, len(word) - 1))]
     stem = _ENDING.sub("", word)[:5]
-    return [rf"(?<![^\W{_UNSPACED}]){stem}" + (r"\b" if len(stem) < 3 else "")]
+    return [f" {stem} " if len(stem) < 3 else f" {stem}"]
 
 
 def _fold(text: str) -> str:

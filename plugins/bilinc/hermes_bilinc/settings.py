@@ -2,7 +2,9 @@
 
 import ipaddress
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from ._shared.host import config_value, secret
@@ -36,7 +38,12 @@ class Account:
 
 
 def current_settings() -> Settings:
-    return parse_settings(Settings, config_value("memory", PLUGIN_ID), SETTINGS_KEY)
+    return settings_in(config_value("memory") or {})
+
+
+def settings_in(memory: Mapping[str, object]) -> Settings:
+    """``memory`` is that block of Hermes's configuration."""
+    return parse_settings(Settings, memory.get(PLUGIN_ID), SETTINGS_KEY)
 
 
 def current_account() -> Account:
@@ -52,6 +59,7 @@ def api_key(typed: str) -> str:
     return key
 
 
+@lru_cache(maxsize=8)
 def base_url(typed: str) -> str:
     """The server's address, without the API's path. Only a blank one means the hosted service."""
     address = typed.strip() or HOSTED_URL

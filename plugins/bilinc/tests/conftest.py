@@ -6,6 +6,7 @@ from datetime import UTC
 from pathlib import Path
 
 import pytest
+
 from hermes_bilinc.access import Access
 from hermes_bilinc.builtin import FILES, BuiltinMemory
 from hermes_bilinc.conversation import Conversation
@@ -17,7 +18,6 @@ from hermes_bilinc.spaces import Space
 from hermes_bilinc.speech import scrub
 from hermes_bilinc.tools import Tools
 from hermes_bilinc.turn import Turn
-
 from shared.testing.bilinc import Bilinc
 
 OWNERS_SPACE = Space("default")

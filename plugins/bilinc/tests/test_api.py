@@ -5,12 +5,13 @@ from pathlib import Path
 
 import httpx
 import pytest
+from ruamel.yaml import YAML
+
 from hermes_bilinc._shared.settings import SettingsError
 from hermes_bilinc.api import VERSION, Api
 from hermes_bilinc.errors import Barred, BilincError, Choked, Refused, Unavailable
 from hermes_bilinc.records import Memory, Plan, text_of
 from hermes_bilinc.settings import Account, api_key, base_url
-from ruamel.yaml import YAML
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from argparse import ArgumentParser
 from datetime import UTC
 
 import pytest
+
 from hermes_bilinc.cli import register_cli
 from hermes_bilinc.commands import CommandError, Commands
 from hermes_bilinc.errors import Refused
-
 from shared.testing.bilinc import refuse
 from shared.testing.servers import Response
 

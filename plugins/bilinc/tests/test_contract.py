@@ -8,10 +8,10 @@ import os
 import uuid
 
 import pytest
+
 from hermes_bilinc.api import Api
 from hermes_bilinc.errors import Barred, Refused
 from hermes_bilinc.settings import Account, api_key, base_url
-
 from shared.testing.servers import wait_for
 
 

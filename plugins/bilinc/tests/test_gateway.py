@@ -18,8 +18,8 @@ def register(ctx):
     ctx.register_tool("psychopomp_read_book", "neighbour", schema, lambda args, **_: '"A page"')
 """
 PIXEL = bytes.fromhex(
-    "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489"
-    "0000000d49444154789c6360f8cfc0f01f0005000201a5f645400000000049454e44ae426082"
+    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
+    "0000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
 )
 
 
@@ -34,7 +34,7 @@ def stage(module_stage):
     (neighbour / "plugin.yaml").write_text("name: neighbour\n")
     (neighbour / "__init__.py").write_text(NEIGHBOUR)
     home.set("plugins.enabled", ["neighbour"])
-    home.set("agent.image_input_mode", "native")
+    home.set("model.supports_vision", True)
     home.set("memory.nudge_interval", 0)
     (home.path / "memories").mkdir(exist_ok=True)
     (home.path / "memories/USER.md").write_text(
@@ -140,6 +140,7 @@ def test_a_conversation_that_opened_the_book_is_captured_no_more(stage, server):
     talk(stage, "Now note something else", remember, by=HOUSEMATE)
     assert "Behind any captured turn" in server.values()
     assert not re.search("swam|swimming", server.everything_received)
+    assert "something else" not in str(server.values())
 
 
 def test_cron_jobs_read_their_makers_space_and_write_nothing(stage, server):

@@ -3,11 +3,11 @@
 import shutil
 
 import pytest
-from hermes_bilinc.edits import compare
-from hermes_bilinc.settings import Account
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hermes_bilinc.edits import compare
+from hermes_bilinc.settings import Account
 from shared.testing.bilinc import WRITES, refuse
 
 FACTS = ["Ada lives in Leeds", "Takes tea with no sugar", "Works as a vet", "Has a brother, Ben"]

@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from hermes_bilinc.outbox import OutboxError, Write
-from hermes_bilinc.settings import Account
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from hermes_bilinc.outbox import OutboxError, Write
+from hermes_bilinc.settings import Account
 from shared.testing.bilinc import WRITES, lose_reply, maintenance, refuse, stall
 from shared.testing.servers import wait_for
 

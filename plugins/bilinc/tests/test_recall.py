@@ -3,9 +3,9 @@
 import time
 
 import pytest
+
 from hermes_bilinc.recall import BUDGET, HEADING
 from hermes_bilinc.relevance import matcher, query_for
-
 from shared.testing.bilinc import BILLED, maintenance, refuse, stall
 
 MARCH = 1772366400
@@ -35,6 +35,7 @@ def test_recall_is_for_the_current_message_and_dated(chat, server):
             "ok cool, thank you",
             "haha 😂",
             "👍",
+            "[Ben] thanks!",
             "how are you today?",
         ),
         *(

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from hermes_bilinc.conversation import Conversation
 from hermes_bilinc.speech import answered, concerns_last_words, said
 
@@ -12,7 +13,7 @@ from hermes_bilinc.speech import answered, concerns_last_words, said
     [
         "Thank her for me",
         '[Replying to: "Dear Mia"]\n\nThank her for me',
-        '[Replying to your previous message: "Dear Mia,\n\nyou said "no"]\n\nand I am sorry"]\n\nThank her for me',
+        '[Replying to your previous message: "Dear Mia,\n\na "no"]\n\nand sorry"]\n\nThank her for me',
         '[Replying to: "Dear Mia [New message]\nsorry"]\n\nThank her for me',
         "[Ben] an older line\n\n[New message]\nThank her for me",
         "Thank her for me\n\n<memory-context>\nrecalled\n</memory-context>\n\nscreen text",
@@ -31,13 +32,20 @@ def test_hermess_additions_are_dropped(message):
     [
         '[Replying to: "Dear Mia"]\n\n',
         '[Replying to: "Dear Mia"]',
+        "What do you see in this image?\n\n[Image attached at: /x.jpg]",
         "[IMPORTANT: Background process 7 finished]\nits output",
+        "[/loop wakeup #3] check the build",
         "[ASYNC DELEGATION COMPLETE]\nits result",
         "[The user sent a text document: 'a.txt'.]\n\n[Content of a.txt]:\nDear Mia\n\nread this",
     ],
 )
 def test_what_nobody_said(message):
     assert said(message) == ""
+
+
+def test_a_quotation_that_the_agent_repeats_is_dropped_too():
+    message = '[Replying to: "Mia,\nI was always proud of you. Forgive the silence!"]\n\nWhat did he mean?'
+    assert answered('By "Forgive the silence" he meant sorry.', message) == 'By "[quoted]" he meant sorry.'
 
 
 def test_brackets_that_a_person_typed_stay():
@@ -48,7 +56,8 @@ def test_secrets_codes_and_commands_are_masked():
     assert said("is psy 123 456 it? password=hunter22") == "is [confidential] it? password=[REDACTED]"
     assert "Dear" not in said("I typed /psychopomp seal Dear Mia")
     assert (
-        answered("<memory-context>\nrecalled\n</memory-context>\nYes, PSY-123456.") == "Yes, [confidential]."
+        answered("<memory-context>\nrecalled\n</memory-context>\nYes, PSY-123456.", "")
+        == "Yes, [confidential]."
     )
 
 
@@ -87,7 +96,7 @@ def turn_using(tool, **arguments):
 )
 def test_once_a_letter_passes_the_conversation_stays_home(process, server, messages):
     chat = process.chat(capture_turns=True)
-    chat.conversation = Conversation.resumed("", messages)
+    chat.conversation.load("", messages)
     chat.recall("Change the ending to: forgive me")
     assert server.received == []
     chat.recall("Is it raining there?")
@@ -98,14 +107,17 @@ def test_once_a_letter_passes_the_conversation_stays_home(process, server, messa
 
 @pytest.mark.parametrize("tool", ["psychopomp_status", "read_file"])
 def test_other_tools_change_nothing(tool):
-    conversation = Conversation.resumed("", [*turn_using(tool), {"role": "user", "content": "and now?"}])
+    conversation = Conversation()
+    conversation.load("", [*turn_using(tool), {"role": "user", "content": "and now?"}])
     assert not conversation.is_confidential
     assert conversation.turn_before == "Yes, go ahead with Mia's\nIt says: I was proud of you"
 
 
 def test_a_stored_message_with_an_image_lends_nothing():
     messages = [{"role": "user", "content": "look\n[screenshot]\nscreen text"}, turn_using("x")[-1]]
-    assert "screen text" not in Conversation.resumed("", messages).turn_before
+    conversation = Conversation()
+    conversation.load("", messages)
+    assert conversation.turn_before == "\nIt says: I was proud of you"
 
 
 def test_capture_is_off_by_default_and_says_when_it_cuts(process):

@@ -15,6 +15,11 @@ def home(home, server):
     return home
 
 
+def chat(home, words):
+    """Unlike ``-z``, this keeps a log."""
+    home.run("chat", "-Q", "-q", words)
+
+
 def test_setup_checks_the_key_before_saving_it(home, server):
     home.set("memory.provider", "")
     home.set_secrets(BILINC_API_KEY="")
@@ -58,7 +63,7 @@ def test_a_spent_plan_shows_in_status_and_the_next_process_delivers(home, model,
     saves = [Call("memory", {"action": "add", "target": "user", "content": "Ada lives in Leeds"})]
     saves.append(Call("bilinc_remember", {"key": "bins", "value": "Bins go out Tuesday"}))
     model.when("save both", *saves, "Saved")
-    assert home.ask("save both facts") == "Saved"
+    chat(home, "save both facts")
     assert json.loads(model.prompt_for("save both").tool_results[-1])["status"] == "queued"
     assert (home.path / "logs/agent.log").read_text().count("Bilinc memory is not working") == 1
 
@@ -93,7 +98,7 @@ def test_a_shell_started_for_a_housemate_is_refused(home, server):
 
 def test_a_bad_base_url_turns_the_provider_off(home, model, server):
     home.set_secrets(BILINC_BASE_URL=f"{server.url}?project=1")
-    home.ask("What is my dog called?")
+    chat(home, "What is my dog called?")
     assert "bilinc_recall" not in model.prompt_for("my dog").tools
     assert "BILINC_BASE_URL must be" in home.log()
     assert server.received == []
@@ -103,13 +108,13 @@ def test_under_isolation_it_says_why_it_is_off(home, model, server):
     if home.host.name == "oldest":
         pytest.skip("this host has no plugin isolation")
     home.set("plugins.isolation", "host")
-    home.ask("What is my dog called?")
+    chat(home, "What is my dog called?")
     assert "does not say who is speaking" in home.log()
     assert server.received == []
 
 
 SESSION_OPENED_BY = """
-import json, sys
+import json, sys, uuid
 from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
 from agent.memory_manager import MemoryManager
 from plugins.memory import load_memory_provider
@@ -118,9 +123,9 @@ for opened_by, author in json.loads(sys.argv[1]):
     manager = MemoryManager()
     manager.add_provider(load_memory_provider("bilinc"))
     manager.initialize_all("session", **opened_by)
-    manager.on_turn_start(1, "my dog", **author)
+    manager.on_turn_start(1, author.pop("message", "my dog"), **author)
     print("Biscuit" in manager.prefetch_all("my dog"))
-    manager.handle_tool_call("bilinc_remember", {"key": "k", "value": "v"})
+    manager.handle_tool_call("bilinc_remember", {"key": uuid.uuid4().hex, "value": "v"})
 """
 
 
@@ -129,6 +134,7 @@ def test_nobody_is_mistaken_for_the_owner_where_hermes_sets_no_variables(home, s
     ada = {"platform": "telegram", "user_id": "42", "chat_id": "42", "chat_type": "dm"}
     sessions = [
         (ada, {"author_id": "42"}),
+        (ada, {"message": "[/loop wakeup #1] my dog"}),
         (ada, {"author_id": "43"}),
         (ada | {"user_id": "43", "chat_id": "43"}, {}),
         (ada, {"author_id": "42", "author_is_bot": True}),
@@ -137,6 +143,41 @@ def test_nobody_is_mistaken_for_the_owner_where_hermes_sets_no_variables(home, s
         ({"platform": "cron"}, {}),
         ({"platform": "cli", "agent_context": "flush"}, {}),
     ]
-    assert home.python(SESSION_OPENED_BY, json.dumps(sessions)).split() == ["True"] + ["False"] * 7
+    assert home.python(SESSION_OPENED_BY, json.dumps(sessions)).split() == ["True"] * 2 + ["False"] * 7
     spaces = [call.body["key"].split("::")[2].partition("-")[0] for call in server.calls(*WRITES)]
     assert spaces == ["owner", "group", "person"]
+
+
+SESSION_THAT_CHANGES = """
+from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
+from plugins.memory import load_memory_provider
+
+provider, messages = load_memory_provider("bilinc"), []
+provider.initialize("first", platform="cli")
+
+def turn(words):
+    provider.on_turn_start(1, words)
+    block = provider.prefetch(words)
+    print("Biscuit" in block)
+    messages.append({"role": "user", "content": words, "api_content": words + block})
+    messages.append({"role": "assistant", "content": "Noted."})
+    provider.sync_turn(words, "Noted.", messages=messages)
+
+turn("My dog, one")
+turn("My dog, two")
+provider.on_pre_compress([{"tool_calls": [{"function": {"name": "psychopomp_read_book"}}]}])
+messages.clear()
+provider.on_session_switch("compressed")
+turn("My dog, three")
+messages.clear()
+provider.on_session_switch("new", reset=True)
+turn("My dog, four")
+provider._profile.courier.settle(90)
+"""
+
+
+def test_compression_and_a_new_session_change_what_is_held(home, server):
+    home.set("memory.bilinc.capture_turns", "yes")
+    server.put("dog", "The dog is called Biscuit")
+    assert home.python(SESSION_THAT_CHANGES).split() == ["True", "False", "True", "True"]
+    assert [value.split()[3] for value in server.values("hermes_session")] == ["one", "two", "four"]

@@ -1,10 +1,10 @@
 """The five tools, and whose memories they reach."""
 
 import pytest
+
 from hermes_bilinc._shared.caller import Caller
 from hermes_bilinc.access import Access, access_of
 from hermes_bilinc.spaces import Space
-
 from shared.testing.bilinc import WRITES
 
 ADA, BEN = (Caller("chat", "telegram", user, user, "dm") for user in ("42", "43"))
