@@ -67,7 +67,7 @@ def import_file(service: Service, path: Path, ask_passphrase: Callable[[], str])
 
 
 def _restore(service: Service, archive: Archive, ask_passphrase: Callable[[], str]) -> list[str]:
-    profile, notes = service.profile, []
+    profile, archives, notes = service.profile, [archive], []
     if locked := archive.private_keys:
         try:
             private_keys = _cipher(ask_passphrase(), locked.salt).decrypt(locked.token)
@@ -79,31 +79,43 @@ def _restore(service: Service, archive: Archive, ask_passphrase: Callable[[], st
         with profile.reading() as (_, records):
             records.check()
     except Damaged:
-        if spare := profile.store.read_spare():
-            archive.removed += spare.removed
+        # The spare copy is newer than any backup: it knows what was withdrawn or carried since.
+        archives[:0] = filter(None, [profile.store.read_spare()])
         profile.store.set_aside(suffix := new_id())
         notes.append(f"The damaged data has been kept, as damaged-{suffix}-* in {profile.folder}.")
     with service.acting() as (watch, records):
-        notes[:0] = _merge(watch, records, archive)
-        return [*notes, *filter(None, [profile.keys.fault(watch.waiting)])]
+        had_chats, pages, letters = (
+            bool(watch.state.chats),
+            len(records.written()),
+            len(watch.state.envelopes),
+        )
+        for source in archives:
+            _merge(watch, records, source)
+        pages, letters = len(records.written()) - pages, len(watch.state.envelopes) - letters
+        if watch.state.chats and not had_chats:
+            notes.append(
+                "Your chats and witnesses are back, and the watch is resting. Check them with `status`, "
+                "prove them with `test` and `test witnesses`, and then `watch`."
+            )
+        fault = profile.keys.fault(watch.waiting)
+    return [
+        f"Imported {count(pages, 'page')} and {count(letters, 'letter')}.",
+        *notes,
+        *filter(None, [fault]),
+    ]
 
 
-def _merge(watch: Watch, records: Records, archive: Archive) -> list[str]:
+def _merge(watch: Watch, records: Records, archive: Archive) -> None:
     state = watch.state
     state.name, state.key = state.name or archive.name, state.key or archive.key
     state.removed = sorted({*state.removed, *archive.removed})
-    pages = sum(records.restore_page(page) for page in archive.pages)
-    known = {*state.removed, *(envelope.id for envelope in state.envelopes)}
-    letters = {letter.envelope.id: letter for letter in archive.letters if letter.envelope.id not in known}
-    for letter in letters.values():
-        state.envelopes.append(letter.envelope)
-        records.put_letter(letter.envelope.id, letter.sealed)
-    notes = [f"Imported {count(pages, 'page')} and {count(len(letters), 'letter')}."]
-    if archive.chats and not state.chats and not state.witnesses:
+    for page in archive.pages:
+        records.restore_page(page)
+    for letter in archive.letters:
+        if not state.knows_letter(letter.envelope.id):
+            state.envelopes.append(letter.envelope)
+            records.put_letter(letter.envelope.id, letter.sealed)
+    # People come back only into an empty home: an old backup may name a witness who was removed since.
+    if not state.chats and not state.witnesses:
         state.chats, state.nudged_at = archive.chats, watch.now
         state.witnesses = [Witness(new_id(), person.name, person.chat) for person in archive.witnesses]
-        notes.append(
-            "Your chats and witnesses are back, and the watch is resting. Check them with `status`, prove "
-            "them with `test` and `test witnesses`, and then `watch`."
-        )
-    return notes

@@ -22,7 +22,7 @@ HELP = """\
 /psychopomp test: send a real message to you (test witnesses: to them)
 /psychopomp doctor: what is wrong, and what to do
 /psychopomp log: what the watch has done
-/psychopomp seal NAME via CHANNEL: WORDS (the via part is optional)
+/psychopomp seal NAME: WORDS, or seal NAME [only] via CHANNEL: WORDS
 /psychopomp withdraw NAME-OR-ID: destroy a sealed letter
 /psychopomp pages: list them (read ID shows one)
 /psychopomp write TITLE: WORDS (add ID adds a draft)
@@ -146,8 +146,8 @@ def _headed(words: str, usage: str) -> tuple[str, str]:
 
 def _seal(service: Service, words: str) -> str:
     head, letter = _headed(words, "seal NAME: WORDS")
-    to, channel = [*re.split(r"\s+via\s+", head, maxsplit=1, flags=re.IGNORECASE), ""][:2]
-    sealed = service.seal(to, letter, channel=channel)
+    to, only, channel = [*re.split(r"\s(only\s)?via\s", head, maxsplit=1, flags=re.IGNORECASE), "", ""][:3]
+    sealed = service.seal(to, letter, channel=channel, fallback=not only)
     return f"{printing.sealed(sealed, letter)}\nYour own message still holds the words. You can delete it."
 
 

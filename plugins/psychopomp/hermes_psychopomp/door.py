@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from . import PLUGIN_ID
 from ._shared.adapters import wrap
-from ._shared.caller import Caller, caller_of
+from ._shared.caller import Caller, caller_of, identity
 from ._shared.confidential import CODE, conceal
 from ._shared.failures import Outage, describe
 from ._shared.host import data_dir, start_thread
@@ -51,7 +51,7 @@ class Door:
             from telegram.ext import MessageHandler, filters
 
             new_text = filters.UpdateType.MESSAGE & filters.TEXT
-            handler = MessageHandler(new_text, partial(self._telegram_stranger, adapter))
+            handler = MessageHandler(new_text, partial(self._before_telegram, adapter))
             native.add_handler(handler, _TELEGRAM_GROUP)
             self._undo[platform].append(partial(native.remove_handler, handler, _TELEGRAM_GROUP))
         self.post.attach(native, adapter)
@@ -75,16 +75,16 @@ class Door:
                 setattr(event, field, conceal(text))
         return await handle_message(event)
 
-    async def _telegram_stranger(self, adapter: Any, update: Any, _: Any) -> None:
-        """The adapter drops a stranger's message, so a witness's is taken from the client before that."""
-        message, roster = update.message, self._keeper.roster
-        if not (user := message.from_user):
+    async def _before_telegram(self, adapter: Any, update: Any, _: Any) -> None:
+        """The adapter drops what strangers write, and a group's unaddressed talk, before the door."""
+        message, user, roster = update.message, update.message.from_user, self._keeper.roster
+        if not user:
             return
-        may_matter = not roster or f"telegram:{user.id}" in roster.witnesses or CODE.search(message.text)
-        if not may_matter and roster and f"telegram:{user.id}" in roster.owners and not user.is_bot:
-            # It counts even if Hermes goes on to ignore it, as it does a group's unaddressed talk.
+        sender = identity("telegram", user.id)
+        if roster and sender in roster.owners:
             self._keeper.note_sign("a message on Telegram")
-        elif may_matter and not adapter._is_user_authorized_from_message(message):
+        may_matter = not roster or sender in roster.witnesses or CODE.search(message.text)
+        if may_matter and not adapter._is_user_authorized_from_message(message):
             chat_type = "dm" if message.chat.type == "private" else "group"
             source = adapter.build_source(message.chat.id, None, chat_type, user.id, is_bot=user.is_bot)
             await self._takes(adapter, source, message.text, None)

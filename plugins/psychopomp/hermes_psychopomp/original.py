@@ -127,7 +127,7 @@ def _import_letters(
     imported, notes, taken = 0, [], set[str]()
     for letter in old:
         letter_id, to = _id(letter, taken), letter.to_name or "someone unnamed"
-        if letter_id in {*watch.state.removed, *(envelope.id for envelope in watch.state.envelopes)}:
+        if watch.state.knows_letter(letter_id):
             continue
         address = channel_address(letter.to_target) or ""
         if letter.to_target and not address:

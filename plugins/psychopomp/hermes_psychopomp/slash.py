@@ -46,6 +46,7 @@ async def send_reply(post: Post, adapter: Any, caller: Caller, thread_id: str | 
     if reply.book:
         try:
             await asyncio.to_thread(post.send_file, address, reply.book.name, reply.book.html)
+            return
         except SendFailed as failure:
             texts = [f"I could not send your Book ({failure}). Try `hermes psychopomp book` in a terminal."]
     for text in texts:

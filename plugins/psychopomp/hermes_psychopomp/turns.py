@@ -1,13 +1,13 @@
 """Before each model turn: a sign of life at the terminal or Desktop, and the weekly offer."""
 
-import os
+import logging
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import PLUGIN_ID, signs
 from ._shared.caller import Caller, current_caller
-from ._shared.host import data_dir
+from ._shared.host import data_dir, is_isolated
 
 _SURFACES = {"cli": "the terminal", "tui": "the terminal", "desktop": "Desktop", "acp": "an editor"}
 _SECONDS_BETWEEN_LOOKS = 3600
@@ -16,7 +16,9 @@ _OFFERS = {"week": "this week's page", "year": "their year in review"}
 
 class Turns:
     def __init__(self) -> None:
-        self._looked: dict[str, float] = {}
+        self._next_look: dict[str, float] = {}
+        if is_isolated():
+            logging.getLogger(__name__).warning("Under `plugins.isolation: host`, psychopomp keeps no watch.")
 
     def before(
         self,
@@ -34,10 +36,10 @@ class Turns:
             signs.leave(data_dir(PLUGIN_ID), f"a conversation in {_SURFACES[platform]}")
         # The database is opened once an hour for each speaker, and not on an ordinary turn.
         now = time.monotonic()
-        if now < self._looked.get(caller.identity, now):
+        if now < self._next_look.get(caller.identity, now):
             return None
-        self._looked = {who: until for who, until in self._looked.items() if until > now}
-        self._looked[caller.identity] = now + _SECONDS_BETWEEN_LOOKS
+        self._next_look = {who: until for who, until in self._next_look.items() if until > now}
+        self._next_look[caller.identity] = now + _SECONDS_BETWEEN_LOOKS
         context = _look(caller)
         return {"context": context} if context else None
 
@@ -48,7 +50,6 @@ def _is_automatic(message: object, history: Sequence[Mapping[str, Any]]) -> bool
 
     return bool(
         get_session_env("HERMES_SINGLE_QUERY_SESSION")
-        or os.environ.get("HERMES_SINGLE_QUERY_SESSION")
         or (isinstance(message, str) and message.lstrip().startswith("["))
         or (history and history[-1].get("display_kind"))
     )

@@ -1,5 +1,7 @@
+from pathlib import Path
+
 import pytest
-from world import World
+from world import World, scratch_folder
 
 from hermes_psychopomp import keeper
 from hermes_psychopomp.watch.state import DAY
@@ -12,8 +14,9 @@ def long_laps(monkeypatch):
 
 
 @pytest.fixture
-def fresh(tmp_path, long_laps):
-    return World(tmp_path, weekly_page=False)
+def fresh(long_laps):
+    with scratch_folder() as folder:
+        yield World(Path(folder), weekly_page=False)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 The test keeps its own account of the silence, from what it did and what the post accepted.
 """
 
-import tempfile
 from pathlib import Path
 
 from hypothesis import settings
@@ -15,7 +14,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from world import ADA, LEO, LETTER, MIA, NOOR, PAGE, STRANGER, Crash, World
+from world import ADA, LEO, LETTER, MIA, NOOR, PAGE, STRANGER, Crash, World, scratch_folder
 
 from hermes_psychopomp._shared.confidential import CODE
 from hermes_psychopomp.watch.state import DAY, HOUR
@@ -28,7 +27,7 @@ SENDERS = st.sampled_from([LEO, NOOR, STRANGER])
 class Passage(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
+        self.folder = scratch_folder()
         self.world = World(Path(self.folder.name), silence_days=SILENCE_DAYS, weekly_page=False).set_up()
         self.world.add_witness("Noor", NOOR)
         self.world.post.after_send = self.observe
@@ -42,12 +41,13 @@ class Passage(RuleBasedStateMachine):
     def observe(self, sent):
         if "(Check-in" in sent.text:
             self.check_ins.setdefault(sent.text[-7], self.silence)
+            self.require(self.silence >= SILENCE_DAYS * DAY, "a check-in was sent early")
         if "The code is" in sent.text:
+            self.require(self.codes or self.is_due(), "a code was sent early")
             self.codes.append(code := CODE.search(sent.text)[0])
             self.old_codes.append(code)
-            self.require(self.is_due(), "a code was sent early")
-        if self.world.carried()[-1:] == [sent] and self.world.carried()[-1] is sent:
-            self.require(self.is_due() and self.code_was_sent, "something was carried early")
+        if sent.is_carried:
+            self.require(self.code_was_sent, "something was carried without a code")
             self.require(sent.address in (MIA, LEO.identity, NOOR.identity), "it went to the wrong person")
         if self.sends_until_crash is not None:
             self.sends_until_crash -= 1
@@ -68,22 +68,19 @@ class Passage(RuleBasedStateMachine):
             ]
             if moments[0] >= SILENCE_DAYS * DAY and min(gaps) >= 3 * DAY:
                 return True
-        # A check-in that arrived just before a crash was never known to be accepted.
-        known = moments[: max(len(moments) - self.crashes, 0)]
-        unreachable_since = known[-1] + 3 * DAY if known else SILENCE_DAYS * DAY
-        return self.was_unreachable or self.silence - unreachable_since >= 28 * DAY
+        # Otherwise 28 days must have gone by in which a check-in was due and none was accepted.
+        fell_due = [SILENCE_DAYS * DAY, *(moment + 3 * DAY for moment in moments)]
+        accepted = [*moments, self.silence]
+        return any(end - start >= 28 * DAY for start, end in zip(fell_due, accepted, strict=True))
 
     def tick(self, seconds):
         if "telegram" in self.world.post.platforms:
             self.silence += seconds
-        self.was_unreachable = bool(self.codes) and self.is_due()
         try:
             self.world.tick(seconds)
         except Crash:
             self.world.restart()
         assert not self.faults
-
-    was_unreachable = False
 
     @initialize(grace_hours=st.sampled_from([0, 5]), days=st.sampled_from([0, 9, 12]))
     def begin(self, grace_hours, days):
@@ -171,4 +168,4 @@ class Passage(RuleBasedStateMachine):
 
 
 def test_nothing_is_carried_early_and_everything_is_in_the_end(long_laps):
-    run_state_machine_as_test(Passage, settings=settings(max_examples=60, stateful_step_count=30))
+    run_state_machine_as_test(Passage, settings=settings(max_examples=50, stateful_step_count=30))

@@ -1,17 +1,18 @@
 """Seven failures that users of other dead man's switches have reported.
 
-Who counts as the owner, the heart of the first, is tested in a real Hermes: test_gateway and test_terminal.
+Who counts as the owner, the heart of the first, is tested in Hermes itself: see test_door and test_terminal.
 """
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, MIA, NOOR, STRANGER
 
 from hermes_psychopomp.refusal import Refusal
-from hermes_psychopomp.watch import wording
+from hermes_psychopomp.watch import answers, outbox, wording
 from shared.testing.servers import wait_for
 
 SLOW_GATEWAY = """
@@ -105,13 +106,16 @@ def test_6_the_second_chat_and_the_status_warn_and_one_reply_cancels(world):
 
 
 def test_7_ten_thousand_ticks_with_restarts_send_exactly_the_schedule(world):
-    for tick in range(10_000):
-        world.tick(600)
-        if tick % 997 == 0:
-            world.restart()
-        if tick == 9_000:
-            world.says(LEO, world.code())
+    sent = []
+    for run in range(100):
+        with world.profile.writing() as (watch, _):
+            if run == 90:
+                answers.receive(watch, LEO, sent[-1][1].split()[-1], is_admitted=False)
+            for _ in range(100):
+                watch.pass_time(600, listening=True)
+                while parcel := outbox.claim(watch):
+                    sent.append((parcel.kind, outbox.opening(watch, parcel)))
+                    outbox.delivered(watch, parcel)
     # The code came on day 62.5, after requests on days 39, 42, 45, 48, 55 and 62.
-    assert len(world.texts(ADA)) == 3 + 1
-    assert len(world.texts(LEO)) == 6 + 2 + 2
-    assert len(world.texts(MIA)) == 2
+    kinds = Counter(kind for kind, _ in sent)
+    assert kinds == {"check_in": 3, "request": 6, "confirmed": 1, "book": 1, "letter": 2}

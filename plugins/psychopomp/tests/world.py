@@ -1,7 +1,9 @@
 """The real store, service and keeper, on made-up clocks and with a made-up post."""
 
+import tempfile
 from dataclasses import dataclass, replace
 from datetime import UTC
+from pathlib import Path
 
 from hermes_psychopomp import signs
 from hermes_psychopomp._shared.caller import Caller
@@ -13,6 +15,11 @@ from hermes_psychopomp.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.watch import answers, outbox
 from hermes_psychopomp.watch.state import DAY, HOUR, platform_of
+
+
+def scratch_folder():
+    """In memory where there is such a disk: these tests commit thousands of times."""
+    return tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None)
 
 
 def person(platform, user_id):
@@ -36,6 +43,10 @@ class Sent:
     address: str
     text: str
     file: str = ""
+
+    @property
+    def is_carried(self):
+        return bool(self.file) or any(words in self.text for words in (LETTER, PAGE, "the boat"))
 
 
 class FakePost:
@@ -143,7 +154,7 @@ class World:
         return next(code for n in range(100) if (code := f"PSY-1000{n:02}") not in live)
 
     def carried(self):
-        return [s for s in self.post.sent if s.file or any(w in s.text for w in (LETTER, PAGE, "the boat"))]
+        return [sent for sent in self.post.sent if sent.is_carried]
 
 
 def files_holding(folder, *secrets):
@@ -151,7 +162,7 @@ def files_holding(folder, *secrets):
     return [path for path in files if any(secret.encode() in path.read_bytes() for secret in secrets)]
 
 
-def prepare(folder, witness, owner=ADA, letters=(), days=39):
+def prepare(folder, witness, owner=ADA, days=39):
     """Leave a home's watch as ``days`` of silence would, with the last step still to be taken."""
     folder.mkdir(parents=True, exist_ok=True)
     service = Service(profile := Profile(folder, Settings()), "a test's setup")
@@ -162,8 +173,6 @@ def prepare(folder, witness, owner=ADA, letters=(), days=39):
         while parcel := outbox.claim(watch):
             outbox.delivered(watch, parcel)
     service.write_page("The lighthouse", PAGE)
-    for to, words, channel in letters:
-        service.seal(to, words, channel=channel)
     service.watch()
     pass_days(folder, days)
 

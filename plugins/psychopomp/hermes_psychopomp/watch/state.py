@@ -154,6 +154,9 @@ class State:
     rehearsed: bool = False
     original_imported: bool = False
 
+    def knows_letter(self, letter_id: str) -> bool:
+        return letter_id in self.removed or any(envelope.id == letter_id for envelope in self.envelopes)
+
 
 def platform_of(address: str) -> str:
     return address.partition(":")[0]

@@ -1,0 +1,84 @@
+"""What the plugin costs Hermes, with a year of data and with ten. Exits non-zero on a missed target."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from world import person, prepare
+
+from hermes_psychopomp.profile import Profile
+from hermes_psychopomp.service import Service
+from hermes_psychopomp.settings import Settings
+from shared.testing.home import Home
+from shared.tooling.hosts import selected_host
+
+MEASURE = """
+import asyncio, json, statistics, sys, time
+sys.path[:0] = sys.argv[1:]
+from hermes_psychopomp.door import Door
+from hermes_psychopomp.plugin import _mask_codes
+from hermes_psychopomp.turns import Turns
+from plain_adapter import PlainAdapter
+
+TEXT = "Could you look at the notes from Tuesday and tell me what is left to do? " * 3
+
+async def median_ms(work, times=2000):
+    samples = []
+    for _ in range(times):
+        began = time.thread_time()
+        await work()
+        samples.append(time.thread_time() - began)
+    return statistics.median(samples) * 1000
+
+async def main():
+    door, adapter, turns = Door(), PlainAdapter(), Turns()
+    door.attach(None, adapter)
+
+    def message_from(user):
+        event = adapter.event(user, TEXT)
+        async def deliver():
+            await adapter.handle_message(event)
+            _mask_codes(event)
+        return deliver
+
+    async def turn():
+        turns.before(platform="cli", user_message=TEXT)
+
+    print(json.dumps({
+        "a message from the owner": await median_ms(message_from("ada")),
+        "a message from a housemate": await median_ms(message_from("ben")),
+        "a message from a witness": await median_ms(message_from("leo"), 200),
+        "a turn at the terminal": await median_ms(turn),
+    }))
+
+asyncio.run(main())
+"""
+
+
+def measure(years):
+    with tempfile.TemporaryDirectory() as root:
+        home = Home(selected_host(), Path(root))
+        prepare(
+            folder := home.data_dir("psychopomp"), person("signal", "leo"), person("signal", "ada"), days=0
+        )
+        service = Service(Profile(folder, Settings()), "the benchmark")
+        for _ in range(52 * years):
+            service.write_page("A week", "We walked, and talked, and ate. " * 50)
+        for number in range(5 * years):
+            service.seal(f"Friend {number}", "Thank you for everything. " * 200)
+        tests = Path(__file__).resolve().parent
+        return json.loads(home.python(MEASURE, str(tests), str(tests.parent)))
+
+
+def main():
+    one, ten = measure(1), measure(10)
+    print(f"{'CPU ms on the calling thread':<30}{'1 year':>8}{'10 years':>10}{'target':>8}")
+    targets = {name: 0.35 if "turn" in name else 0.2 for name in one}
+    for name, target in targets.items():
+        print(f"{name:<30}{one[name]:>8.3f}{ten[name]:>10.3f}{target:>8}")
+    return int(any(max(one[name], ten[name]) > target for name, target in targets.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
