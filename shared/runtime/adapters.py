@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from .host import PluginContext, config_value, is_isolated
+from .host import PluginContext, config_value, hermes_home, is_isolated
 
 # Adapters built into the gateway. The others are plugins, which the registry names.
 _BUILT_IN = (
@@ -30,7 +30,9 @@ def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> 
 
     def factory(native: Any, adapter: Any) -> None:
         handovers[adapter.platform] = _handover(adapter)
-        attach(native, adapter)
+        profile = contextvars.copy_context()
+        profile.run(_bind_secrets)
+        profile.run(attach, native, adapter)
 
     def hand_over() -> None:
         while handovers:
@@ -42,6 +44,15 @@ def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> 
     factory.__qualname__ += f"_{os.urandom(4).hex()}"
     for platform in {*_BUILT_IN, *platform_registry.registered_names(), *(config_value("platforms") or ())}:
         ctx.register_platform_handler(platform, factory)
+
+
+def _bind_secrets() -> None:
+    """With several profiles, Hermes connects the default one's adapters without binding its secrets."""
+    from agent import secret_scope
+
+    if secret_scope.is_multiplex_active() and secret_scope.current_secret_scope() is None:
+        home = hermes_home()
+        secret_scope.set_secret_scope(secret_scope.build_profile_secret_scope(home), profile_home=str(home))
 
 
 def _handover(adapter: Any) -> Callable[[], None]:
