@@ -7,10 +7,6 @@ author: The Hermes plugin suite contributors
 license: MIT
 requires_hermes: ">=0.21.5"
 python_runtime: external
-requires_env:
-  - name: SCREENPIPE_API_KEY
-    description: What `screenpipe auth token` prints. Leave it empty if your Screenpipe asks for no key.
-    secret: true
 provides_hooks:
   - pre_llm_call
   - on_session_start
@@ -23,6 +19,10 @@ config_schema:
     type: str
     default: http://localhost:3030
     description: Screenpipe's address. SCREENPIPE_API_URL overrides it.
+  api_key:
+    type: secret
+    env: SCREENPIPE_API_KEY
+    description: What `screenpipe auth token` prints. Leave it empty if your Screenpipe asks for no key.
   enabled:
     type: bool
     default: true

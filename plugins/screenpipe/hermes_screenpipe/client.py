@@ -69,12 +69,8 @@ class Client:
         self._worker.submit(self._transport.close)
         self._worker.shutdown(wait=False)
 
-    @property
     def seconds_left(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
-
-    def is_in_time(self) -> bool:
-        return self.seconds_left > 0
 
     def health(self) -> Mapping[str, Any]:
         if not isinstance(reply := self._get("/health", {}), dict):
@@ -104,20 +100,20 @@ class Client:
         try:
             return self._get_in_turn(path, params)
         except Fault as fault:
-            if fault.kind != "busy" or self._has_retried or self.seconds_left < _RETRY_AFTER + 0.2:
+            if fault.kind != "busy" or self._has_retried or self.seconds_left() < _RETRY_AFTER + 0.2:
                 raise
         self._has_retried = True
         time.sleep(_RETRY_AFTER)
         return self._get_in_turn(path, params)
 
     def _get_in_turn(self, path: str, params: Mapping[str, Any]) -> Any:
-        if not self.is_in_time():
+        if not self.seconds_left():
             raise Fault("slow")
-        if not self._turnstile.acquire(timeout=self.seconds_left):
+        if not self._turnstile.acquire(timeout=self.seconds_left()):
             raise Fault("busy")
         try:
             # httpx times each read, and a server that drips bytes satisfies every one. Hence the worker.
-            return self._worker.submit(self._fetch, path, params).result(self.seconds_left)
+            return self._worker.submit(self._fetch, path, params).result(self.seconds_left())
         except (TimeoutError, httpx.TimeoutException):
             self._hang_up()
             raise Fault("slow") from None
@@ -134,7 +130,7 @@ class Client:
             self._server.url + path,
             params=params,
             headers={"Authorization": f"Bearer {self._server.key}"} if self._server.key else {},
-            extensions={"timeout": httpx.Timeout(self.seconds_left + 0.1).as_dict(), "trace": self._trace},
+            extensions={"timeout": httpx.Timeout(self.seconds_left() + 0.1).as_dict(), "trace": self._trace},
         )
         response = self._transport.handle_request(request)
         body = bytearray()
@@ -152,7 +148,7 @@ class Client:
     def _trace(self, event: str, details: Mapping[str, Any]) -> None:
         if event in ("connection.connect_tcp.complete", "connection.start_tls.complete"):
             self._socket = details["return_value"].get_extra_info("socket")
-            if not self.is_in_time():
+            if not self.seconds_left():
                 self._hang_up()
 
     def _hang_up(self) -> None:

@@ -19,7 +19,7 @@ from .ranking import Hit, Reading, judge, timing, value_of
 from .text import flatten, fold
 
 _WORTH_READING = 0.35
-_READ_PER_PAGE, _LINES_TO_SKIM = 60, 200
+_READ_PER_PAGE, _CHARACTERS_PER_PAGE, _LINES_TO_SKIM = 60, 300_000, 200
 _MOST_PASSAGES = 4000
 """Judging comes after the last request, so it has to be brief."""
 _CLOCK = re.compile(r"\d\d?(?::\d\d)+")
@@ -44,9 +44,10 @@ class Evidence:
         self._kept: dict[Likeness, _Kept] = {}
         self._windows_showing: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, captures: Iterable[Capture], in_time: Callable[[], bool]) -> None:
+    def add(self, captures: Iterable[Capture], seconds_left: Callable[[], float]) -> None:
+        kept_for_reading = seconds_left() / 2
         fresh: dict[Likeness, tuple[Capture, float]] = {}
-        for capture in takewhile(lambda _: in_time(), captures):
+        for capture in takewhile(lambda _: seconds_left() > kept_for_reading, captures):
             lines = capture.text.splitlines()
             likeness = (capture.app, capture.window, capture.speaker, *filter(self._is_lasting, lines))
             fit = timing(self._question, capture.at, self._now)
@@ -57,11 +58,14 @@ class Evidence:
                     self._windows_showing[line.strip()].add(capture.window)
         readable = (
             (likeness, capture)
-            for likeness, capture in takewhile(lambda _: in_time(), self._most_promising(fresh))
+            for likeness, capture in takewhile(lambda _: seconds_left(), self._most_promising(fresh))
             if self._exclusions.allow(capture) and not self._echo.shows_in(capture)
         )
+        characters = 0
         for likeness, capture in islice(readable, _READ_PER_PAGE):
             self._keep(likeness, redacted(capture))
+            if (characters := characters + len(capture.text)) > _CHARACTERS_PER_PAGE:
+                break
 
     def hits(self) -> list[Hit]:
         """The best first, each saying something that no better one says."""

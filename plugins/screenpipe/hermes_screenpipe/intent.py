@@ -64,7 +64,7 @@ REMEMBERING = _any(
     rf"(?:{_FETCH}) (?:me )?(?:that|those)",
     r"(?:search|check|look (?:in|through)) my (?:screen|history|recordings|captures)",
 )
-_FETCHING = _any(rf"(?:{_FETCH}|tell me|summari[sz]e|recap) (?:me )?(?:the|what|my)")
+_FETCHING = _any(rf"(?:{_FETCH}|tell me|summari[sz]e|recap) (?:me )?(?:the|what|my|it)")
 _TERSE = re.compile(
     rf"^(?:that|the|those) .*\b(?:i (?:{_PERCEIVED}|was)|{REPORTS})\b"
     rf"|\b(?:from|(?:saw|read|heard|had) (?:it|them)(?: up| open)?|i (?:saw|had open)) (?:{_WHEN})\W*$"
@@ -99,7 +99,8 @@ _COMMON_KNOWLEDGE = _any(
     r"(?:in|of|the|during) (?:1\d{3}|20[01]\d|\d0s)s?|century|ancient|medieval|empire",
     r"histor(?:y of|ically)|world (?:war|cup)|civil war",
     r"invent(?:ed)?|discovered|founded|originally|originate|introduced|extinct|born",
-    r"did (?:people|humans)|the (?:first|last) (?:person|man|woman|president|king)|who (?:won|painted)",
+    r"did (?:people|humans)|the (?:first|last) (?:person|man|woman|president|king)|"
+    r"who (?:won|painted|composed|directed)",
     r"come from|who came up with|first (?:used|made|built|published)|get (?:its|their) name",
 )
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")

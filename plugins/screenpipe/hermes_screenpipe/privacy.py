@@ -62,8 +62,6 @@ class Exclusions:
         self._urls = _containing([*map(unquote, urls), *_SENSITIVE_URLS * sensitive], before=r"(?<![a-z\d])")
 
     def allow(self, capture: Capture) -> bool:
-        if capture.is_speech:
-            return True
         # Screenpipe often misses a browser's address, which then shows only in the title or the address bar.
         address = unquote(capture.url) or f"{capture.window} {capture.text}"
         return not (

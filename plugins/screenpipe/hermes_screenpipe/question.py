@@ -25,7 +25,8 @@ _ASKS = re.compile(rf"\b{WH}\b")
 # "which *branch* was…" and "what was the *width* of…": captures give the value, often without its name.
 _ASKED = re.compile(
     r"\b(?:what|which|how) ((?:\w+ ){1,3}?)(?:was(?! i )|were(?! we )|is|are|did|does|do|had|has)\b"
-    r"|\b(?:what|whats|what's)(?: was| were| is| are)? the ((?:\w+ ){1,3}?(?=(?:of|for|on|from|in|at)\b)|\w+\W*$)"
+    r"|\b(?:what|whats|what's)(?: was| were| is| are)? the "
+    r"((?:\w+ ){1,3}?(?=(?:of|for|on|from|in|at)\b)|\w+\W*$)"
 )
 _QUALIFIER = re.compile(r"(\w+) (?:number|code|reference|date|time|rate|name|address|fee|price|limit|id)\b")
 _DEED = re.compile(r"\b(?:i|we|s?he|they|(?:want|wanted|meant|need|supposed|going|me|us) to) (?=(\w+))")

@@ -17,6 +17,7 @@ _NEARNESS = (1.0, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.5)
 _IN_LABEL, _IN_FURNITURE = 0.95, 0.45
 _REFERENCE_SITE = re.compile(r"wikipedia|encyclop|britannica|/wiki/|\bhistory (?:of|for)|/history/")
 _BYGONE_YEAR = re.compile(r"\b(?:[Ii]n|of|since|until|by) (?:1\d\d|20[01])\ds?\b")
+_NARRATIVE = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed) (?:\S+ ){7,}\S+\.(?: |$)")
 _UNNAMED_SPEAKER = re.compile(r"(?:speaker \d+(?:, )?|unknown)*", re.IGNORECASE)
 _PERSONAL_SITE = re.compile(
     r"mail|inbox|outlook|slack|teams|chat|whatsapp|discord|messag|notion|docs\.google"
@@ -122,10 +123,10 @@ def _is_enough(hit: Hit, question: Question) -> bool:
         # A sum or a date can be spelled in ways we don't know, so a close match is let off.
         is_close = hit.coverage >= 0.85 and len(question.key_terms) > 1
         return has_shape or is_close or not shape.is_required
-    return (has_shape or not shape.is_required) and not _is_background(hit)
+    return (has_shape or not shape.is_required) and not _is_background(hit, question)
 
 
-def _is_background(hit: Hit) -> bool:
+def _is_background(hit: Hit, question: Question) -> bool:
     """Whether this is an article on the subject, and not something that happened to the person."""
     reading, capture = hit.reading, hit.reading.capture
     site = f"{capture.url} {capture.window}".lower()
@@ -134,6 +135,8 @@ def _is_background(hit: Hit) -> bool:
     if _REFERENCE_SITE.search(site) or _BYGONE_YEAR.search(reading.passages[hit.focus]):
         return True
     if reading.is_address(hit.focus) or not reading.credits[hit.focus]:
+        return True
+    if _NARRATIVE.search(reading.passages[hit.focus]) and not question.answer_shape.is_required:
         return True
     is_heading = len(reading.passages[hit.focus]) < 60 and hit.focus + 1 not in reading.furniture
     return not any(map(FIGURE.search, reading.passages[hit.focus : hit.focus + 1 + is_heading]))

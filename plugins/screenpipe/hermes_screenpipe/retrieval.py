@@ -53,7 +53,7 @@ class Search:
         try:
             plan = self._plan() if self._question.terms else self._survey()
             for query in islice(filterfalse(self._is_answered, plan), MOST_REQUESTS):
-                if self._more and self._client.seconds_left < _SECONDS_FOR_A_REQUEST:
+                if self._more and self._client.seconds_left() < _SECONDS_FOR_A_REQUEST:
                     raise Fault("slow")
                 self._fetch(query)
         except Fault as error:
@@ -141,7 +141,7 @@ class Search:
         page = self._client.search(query, *self._span, limit)
         self._more[query] = page.next_offset
         captures = conversations(page.captures) if query.speech else page.captures
-        self._evidence.add(captures, self._client.is_in_time)
+        self._evidence.add(captures, self._client.seconds_left)
 
 
 def _all_of(terms: Iterable[Term]) -> Query:

@@ -51,7 +51,8 @@ _COUNTS: dict[str, float] = {
 _UNITS = {"s": HOUR / 3600, "m": HOUR / 60, "h": HOUR, "d": 24 * HOUR, "w": 168 * HOUR}
 _AMOUNT = (
     rf"(?:a )?(?P<count>\d{{1,3}}(?:\.\d+)?|(?:{'|'.join(sorted(_COUNTS, key=len, reverse=True))})\b)?"
-    r"(?: of)? ?(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|(?<=\d)[smhdw])(?P<half> and a half)?"
+    r"(?: of)? ?(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|(?<=\d)[smhdw])"
+    r"(?P<half> and a half)?"
 )
 _CLOCK = (
     r"(?:(?:at|around|about) )?(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d))? ?(?P<meridiem>[ap])\.?m"

@@ -83,8 +83,8 @@ def around(recall: Recall, arguments: Mapping[str, Any]) -> dict[str, Any]:
             return {"activity": [], "results": [], **_why_empty(client, (start, end), clock)}
     frames = [capture for capture in captures if not capture.is_speech]
     evidence = recall.evidence(Question(period=Period(moment, moment, reach)))
-    evidence.add(frames, client.is_in_time)
-    evidence.add(conversations(capture for capture in captures if capture.is_speech), client.is_in_time)
+    evidence.add(frames, client.seconds_left)
+    evidence.add(conversations(capture for capture in captures if capture.is_speech), client.seconds_left)
     nearest = sorted(evidence.hits(), key=lambda hit: abs(hit.reading.capture.at - moment))[:_NEAREST]
     is_cut = any(page.next_offset for page in pages)
     return {
@@ -165,7 +165,8 @@ def _why_empty(client: Client, span: tuple[datetime, datetime], clock: Clock) ->
         client, start, min(end, clock.now - _FREE_PLAN)
     ):
         causes.append(Fault("history_limited"))
-    searched = f"Nothing found between {clock.label(start)} and {clock.label(min(end, clock.now))}."
+    until = clock.label(end) if end < clock.now else "now"
+    searched = f"Nothing found between {clock.label(start)} and {until}."
     advice = " ".join(map(str, causes)) or ADVICE["nothing_found"]
     return {"kind": causes[0].kind if causes else "nothing_found", "message": f"{searched} {advice}"}
 

@@ -44,6 +44,7 @@ SOURCES = HEARD | word_set("""
 """Where something was seen, which it rarely says of itself."""
 
 VAGUE = word_set("""
+    machine device gadget piece option choice service feature
     name number mind life head minute sec search history num date day hour reason cause caused causing place
     spot price cost amount total figure value size length rate percent percentage title headline link url
     detail details info information type version address location status result problem issue word wording

@@ -17,7 +17,7 @@ from hermes_screenpipe.times import Clock
 from shared.testing.screenpipe import Frame
 
 SETS = Path(__file__).with_name("recall")
-NAMES = ("logistics", "catering", "research", "property", "film")
+NAMES = ("logistics", "catering", "research", "property", "film", "clinic")
 LONDON = ZoneInfo("Europe/London")
 AFTERNOON = Clock(datetime(2026, 12, 9, 15, 30, tzinfo=UTC), LONDON)
 

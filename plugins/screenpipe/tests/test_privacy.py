@@ -61,6 +61,12 @@ def test_not_excluded(server, frame, settings):
     assert everything(server, **settings).count("7731") == 3
 
 
+def test_speech_is_excluded_as_the_app_audio(server):
+    server.heard(ERROR)
+    assert "7731" in everything(server)
+    assert "7731" not in everything(server, exclude_apps=("Audio",))
+
+
 def test_a_sealed_letter_is_known_by_its_text(server):
     server.saw(CONFIDENTIAL_WINDOW.upper().replace(", ", ",\n") + f"\n{ERROR}")
     assert "7731" not in everything(server)
