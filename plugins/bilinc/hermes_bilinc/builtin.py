@@ -1,6 +1,7 @@
 """Hermes's built-in memory, as its two files hold it."""
 
 import logging
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -50,7 +51,7 @@ class BuiltinMemory:
         text = path.read_text(encoding="utf-8-sig")
         if "\0" in text:
             raise UnicodeError
-        entries = (entry.strip() for entry in text.split("\n§\n"))
+        entries = (entry.strip() for entry in re.split(r"(?m)^[ \t]*§[ \t]*$", text))
         return list(dict.fromkeys(self.scrub(entry) for entry in entries if entry))
 
 

@@ -67,7 +67,7 @@ def rewrite_builtin(target: str, before: str, after: str) -> str | None:
 
     if re.search(r"(?i)\[redacted|\[confidential|\*\*\*", before + after):
         return "part of this entry was masked before it was sent. Edit the built-in memory instead"
-    result = load_on_disk_store().replace(target, before, after)
+    result = load_on_disk_store().replace(target, before, after, matched_entry=before)
     return None if result.get("success") else f"the built-in memory refused it: {result.get('error')}"
 
 

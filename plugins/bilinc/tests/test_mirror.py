@@ -72,6 +72,7 @@ def test_wording_that_returns_gets_a_key_of_its_own(mirrored, server):
     [
         "\ufeff" + "\n§\n".join(FACTS),
         "\r\n§\r\n".join(FACTS) + "\r\n",
+        " \n§ \n".join(FACTS),
         "\n\n§\n\n  ".join(FACTS) + "\n§\n",
         "\n§\n".join([*reversed(FACTS), FACTS[0]]),
     ],
