@@ -129,6 +129,36 @@ def matrix(session: nox.Session, folder: str) -> None:
     pytest(session, folder, "matrix", "-n0")
 
 
+@nox.session
+def page(session: nox.Session) -> None:
+    """Format psychopomp's page and generate its two bundles. `-- pictures` retakes the README's too."""
+    from shared.testing.browser import npm_packages
+
+    with session.chdir(PLUGINS["psychopomp"].path):
+        packages = npm_packages(Path("page").resolve())
+        prettier = packages / "prettier/bin/prettier.cjs"
+        session.run(
+            "node",
+            prettier,
+            "--log-level=warn",
+            "--config=page/package.json",
+            "--write",
+            "page",
+            "tests/page",
+        )
+        session.run("node", "page/build.mjs", env={"NODE_PATH": str(packages)})
+        if "pictures" in session.posargs:
+            paths = os.pathsep.join([str(ROOT), "tests", "."])
+            session.run(tool(), "-P", "-m", "page.pictures", env={"PYTHONPATH": paths})
+
+
+@nox.session(tags=["slow"])
+def browser(session: nox.Session) -> None:
+    """Psychopomp's page in Chromium, against a real Hermes backend. Needs Chromium and Node.js."""
+    prepare_host(session, "oldest")
+    pytest(session, "psychopomp", "browser")
+
+
 @nox.session(tags=["slow"])
 def together(session: nox.Session) -> None:
     """All the plugins in one gateway."""

@@ -1,0 +1,51 @@
+import { Button } from "kit";
+import { useRemote } from "../backend.js";
+import { Act } from "../parts/actions.jsx";
+import { Loading, Problem } from "../parts/states.jsx";
+import { count } from "../words.js";
+
+const DOWNLOAD_MS = 60_000;
+
+export function Preview({ onClose }) {
+  const { data: book, error, reload } = useRemote("/book");
+  return (
+    <div className="pp-stack">
+      <div className="pp-row">
+        <Button autoFocus onClick={onClose}>
+          Back to my pages
+        </Button>
+        <p className="pp-soft pp-grows">
+          {book &&
+            `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`}
+        </p>
+        <Download look="main" />
+      </div>
+      {book ? (
+        <iframe className="pp-preview" title="The Book" sandbox="" srcDoc={withOwnLinks(book.html)} />
+      ) : error ? (
+        <Problem onRetry={reload}>{error}</Problem>
+      ) : (
+        <Loading>Binding your Book…</Loading>
+      )}
+    </div>
+  );
+}
+
+/** Otherwise the links in the Book's contents would lead to the address of the app around it. */
+function withOwnLinks(html) {
+  return html.replace("<head>", '<head><base href="about:srcdoc">');
+}
+
+export function Download({ look }) {
+  async function download(call) {
+    const { name, html } = await call("GET", "/book");
+    const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  }
+  return (
+    <Act look={look} perform={download}>
+      Download
+    </Act>
+  );
+}

@@ -1,0 +1,69 @@
+import { Button } from "kit";
+import { useContext } from "react";
+import { PageContext } from "../contexts.js";
+import { AskFirst } from "../parts/actions.jsx";
+import { Drawing } from "../parts/Drawing.jsx";
+import { Empty } from "../parts/states.jsx";
+import { useUnsaved } from "../unsaved.js";
+import { spellMoment } from "../words.js";
+import { BLANK_LETTER, LetterForm } from "./LetterForm.jsx";
+
+export function Letters() {
+  const { envelopes } = useContext(PageContext).status;
+  const [letter, setLetter] = useUnsaved("letter");
+  if (letter) return <LetterForm letter={letter} onChange={setLetter} onClose={() => setLetter(null)} />;
+  return (
+    <>
+      <Empty drawing="letter" title={envelopes.length ? "Your sealed letters" : "Is there something to say?"}>
+        <p className="pp-soft">
+          A letter written here never passes through the model. It is encrypted as you seal it, and opened
+          only to be delivered.
+        </p>
+        <Button look="main" onClick={() => setLetter(BLANK_LETTER)}>
+          Write a letter
+        </Button>
+      </Empty>
+      {envelopes.length > 0 && (
+        <ul className="pp-envelopes" aria-label="Envelopes">
+          {envelopes.map((envelope) => (
+            <Envelope key={envelope.id} {...envelope} />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Envelope({ id, to, subject, route, sealed_at, carried_at }) {
+  const { changed } = useContext(PageContext);
+  return (
+    <li className="pp-stack">
+      <div className="pp-envelope pp-paper">
+        <svg className="pp-flap" viewBox="0 0 100 30" preserveAspectRatio="none" aria-hidden="true">
+          <path d="M0 0L50 30L100 0" />
+        </svg>
+        <span className="pp-seal">
+          <Drawing name="sprig" />
+        </span>
+        <h3>
+          <i>For</i> <bdi>{to}</bdi>
+        </h3>
+        {subject && <p dir="auto">{subject}</p>}
+        <p className="pp-label">
+          {carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`}
+        </p>
+      </div>
+      <p className="pp-soft">{route}</p>
+      <div className="pp-row pp-centred">
+        <AskFirst
+          aria-label={`Withdraw the letter to ${to}`}
+          question="The letter will be destroyed unread. This cannot be undone."
+          yes="Withdraw it"
+          perform={(call) => call("DELETE", `/letters/${id}`).then(() => changed("The letter is withdrawn."))}
+        >
+          Withdraw
+        </AskFirst>
+      </div>
+    </li>
+  );
+}

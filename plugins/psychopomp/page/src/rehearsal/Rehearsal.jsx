@@ -1,0 +1,27 @@
+import { Button } from "kit";
+import { useEffect, useState } from "react";
+import { useAction } from "../backend.js";
+import { Empty, Problem } from "../parts/states.jsx";
+import { Run } from "./Run.jsx";
+
+export function Rehearsal({ intent }) {
+  const [rehearsal, setRehearsal] = useState(null);
+  const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
+  useEffect(() => {
+    if (intent === "begin") begin.run();
+  }, []);
+
+  if (rehearsal) return <Run {...rehearsal} onClose={() => setRehearsal(null)} />;
+  return (
+    <Empty drawing="moon" title="See the whole passage, safely">
+      <p className="pp-soft">
+        The real watch runs on a copy of your setup while the days fly by. You read every message, and then
+        you play your witness. Nothing is sent, and no letter is opened.
+      </p>
+      <Button look="main" {...begin.button}>
+        Rehearse it in 20 seconds
+      </Button>
+      <Problem>{begin.error}</Problem>
+    </Empty>
+  );
+}

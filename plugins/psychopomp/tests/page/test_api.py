@@ -1,0 +1,201 @@
+"""The routes, over the real service on a made-up clock, and then inside a real Hermes."""
+
+import importlib.util
+import json
+import re
+import shutil
+import sys
+from datetime import UTC, datetime
+
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from world import ADA, LEO, LETTER, PAGE, files_holding
+
+from . import PLUGIN
+
+API = PLUGIN / "dashboard/plugin_api.py"
+
+
+@pytest.fixture(scope="module")
+def api():
+    """Imported as Hermes imports it: by its path, outside any package."""
+    spec = importlib.util.spec_from_file_location("hermes_dashboard_plugin_psychopomp", API)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@pytest.fixture
+def client(api, fresh):
+    def service():
+        profile = sys.modules[api.Service.__module__].Profile
+        return api.Service(
+            profile(fresh.folder, fresh.profile.settings, fresh.profile.clock, UTC), "the page"
+        )
+
+    app = FastAPI()
+    app.include_router(api.router)
+    app.dependency_overrides[api.active_service] = service
+    with TestClient(app) as opened:
+        yield opened
+
+
+def routes(api, world):
+    """Every route, with its path filled in."""
+    ids = {
+        "number": 2027,
+        "page_id": world.service.pages()[0].id,
+        "letter_id": world.state.envelopes[0].id,
+        "witness_id": world.state.witnesses[0].id,
+    }
+    return [(method, route.path.format(**ids)) for route in api.router.routes for method in route.methods]
+
+
+def test_status_gives_the_watch_checklist_witnesses_and_envelopes(client, world):
+    answer = client.get("/status")
+    status = answer.json()
+    assert (status["ok"], status["name"], status["watch"]["phase"]) == (True, "Ada", "watching")
+    assert [step["id"] for step in status["checklist"] if not step["done"]] == ["rehearse"]
+    assert [(witness["name"], witness["state"]) for witness in status["witnesses"]] == [("Leo", "ready")]
+    assert [envelope["to"] for envelope in status["envelopes"]] == ["Mia", "Sam"]
+    assert answer.headers["Cache-Control"] == "no-store"
+
+
+def test_looking_is_no_sign_of_life(api, client, asked):
+    before = asked.state
+    for method, path in routes(api, asked):
+        if method == "GET":
+            assert client.get(path).json()["ok"]
+    assert asked.state == before
+    assert before.phase == "asking"
+
+
+def test_no_route_gives_away_a_letter_or_the_code_or_starts_the_passage(api, client, asked, tmp_path_factory):
+    code, snapshot = asked.code(), tmp_path_factory.mktemp("asking")
+    shutil.copytree(asked.folder, snapshot, dirs_exist_ok=True)
+    body = {
+        "code": code,
+        "name": "Noor",
+        "to": "Noor",
+        "words": LETTER,
+        "text": PAGE,
+        "address": ADA.identity,
+    }
+    for method, path in routes(api, asked):
+        shutil.copytree(snapshot, asked.folder, dirs_exist_ok=True)
+        assert asked.state.phase == "asking"
+        answer = client.request(method, path, json=body)
+        assert answer.json()["ok"] or path == "/rehearsal/confirm"
+        assert LETTER not in answer.text
+        assert not re.search(rf"(?<![\w.]){code[4:]}\b", answer.text)
+        assert asked.state.phase in ("asking", "watching", "resting")
+
+
+def test_a_rehearsal_neither_takes_the_live_code_nor_gives_one(client, asked):
+    rehearsal = client.post("/rehearsal").json()
+    assert not client.post("/rehearsal/confirm", json={"code": asked.code()}).json()["ok"]
+    asked.says(LEO, rehearsal["code"])
+    passage = client.post("/rehearsal/confirm", json={"code": rehearsal["code"]})
+    assert [m["envelope"] for m in passage.json()["messages"] if m["kind"] == "letter"] == ["Mia", "Sam"]
+    assert LETTER not in passage.text
+    assert asked.state.phase == "asking"
+
+
+def test_saying_i_am_here_voids_the_code(client, asked):
+    code = asked.code()
+    client.post("/alive")
+    asked.says(LEO, code)
+    assert (asked.state.phase, asked.state.last_sign.text) == ("watching", "the page")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [json.dumps({"words": LETTER}), json.dumps({"to": "Mia", "words": [LETTER]}), f'{{"words": "{LETTER}'],
+)
+def test_a_malformed_letter_is_not_quoted_back(client, fresh, content):
+    answer = client.post("/letters", content=content, headers={"Content-Type": "application/json"})
+    assert (answer.status_code, answer.json()["ok"]) == (422, False)
+    assert LETTER not in answer.text
+    assert files_holding(fresh.folder, LETTER) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("/watch", None, "You have no witness"),
+        ("/witnesses", {"name": " "}, "name is empty"),
+        ("/letters", {"to": "Mia", "words": "x" * 100_001}, "too long"),
+        ("/letters", {"to": "Mia", "words": "\ud800"}, "not valid Unicode"),
+        ("/letters/check", {"to": "Mia", "channel": "her phone"}, "platform:chat-id"),
+        ("/pages/nothing/add", None, "no such page"),
+    ],
+)
+def test_a_refusal_is_an_ordinary_answer_that_names_the_cause(client, path, body, cause):
+    answer = client.post(path, content=json.dumps(body), headers={"Content-Type": "application/json"})
+    assert (answer.status_code, answer.json()["ok"]) == (200, False)
+    assert cause in answer.json()["message"]
+
+
+def test_new_years_day_can_lie_in_week_53_of_the_year_before(client, fresh):
+    fresh.calendar = datetime(2027, 1, 1, 12, tzinfo=UTC).timestamp()
+    page = client.post("/pages", json={"text": PAGE}).json()["page"]
+    year = client.get("/year").json()
+    assert (year["year"], year["pages"], page["heading"]) == (2026, [page], "Week 53")
+    assert year["weeks"][52]["pages"] == [page["id"]]
+    assert (len(client.get("/year/2027").json()["weeks"]), client.get("/year/2027").json()["pages"]) == (
+        52,
+        [],
+    )
+
+
+def test_damaged_data_is_reported(client, world):
+    max(world.folder.iterdir(), key=lambda file: file.stat().st_size).write_bytes(b"not a database" * 100)
+    answer = client.get("/status").json()
+    assert not answer["ok"]
+    assert "damaged" in answer["message"].lower()
+
+
+IN_HERMES = """
+import importlib.util, json, sys
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+spec = importlib.util.spec_from_file_location("hermes_dashboard_plugin_psychopomp", sys.argv[1])
+api = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(api)
+app = FastAPI()
+app.include_router(api.router)
+client = TestClient(app)
+client.post("/pages?profile=work", json={"text": "At work"})
+answers = {name: client.get("/status", params={"profile": name}).json() for name in sys.argv[2:]}
+print(json.dumps({name: answer.get("pages", answer.get("message")) for name, answer in answers.items()}))
+"""
+
+
+def test_each_request_reaches_the_profile_that_it_names(home):
+    home.add_plugin("psychopomp")
+    home.profile("work").add_plugin("psychopomp")
+    without = home.profile("without")
+    found = json.loads(
+        home.python(IN_HERMES, str(API), "work", "", "default", "without", "nobody", "../work")
+    )
+    assert (found["work"], found[""], found["default"]) == (1, 0, 0)
+    assert "hermes plugins enable psychopomp" in found["without"]
+    assert not without.data_dir("psychopomp").exists()
+    assert found["nobody"] == found["../work"] == "There is no such profile."
+
+
+SETTINGS_FORM = """
+import json, pathlib, sys
+from hermes_cli.plugins_settings import plugin_settings_fields
+print(json.dumps(plugin_settings_fields("psychopomp", pathlib.Path(sys.argv[1]))))
+"""
+
+
+def test_hermes_gives_desktop_a_settings_form(home, host):
+    if host.name == "oldest":
+        pytest.skip("Hermes 0.21 has no settings form")
+    home.add_plugin("psychopomp", owner_name="Ada")
+    form = {field["key"]: field for field in json.loads(home.python(SETTINGS_FORM, str(PLUGIN)))}
+    assert (form["owner_name"]["type"], form["owner_name"]["value"]) == ("string", "Ada")
+    assert (form["silence_days"]["type"], form["silence_days"]["value"]) == ("number", 30)
