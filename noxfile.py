@@ -79,7 +79,7 @@ def lint(session: nox.Session, folder: str) -> None:
         mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
         session.run(*mypy, *source)
         for script in sorted(Path().glob("dashboard/*.py")):
-            session.run(*mypy, "--scripts-are-modules", script)
+            session.run(*mypy, "--explicit-package-bases", script)
 
 
 @nox.session(tags=["default"])
