@@ -1,7 +1,7 @@
 """The harness as a pytest plugin, which ``.pytest.ini`` loads for every suite."""
 
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import pytest
@@ -15,6 +15,8 @@ from .model import ScriptedModel
 from .stage import Stage, open_stage
 from .synapse import Synapse, run_synapse
 from .telegram import Telegram
+
+NewStage = Callable[[], AbstractContextManager[Stage]]
 
 _OPEN_HOMES = pytest.StashKey[list[Home]]()
 _ESCAPES = pytest.StashKey[list[str]]()
@@ -50,8 +52,12 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             *(attempt for home in item.config.stash[_OPEN_HOMES] for attempt in home.take_escapes()),
         ]
         own.clear()
-        if escapes:
-            pytest.fail(f"tried to leave loopback: {sorted(set(escapes))}")
+        _refuse(escapes)
+
+
+def _refuse(escapes: list[str]) -> None:
+    if escapes:
+        pytest.fail(f"tried to leave loopback: {sorted(set(escapes))}")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -65,16 +71,6 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
     return report
 
 
-@contextmanager
-def _watched_stage(config: pytest.Config, host: Host, temporary: pytest.TempPathFactory) -> Iterator[Stage]:
-    with open_stage(host, temporary.mktemp("home")) as stage:
-        config.stash[_OPEN_HOMES].append(stage.home)
-        yield stage
-    config.stash[_OPEN_HOMES].remove(stage.home)
-    if escapes := stage.home.take_escapes():
-        pytest.fail(f"tried to leave loopback: {sorted(set(escapes))}")
-
-
 @pytest.fixture(scope="session")
 def host() -> Host:
     return selected_host()
@@ -86,20 +82,31 @@ def synapse(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Synapse]:
         yield server
 
 
+@pytest.fixture(scope="session")
+def new_stage(pytestconfig: pytest.Config, host: Host, tmp_path_factory: pytest.TempPathFactory) -> NewStage:
+    """Opens a stage whose logs a failure shows, and whose connections are checked."""
+
+    @contextmanager
+    def watched() -> Iterator[Stage]:
+        with open_stage(host, tmp_path_factory.mktemp("home")) as stage:
+            pytestconfig.stash[_OPEN_HOMES].append(stage.home)
+            yield stage
+        pytestconfig.stash[_OPEN_HOMES].remove(stage.home)
+        _refuse(stage.home.take_escapes())
+
+    return watched
+
+
 @pytest.fixture
-def stage(
-    pytestconfig: pytest.Config, host: Host, tmp_path_factory: pytest.TempPathFactory
-) -> Iterator[Stage]:
-    with _watched_stage(pytestconfig, host, tmp_path_factory) as opened:
+def stage(new_stage: NewStage) -> Iterator[Stage]:
+    with new_stage() as opened:
         yield opened
 
 
 @pytest.fixture(scope="module")
-def module_stage(
-    pytestconfig: pytest.Config, host: Host, tmp_path_factory: pytest.TempPathFactory
-) -> Iterator[Stage]:
+def module_stage(new_stage: NewStage) -> Iterator[Stage]:
     """One stage for a whole file, whose tests can then share a gateway: each start takes seconds."""
-    with _watched_stage(pytestconfig, host, tmp_path_factory) as opened:
+    with new_stage() as opened:
         yield opened
 
 
