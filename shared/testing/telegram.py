@@ -118,10 +118,14 @@ class Telegram(StandIn):
         wait_for(lambda: time.monotonic() - self._last_sent_at > 0.4, "the bot to fall quiet")
 
     def wait_for_message(self, chat: Person | Group, holding: str = "", since: int = 0) -> Sent:
-        return wait_for(
-            lambda: next((m for m in self.sent[since:] if m.chat_id == chat.id and holding in m.text), None),
-            f"a message to {chat} holding {holding!r}",
-        )
+        def replies() -> list[Sent]:
+            return [message for message in self.sent[since:] if message.chat_id == chat.id]
+
+        try:
+            return wait_for(lambda: next((m for m in replies() if holding in m.text), None), repr(holding))
+        except TimeoutError as error:
+            error.add_note(f"{chat} was sent: {[message.text for message in replies()[-5:]]}")
+            raise
 
     def file(self, content: bytes, name: str, **fields: Any) -> dict[str, Any]:
         """A file that the bot can download, for a message's ``voice=``, ``document=`` or ``photo=[…]``."""
