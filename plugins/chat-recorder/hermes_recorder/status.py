@@ -15,10 +15,10 @@ from ._shared.settings import SettingsError
 from .writer import Writer
 
 CAPTURES = {
-    "native": "everything: also unaddressed lines, edits and strangers",
+    "native": "everything, including unaddressed lines and edits",
     "adapter": "all that the adapter passes on, also while the agent is busy, and all that it sends",
-    "hooks": "hooks only: no messages sent while the agent is busy, no notices, no sent files",
-    "isolated": "hooks only, under plugins.isolation: also no media by default",
+    "hooks": "hooks only, so no messages sent while the agent is busy, no notices, no sent files",
+    "isolated": "hooks only, under plugins.isolation, and no media by default",
 }
 _VERSION = 1
 _FAILURES_LISTED = 5
@@ -116,7 +116,7 @@ def _capturing(current: settings.Settings, state: Mapping[str, Any] | None) -> I
     elif not (state and state["capture"]):
         yield (
             "Capturing",
-            "nothing: no gateway is running the plugin. Start or restart it: hermes gateway restart",
+            "nothing: no gateway is running the plugin. Run `hermes gateway restart`.",
         )
     else:
         for platform, capture in sorted(state["capture"].items()):

@@ -44,6 +44,7 @@ def main():
     print(
         f"Longest stall of the loop in a 3 s transcription: {stall:.1f} ms (original: {their_stall:.0f} ms)"
     )
+    print(f"In the first, during which Hermes imports its speech client: {ours['stalls_ms'][0]:.1f} ms")
 
     times = [day["loop_ms"] for day in ours["days"]]
     targets = {

@@ -67,6 +67,11 @@ def event(chat, text="x" * 80, **fields):
     return MessageEvent(text, source=source, message_id=str(next(ids)), timestamp=time, **fields)
 
 
+def seconds_queued():
+    """For how long other programs have kept this thread from a processor."""
+    return int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+
+
 async def until(condition):
     async with asyncio.timeout(60):
         while not condition():
@@ -112,9 +117,10 @@ async def measure_stall(adapter, number):
     handling, longest = asyncio.create_task(adapter.handle_message(voice)), 0.0
     async with asyncio.timeout(60):
         while not (note.exists() and "Three seconds" in note.read_text()):
-            start = time.perf_counter()
+            queued, start = seconds_queued(), time.perf_counter()
             await asyncio.sleep(0.005)
-            longest = max(longest, time.perf_counter() - start - 0.005)
+            late = time.perf_counter() - start - 0.005
+            longest = max(longest, late - (seconds_queued() - queued))
     await handling
     return longest * 1000
 

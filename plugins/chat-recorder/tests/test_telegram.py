@@ -126,6 +126,26 @@ def test_an_album_is_described_once_and_each_photo_gets_its_own_words(vault, mod
     assert model.prompt_for("our holiday").user_text.count("Holiday picture 1.") == 1
 
 
+def test_a_photo_that_goes_straight_to_the_model_is_described_by_the_recorder(vault, home, model, telegram):
+    images = len(model.images)
+    model.describe = lambda _: "A green door."
+    model.when("this door", "Knock.")
+    home.set("model.supports_vision", True)
+    sent = telegram.say(photo=photo(telegram, 15), caption="this door")
+    entry(vault, "Knock.")
+    home.set("model.supports_vision", False)
+    assert model.prompt_for("this door").has_image
+    assert entry(vault, id=sent["message_id"]).body.endswith("A green door.")
+    assert len(model.images) == images + 1
+
+
+def test_a_failed_turn_s_error_is_not_the_agents(vault, model, telegram):
+    model.when("break down", lambda _: None)
+    asked = str(telegram.say("break down")["message_id"])
+    answers = wait_for(lambda: [e for e in entries(vault) if e.fields.get("reply_to") == asked], "the error")
+    assert answers[0].kind == "notice"
+
+
 def test_a_sticker_is_described_once(vault, model, telegram):
     images = len(model.images)
     model.describe = lambda _: "A cat waving."

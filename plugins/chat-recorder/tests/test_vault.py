@@ -9,7 +9,10 @@ from pathlib import Path
 import pytest
 from support import CHAT, MORNING, entries, entry, everything_in, message
 
+from hermes_recorder.hooks import Hooks
+from hermes_recorder.link import Link
 from hermes_recorder.messages import Attachment, Chat
+from hermes_recorder.observer import Observer
 
 OLD_VAULT = Path(__file__).with_name("old-vault")
 TOMORROW = MORNING + timedelta(days=1)
@@ -199,3 +202,19 @@ def test_codes_and_quotes_of_unrecorded_messages_stay_out(root, record):
     )
     assert not [secret for secret in ("K7M2QX9P", "Leo", "123456") if secret in everything_in(root)]
     assert entry(root, id=4).body == "> Thanks\nWelcome"
+
+
+def test_discord_s_edits_and_deletions_come_through_a_hook(root, open_archive):
+    archive = open_archive()
+    hooks = Hooks(archive, Observer(archive), Link, {"discord": "adapter"})
+    archive.add(message(1, "at five", chat=Chat("discord", "9", "general")))
+    about = {"chat_id": "9", "message_id": "1", "thread_id": None}
+    edit = about | {"text": "at six", "edited_at": "2026-03-14T09:15:00+00:00"}
+    for event_type, payload in (("message_edited", edit), ("reaction", about), ("message_deleted", about)):
+        hooks.gateway_platform_event("discord", event_type, payload)
+    archive.flush(60)
+    assert [(each.sender, each.stage, each.body) for each in entries(root)] == [
+        ("Annika", "received", "at five"),
+        ("Annika", "edited", "at six"),
+        ("Annika", "deleted", ""),
+    ]
