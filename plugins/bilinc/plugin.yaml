@@ -8,7 +8,6 @@ license: MIT
 kind: exclusive
 requires_hermes: ">=0.21.5"
 python_runtime: external
-# Like every memory provider's, these settings go under `memory.bilinc`.
 config_schema:
   auto_recall:
     type: bool

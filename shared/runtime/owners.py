@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from .caller import Caller, identity
-from .host import config_value, is_isolated, secret
+from .host import config_value, is_isolated, lookup, secret
 from .settings import flag, texts
 
 _ANYONE = "*"
@@ -93,7 +93,8 @@ def _gates() -> Iterator[tuple[str, str, object]]:
         if "_ALLOW" in name and (variable := _GATE_VARIABLE.fullmatch(name)):
             platform = variable[1].lower()
             yield "qqbot" if platform == "qq" else platform, variable[2].lower(), secret(name)
-    for block in (config_value(), config_value("platforms"), config_value("gateway", "platforms")):
+    config = config_value()
+    for block in (config, lookup(config, "platforms"), lookup(config, "gateway", "platforms")):
         for platform, section in block.items() if isinstance(block, Mapping) else ():
             if isinstance(section, Mapping) and section.get("enabled") is not False:
                 extra = section.get("extra")

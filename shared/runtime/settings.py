@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from .host import config_value
+from .host import config_value, lookup
 
 T = TypeVar("T")
 
@@ -30,10 +30,22 @@ def settings_key(plugin_id: str) -> str:
     return f"plugins.entries.{plugin_id}.settings"
 
 
-def load_settings(kind: type[T], plugin_id: str) -> T:
+def load_settings(kind: type[T], plugin_id: str, original_key: str = "") -> T:
     """The active profile's settings for a plugin."""
+    return settings_in(config_value(), kind, plugin_id, original_key)
+
+
+def settings_in(config: object, kind: type[T], plugin_id: str, original_key: str = "") -> T:
+    """``original_key`` is a second place for them. What is filled in under Hermes's own key wins over it."""
     where = settings_key(plugin_id)
-    return parse_settings(kind, config_value(*where.split(".")), where)
+    current = lookup(config, *where.split("."))
+    if not original_key or (original := lookup(config, *original_key.split("."))) is None:
+        return parse_settings(kind, current, where)
+    settings = parse_settings(kind, original, original_key)
+    if isinstance(current, Mapping):
+        # A settings form saves its empty fields too, which must not wipe out an exclusion.
+        current = {**original, **{key: v for key, v in current.items() if v not in (None, "", [], {})}}
+    return settings if current is None else parse_settings(kind, current, where)
 
 
 def parse_settings(kind: type[T], raw: object, where: str) -> T:

@@ -10,6 +10,7 @@ from shared.runtime.settings import (
     number,
     parse_settings,
     setting,
+    settings_in,
     text,
     texts,
     whole_number,
@@ -78,3 +79,12 @@ def test_settings_as_people_type_them(raw, expected):
 def test_a_bad_setting_names_its_key_and_what_it_accepts(raw, message):
     with pytest.raises(SettingsError, match=message):
         parse_settings(Example, raw, "here")
+
+
+def test_the_settings_form_overlays_the_originals_key_without_wiping_it():
+    form = {"hours": 2, "exclude_apps": [], "name": ""}
+    config = {"old": {"hours": 1, "exclude_apps": "Bank"}, "plugins": {"entries": {"p": {"settings": form}}}}
+    assert settings_in(config, Example, "p", "old") == Example(hours=2, exclude_apps=("Bank",))
+    assert settings_in(config, Example, "another", "old") == Example(hours=1, exclude_apps=("Bank",))
+    with pytest.raises(SettingsError, match=r"^old\.hours"):
+        settings_in(config | {"old": {"hours": "x"}}, Example, "p", "old")

@@ -12,12 +12,13 @@ from typing import Any
 from ._shared.caller import Caller, current_caller
 from ._shared.host import config_value, data_dir, hermes_home
 from ._shared.owners import is_owner
+from ._shared.settings import settings_in
 from .access import Access, access_of
 from .builtin import BuiltinMemory
 from .link import Link
 from .outbox import Outbox
 from .profile import Profile
-from .settings import PLUGIN_ID, Settings, current_account, settings_in
+from .settings import PLUGIN_ID, SETTINGS_KEY, Settings, current_account
 from .speech import scrub
 
 _AT_THE_MACHINE = frozenset({"", "cli", "local", "tui", "desktop", "acp"})
@@ -31,8 +32,9 @@ _profiles_lock = threading.Lock()
 
 def active_profile(home: Path) -> tuple[Profile, Settings]:
     """The profile at ``home``, brought up to date with its settings and key."""
-    memory = config_value("memory") or {}
-    settings, account = settings_in(memory), current_account()
+    config = config_value()
+    memory = config.get("memory") or {}
+    settings, account = settings_in(config, Settings, PLUGIN_ID, SETTINGS_KEY), current_account()
     with _profiles_lock:
         if not (profile := _profiles.get((home, settings.durable_writes))):
             from hermes_cli.profiles import get_active_profile_name

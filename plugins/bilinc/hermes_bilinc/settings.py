@@ -2,14 +2,13 @@
 
 import ipaddress
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from ._shared.host import config_value, secret
+from ._shared.host import secret
 from ._shared.owners import identities
-from ._shared.settings import SettingsError, choice, flag, parse_settings, setting, whole_number
+from ._shared.settings import SettingsError, choice, flag, load_settings, setting, whole_number
 
 PLUGIN_ID = "bilinc"
 SETTINGS_KEY = "memory.bilinc"
@@ -38,12 +37,7 @@ class Account:
 
 
 def current_settings() -> Settings:
-    return settings_in(config_value("memory") or {})
-
-
-def settings_in(memory: Mapping[str, object]) -> Settings:
-    """``memory`` is that block of Hermes's configuration."""
-    return parse_settings(Settings, memory.get(PLUGIN_ID), SETTINGS_KEY)
+    return load_settings(Settings, PLUGIN_ID, SETTINGS_KEY)
 
 
 def current_account() -> Account:

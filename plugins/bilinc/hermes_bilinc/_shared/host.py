@@ -58,10 +58,13 @@ def config_value(*keys: str) -> Any:
     """What the profile's configuration holds under ``keys``, or None. Hermes caches it: never change it."""
     from hermes_cli.config import load_config_readonly
 
-    value = load_config_readonly()
+    return lookup(load_config_readonly(), *keys)
+
+
+def lookup(config: object, *keys: str) -> Any:
     for key in keys:
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value
+        config = config.get(key) if isinstance(config, Mapping) else None
+    return config
 
 
 def timezone() -> tzinfo | None:
