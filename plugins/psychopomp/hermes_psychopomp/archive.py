@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from .book import Page
-from .watch.state import Chat, Envelope, SealingKey, State
+from .watch.state import Chat, Envelope, SealingKey, State, Witness, new_id
 
 
 @dataclass
@@ -19,6 +19,9 @@ class Letter:
 class Person:
     name: str
     chat: Chat
+
+    def as_witness(self) -> Witness:
+        return Witness(new_id(), self.name, self.chat)
 
 
 @dataclass

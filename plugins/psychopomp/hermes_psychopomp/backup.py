@@ -18,7 +18,7 @@ from .refusal import Damaged, Refusal
 from .service import Service
 from .store import Records
 from .watch.machine import Watch
-from .watch.state import Witness, new_id
+from .watch.state import new_id
 from .watch.wording import count
 
 LARGEST_FILE = 500_000_000
@@ -118,4 +118,4 @@ def _merge(watch: Watch, records: Records, archive: Archive) -> None:
     # People come back only into an empty home: an old backup may name a witness who was removed since.
     if not state.chats and not state.witnesses:
         state.chats, state.nudged_at = archive.chats, watch.now
-        state.witnesses = [Witness(new_id(), person.name, person.chat) for person in archive.witnesses]
+        state.witnesses = [person.as_witness() for person in archive.witnesses]

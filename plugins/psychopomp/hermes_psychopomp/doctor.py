@@ -33,7 +33,7 @@ def _advice(watch: Watch, has_gateway: bool) -> Iterator[str]:
         yield f"Everything rests on {watch.witnesses[0].name}. A second witness would be a safeguard."
     for witness in watch.witnesses:
         if witness.chat and watch.now - witness.chat.heard_at > 365 * DAY:
-            yield f"I have not heard from {witness.name} within a year. Try /psychopomp test witnesses"
+            yield f"{witness.name}'s chat has not been tried within a year. Send /psychopomp test witnesses"
     addresses = [
         *(("your chat", chat.address) for chat in watch.state.chats),
         *((f"{w.name}'s chat", w.chat.address) for w in watch.witnesses if w.chat),

@@ -5,14 +5,13 @@ import contextvars
 import logging
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from . import PLUGIN_ID
 from ._shared.adapters import wrap
 from ._shared.caller import Caller, caller_of, identity
-from ._shared.confidential import CODE, conceal
+from ._shared.confidential import CODE, CONCEALED, conceal, conceal_typed
 from ._shared.failures import Outage, describe
 from ._shared.host import data_dir, start_thread
 from .commands import Reply, Request, answer
@@ -54,6 +53,8 @@ class Door:
             handler = MessageHandler(new_text, partial(self._before_telegram, adapter))
             native.add_handler(handler, _TELEGRAM_GROUP)
             self._undo[platform].append(partial(native.remove_handler, handler, _TELEGRAM_GROUP))
+            if hasattr(adapter, "_cache_replied_media"):
+                self._undo[platform].append(wrap(adapter, "_cache_replied_media", self._around_replied_media))
         self.post.attach(native, adapter)
 
     def close(self) -> None:
@@ -70,10 +71,23 @@ class Door:
         is_typed = not event.internal and (event.message_id or event.raw_message is not None)
         if is_typed and await self._takes(adapter, event.source, event.text or "", event):
             return None
-        for field in ("text", "reply_to_text", "channel_context"):
-            if text := getattr(event, field, None):
-                setattr(event, field, conceal(text))
+        event.text = event.text and conceal(event.text)
+        # Hermes logs what a message quotes, and shows it to the model.
+        for field in ("reply_to_text", "channel_context"):
+            if quoted := getattr(event, field):
+                setattr(event, field, CONCEALED if self._may_quote_us(event) else conceal_typed(quoted))
         return await handle_message(event)
+
+    def _may_quote_us(self, event: Any) -> bool:
+        roster = self._keeper.roster
+        return bool(roster and roster.was_confided_in(caller_of(event.source)))
+
+    async def _around_replied_media(self, fetch: Any, message: Any, event: Any) -> None:
+        """Telegram's adapter would download the Book again, for the model, when someone replies to it."""
+        replied = message.reply_to_message
+        is_bots_file = replied and replied.document and replied.from_user and replied.from_user.is_bot
+        if not (is_bots_file and self._may_quote_us(event)):
+            await fetch(message, event)
 
     async def _before_telegram(self, adapter: Any, update: Any, _: Any) -> None:
         """The adapter drops what strangers write, and a group's unaddressed talk, before the door."""
@@ -98,16 +112,21 @@ class Door:
             roster = self._keeper.roster or await self._in_profile(self._keeper.load_roster)
             if caller.identity in roster.owners:
                 self._keeper.note_sign(source_of(caller))
-            if not (caller.identity in roster.witnesses or CODE.search(text) or _COMMAND.match(text)):
+            is_witness = caller.identity in roster.witnesses
+            is_for_us = CODE.search(text) or _COMMAND.match(text)
+            if not (is_for_us or is_witness):
                 return False
-            is_admitted = bool(event) and adapter._is_sender_authorized(
-                caller.user_id, caller.chat_type, caller.chat_id
+            is_admitted = bool(
+                event and adapter._is_sender_authorized(caller.user_id, caller.chat_type, caller.chat_id)
             )
+            is_answering = caller.identity in roster.awaited or (
+                is_witness and answers.may_be_an_answer(text)
+            )
+            if is_admitted and not (is_for_us or is_answering):
+                return False
             words = _command_to_take(adapter, event, text, self._profile_name) if is_admitted else None
             request = Request(caller, source_of(caller), source.user_name or "")
-            reply, is_taken = await self._in_profile(
-                partial(self._decide, request, text, words, bool(is_admitted))
-            )
+            reply, is_taken = await self._in_profile(partial(self._decide, request, text, words, is_admitted))
             self._outage.ended()
         except Exception as error:
             self._outage.began(str(error) if isinstance(error, Refusal) else describe(error))
@@ -131,10 +150,9 @@ class Door:
             return _owner_sent_code(request, text, guess), True
         if is_owner or not (guess or _is_asked_about(roster, caller, text, is_admitted)):
             return Reply(""), False
-        with Profile.active().writing() as (watch, _):
+        with (profile := Profile.active()).writing() as (watch, _):
             said, is_taken = answers.receive(watch, caller, text, is_admitted=is_admitted)
-        with suppress(Refusal):
-            self._keeper.load_roster()
+        self._keeper.roster = Roster.of(watch.state, profile.settings.owners)
         return Reply(said), is_taken
 
 

@@ -58,7 +58,7 @@ class Keeper:
         named: tuple[str, ...] = ()
         with suppress(Refusal):
             named = self._load_profile().settings.owners
-        self.roster = Roster.of(Store(self._folder), named)
+        self.roster = Roster.of(known_people(Store(self._folder)), named)
         return self.roster
 
     def stop(self) -> None:
@@ -129,6 +129,7 @@ class Keeper:
             watch.state.accounts |= self._transport.accounts()
             watch.advance()
             yield watch, records
+            self.roster = Roster.of(watch.state, profile.settings.owners)
 
     def _send_next(self, profile: Profile) -> bool:
         with self._turn(profile) as (watch, records):
@@ -158,10 +159,12 @@ class Keeper:
             self._trouble_began = now
         self._outage.began(reason)
         with suppress(Refusal):
-            chats, witnesses = known_people(Store(self._folder))
-            messages = [(chat.address, wording.paused(reason), DAY) for chat in chats]
+            people = known_people(Store(self._folder))
+            messages = [(chat.address, wording.paused(reason), DAY) for chat in people.chats]
             if now - self._trouble_began >= UNREACHABLE:
-                messages += [(c.address, wording.stopped(name), UNREACHABLE) for name, c in witnesses]
+                messages += [
+                    (w.chat.address, wording.stopped(w.name), UNREACHABLE) for w in people.witnesses if w.chat
+                ]
             for address, text, gap in messages:
                 if now >= self._alarms.get(address, now) and self._transport.is_ready(address):
                     self._alarms[address] = now + LONGEST_LAP

@@ -6,47 +6,59 @@ from typing import Self
 
 from . import PLUGIN_ID
 from ._shared import owners
-from ._shared.caller import Caller
+from ._shared.caller import Caller, identity
 from ._shared.settings import settings_key
 from .profile import Profile
 from .refusal import Refusal
 from .store import Store
-from .watch.state import Chat
+from .watch.state import State
 
 
 @dataclass(frozen=True)
 class Roster:
+    """Identities, held in memory so that the gateway's loop can sort messages without the database."""
+
     owners: frozenset[str]
     witnesses: frozenset[str]
+    awaited: frozenset[str]
+    confided: frozenset[str]
 
     @classmethod
-    def of(cls, store: Store, named_owners: Iterable[str]) -> Self:
-        chats, witnesses = known_people(store)
-        theirs = frozenset(chat.identity for _, chat in witnesses)
-        return cls(frozenset({*named_owners, *(chat.identity for chat in chats)}) - theirs, theirs)
+    def of(cls, state: State, named_owners: Iterable[str]) -> Self:
+        witnesses = {witness.chat.identity: witness for witness in state.witnesses if witness.chat}
+        return cls(
+            frozenset({*named_owners, *(chat.identity for chat in state.chats)} - witnesses.keys()),
+            frozenset(witnesses),
+            frozenset(who for who, witness in witnesses.items() if witness.awaited),
+            frozenset(identity(*address.split(":", 1)) for address in state.confided),
+        )
+
+    def was_confided_in(self, caller: Caller) -> bool:
+        """Whether their chat holds a letter or the Book. An address may name the chat or the person."""
+        return not self.confided.isdisjoint({caller.identity, identity(caller.platform, caller.chat_id)})
 
     def is_owner(self, caller: Caller) -> bool:
         return caller.identity not in self.witnesses and owners.is_owner(caller, tuple(self.owners))
 
 
-def known_people(store: Store) -> tuple[list[Chat], list[tuple[str, Chat]]]:
-    """The owner's chats, and each witness's name and chat: from the spare copy if the database fails."""
+def known_people(store: Store) -> State:
+    """A state to read chats and witnesses from: the spare copy's, if the database fails."""
     if not store.exists:
-        return [], []
+        return State()
     try:
         with store.reading() as records:
-            return records.state.chats, [(w.name, w.chat) for w in records.state.witnesses if w.chat]
+            return records.state
     except Refusal:
         if not (spare := store.read_spare()):
             raise
-        return spare.chats, [(witness.name, witness.chat) for witness in spare.witnesses]
+        return State(chats=spare.chats, witnesses=[person.as_witness() for person in spare.witnesses])
 
 
 def require_owner(profile: Profile, caller: Caller) -> None:
     """Refuse everyone but the owner, and the owner where others can read the reply."""
     named: tuple[str, ...] = ()
     if caller.origin == "chat":
-        roster = Roster.of(profile.store, profile.settings.owners)
+        roster = Roster.of(known_people(profile.store), profile.settings.owners)
         if caller.identity in roster.witnesses:
             raise Refusal("Only this Hermes's owner can do that, and a witness is never the owner.")
         named = tuple(roster.owners)

@@ -145,6 +145,7 @@ class Service:
             if witnesses:
                 for witness in watch.witnesses:
                     watch.tell(witness, "hello", wording.witness_test(witness.name, watch.owner))
+                    witness.awaited = True
                 chats = [witness.chat for witness in watch.witnesses if witness.chat]
             else:
                 watch.tell_owner("hello", f"This is a test. {wording.owner_hello()}")

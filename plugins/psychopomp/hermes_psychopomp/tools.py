@@ -33,11 +33,26 @@ def call(name: str, arguments: dict[str, Any]) -> str:
 
 
 def _require_approval(action: str, consequence: str, otherwise: str) -> None:
-    """This prompt is put afresh for every call: neither "always" nor --yolo answers it."""
-    from tools.approval_prompt import request_elicitation_consent
-
-    if request_elicitation_consent(action, consequence, surface="psychopomp") != "accept":
+    if not _is_approved(action, consequence):
         raise Refusal(f"The owner did not approve, so nothing was kept. Do not retry unasked. {otherwise}")
+
+
+def _is_approved(action: str, consequence: str) -> bool:
+    """These prompts are put afresh for every call: neither "always" nor --yolo answers them."""
+    from tools import approval_context, approval_prompt, terminal_tool
+
+    if approval_context._is_single_query_approval_context():
+        return False
+    if approval_context._is_gateway_approval_context():
+        return bool(
+            approval_prompt.request_elicitation_consent(action, consequence, surface="psychopomp") == "accept"
+        )
+    # At a terminal, Hermes 0.21's consent request forgets the callback that draws the prompt.
+    callback = terminal_tool._get_approval_callback()
+    choice = approval_prompt.prompt_dangerous_approval(
+        action, consequence, allow_permanent=False, allow_session=False, approval_callback=callback
+    )
+    return bool(choice == "once")
 
 
 def _is_desktop() -> bool:

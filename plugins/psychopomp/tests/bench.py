@@ -47,8 +47,8 @@ async def main():
 
     print(json.dumps({
         "a message from the owner": await median_ms(message_from("ada")),
-        "a message from a housemate": await median_ms(message_from("ben")),
-        "a message from a witness": await median_ms(message_from("leo"), 200),
+        "from a housemate": await median_ms(message_from("ben")),
+        "from a witness who lives here": await median_ms(message_from("leo")),
         "a turn at the terminal": await median_ms(turn),
     }))
 

@@ -31,6 +31,11 @@ async def main():
         await adapter.handle_message(event)
     seen["after others"], seen["passed"] = phase(), list(adapter.passed)
 
+    for text in ("What happened?", "Add milk to the list", "WAIT"):
+        await adapter.handle_message(adapter.event("leo", text))
+    await adapter.sends("All I know"), await adapter.sends("Take the time")
+    seen["passed from the witness"] = adapter.passed[len(seen["passed"]) :]
+
     await adapter.handle_message(adapter.event("leo", code))
     seen["book"] = await adapter.sends("lighthouse")
     await adapter.handle_message(adapter.event("ada", "I am here"))
@@ -62,6 +67,7 @@ def test_only_the_owner_in_person_is_a_sign_and_a_plain_channel_gets_the_book_as
     assert seen == {
         "after others": "asking",
         "passed": ["A heartbeat", "A subagent's result", "An auto-reply", "[confidential]", "A housemate"],
+        "passed from the witness": ["What happened?", "Add milk to the list"],
         "after the owner": "watching",
         "all confidential": True,
         "notices after a failed upload": [],

@@ -1,6 +1,7 @@
 """One owner's story in a real gateway, on Telegram. The tests share the gateway and run in order."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -43,6 +44,15 @@ def service(folder):
     return Service(Profile(folder, Settings()), "a test's setup")
 
 
+def reload(home):
+    def wirings():
+        return (home.path / "logs/agent.log").read_text().count("handlers from plugin 'psychopomp'")
+
+    before = wirings()
+    home.reload_plugins()
+    wait_for(lambda: wirings() > before, "the reloaded plugin to be given its adapter")
+
+
 def fall_silent(telegram, folder):
     """Thirty-nine days pass. Returns the code that Leo is sent."""
     since = len(telegram.sent)
@@ -66,7 +76,7 @@ def test_setting_up_with_a_witness_whom_hermes_does_not_admit(telegram, service)
     telegram.ask("/psychopomp here", expect="where I will check in")
     invitation = telegram.ask("/psychopomp invite Leo", expect="PSY-JOIN")
     assert "@hermes_test_bot" in invitation
-    telegram.ask(CODE.search(invitation)[0].lower(), LEO, expect="you are now Ada's witness")
+    telegram.ask(CODE.search(invitation)[0].lower(), LEO, expect="to be Ada's witness")
     wait_for(lambda: service.status().witnesses[0].state == "ready", "the round trip")
     telegram.ask("/psychopomp watch", expect="Hermes is keeping watch")
     assert "Last sign of life: a message on Telegram" in telegram.ask(
@@ -120,12 +130,13 @@ def test_letters_are_sealed_by_approval_or_by_command(telegram, model, service):
     telegram.ask("/approve", expect="It has no channel")
     telegram.ask(f"/psychopomp seal Mia via telegram:77: {LETTER}", expect="Your letter to Mia is sealed")
     service.seal("Mia", f"{LONG_LETTER}\nMEDIA:{__file__}", channel="telegram:77")
+    service.seal("Ben", "Ben, the marzipan is behind the clock.", channel="telegram:43")
 
 
 def test_the_owner_is_heard_while_the_agent_is_busy_and_after_a_reload(
     stage, telegram, model, folder, service
 ):
-    stage.home.reload_plugins()
+    reload(stage.home)
     release = threading.Event()
     model.when("think hard", lambda _: release.wait(90) and "Thought.")
     telegram.say("think hard")
@@ -169,7 +180,17 @@ def test_the_passage(stage, telegram, model, folder, service):
     to_mia = "\n".join(sent.text for sent in telegram.sent if sent.chat_id == MIA.id)
     assert to_mia.count(LETTER) == to_mia.count(LONG_LETTER) == 1
 
+    # Ben, whom Hermes admits, replies to his letter, and to the Book, in a gateway that did not send them.
+    reload(stage.home)
+    letter = telegram.wait_for_message(HOUSEMATE, "marzipan", since)
+    for content in ({"text": letter.text}, {"document": telegram.file(book.files[0].content, "Book.html")}):
+        quoted = telegram.message(by=HOUSEMATE, **{"from": telegram.bot}) | content
+        telegram.ask("Is this real?", HOUSEMATE, expect="Noted", reply_to_message=quoted)
+        assert not re.search("marzipan|Book.html", model.prompt_for("Is this real?").text)
+
     assert not any(CODE.search(prompt.text) or "quince" in prompt.text for prompt in model.prompts)
     codes = {match[0] for sent in telegram.sent for match in CODE.finditer(sent.text)}
-    assert not files_holding(stage.home.root, *codes, *map(str.lower, codes), "quince", "long-ish")
+    assert not files_holding(
+        stage.home.root, *codes, *map(str.lower, codes), "quince", "long-ish", "marzipan"
+    )
     assert not files_holding(stage.home.path / "logs", "periwinkle", "lighthouse")

@@ -24,7 +24,7 @@ def test_the_whole_passage(home, model, synapse):
         ada.ask(adas, "/psychopomp here", expect="where I will check in")
         invitation = ada.ask(adas, "/psychopomp invite Leo", expect="PSY-JOIN")
         assert bot.id in invitation
-        leo.ask(leos, CODE.search(invitation)[0], expect="you are now Ada's witness")
+        leo.ask(leos, CODE.search(invitation)[0], expect="to be Ada's witness")
         ada.ask(adas, f"/psychopomp write The lighthouse: {PAGE}", expect="is in your Book")
         ada.ask(adas, f"/psychopomp seal Mia via matrix:{mias}: {LETTER}", expect="is sealed")
         home.run("psychopomp", "seal", "--to", "Sam", stdin="Sam, the periwinkle boat is yours.")

@@ -82,10 +82,19 @@ class Passage(RuleBasedStateMachine):
             self.world.restart()
         assert not self.faults
 
-    @initialize(grace_hours=st.sampled_from([0, 5]), days=st.sampled_from([0, 9, 12]))
-    def begin(self, grace_hours, days):
+    @initialize(
+        grace_hours=st.sampled_from([0, 5]),
+        days=st.sampled_from([0, 9, 12]),
+        broken=st.sets(ADDRESSES, max_size=2),
+        confirms=st.booleans(),
+    )
+    def begin(self, grace_hours, days, broken, confirms):
+        """Start anywhere along the road, since random steps alone seldom reach its end."""
         self.world.configure(grace_hours=grace_hours)
         self.days_pass(days)
+        self.world.post.blocked |= broken
+        if confirms and self.codes:
+            self.someone_sends_the_code(LEO)
 
     @rule(days=st.sampled_from([1, 3, 15]))
     def days_pass(self, days):
@@ -118,9 +127,15 @@ class Passage(RuleBasedStateMachine):
         for _ in range(times):
             self.world.receive(sender, guess)
 
-    @rule(sender=SENDERS, words=st.sampled_from(["what is {}?", "hello", "WAIT", "FINE"]))
+    @precondition(lambda self: self.codes)
+    @rule(sender=SENDERS)
+    def someone_mentions_the_code(self, sender):
+        self.world.receive(sender, f"what is {self.codes[-1]}?")
+        self.tick(6 * HOUR)
+
+    @rule(sender=SENDERS, words=st.sampled_from(["hello", "WAIT", "FINE"]))
     def someone_writes(self, sender, words):
-        reply, _ = self.world.receive(sender, words.format(self.old_codes[-1]))
+        reply, _ = self.world.receive(sender, words)
         if "so glad" in reply:
             self.start_afresh()
 

@@ -30,11 +30,21 @@ def receive(watch: Watch, sender: Caller, text: str, *, is_admitted: bool) -> tu
         return wording.CODE_ALONE, True
     if not witness or not sender.is_private:
         return "", False
-    return _hear_witness(watch, witness, " ".join(text.casefold().split()).strip(' .!*_`"“”'), is_admitted)
+    return _hear_witness(watch, witness, _plain(text), is_admitted)
+
+
+def may_be_an_answer(text: str) -> bool:
+    """Whether a witness could mean this for the watch, whatever its phase."""
+    words = _plain(text)
+    return any(pattern.fullmatch(words) for pattern in (_FINE, _WAIT, _BARE_DIGITS))
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).strip(' .!*_`"“”')
 
 
 def _hear_witness(watch: Watch, witness: Witness, words: str, is_admitted: bool) -> tuple[str, bool]:
-    phase = watch.state.phase
+    phase, was_awaited, witness.awaited = watch.state.phase, witness.awaited, False
     is_concerned = phase != "carried" and (witness.worried or phase in ("asking", "grace", "carrying"))
     if is_concerned and _FINE.fullmatch(words) and not _NOT_A_STATEMENT.search(words):
         return _vouch(watch, witness), True
@@ -42,8 +52,7 @@ def _hear_witness(watch: Watch, witness: Witness, words: str, is_admitted: bool)
         return _wait(watch, witness), True
     if phase == "asking" and _BARE_DIGITS.fullmatch(words):
         return wording.CODE_ALONE, True
-    if phase == "asking" and not (is_admitted and witness.guided):
-        witness.guided = True
+    if phase == "asking" and (was_awaited or not is_admitted):
         return wording.guidance(watch.owner), not is_admitted
     if is_admitted:
         return "", False

@@ -149,7 +149,7 @@ class Watch:
             self.tell(witness, "request", text)
             witness.requests += 1
             witness.next_request = state.uptime + (3 if witness.requests <= 3 else 7) * DAY
-            witness.guided = False
+            witness.awaited = True
 
     def confirm(self, witness: Witness) -> None:
         state = self.state

@@ -18,6 +18,8 @@ def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Par
         if parcel.in_flight:
             watch.note(f"Sending {describe(watch, parcel)} was cut short, so part of it may arrive twice.")
         parcel.in_flight = True
+        if parcel.kind in ("book", "letter") and parcel.address not in watch.state.confided:
+            watch.state.confided.append(parcel.address)
     return parcel
 
 

@@ -59,7 +59,8 @@ class Witness:
     next_request: float = 0
     worried: bool = False
     """They were told that something may be wrong, so they are owed an all-clear."""
-    guided: bool = False
+    awaited: bool = False
+    """They were asked something, and have not written since."""
 
 
 @dataclass
@@ -142,6 +143,8 @@ class State:
     strangers: Guesses = field(default_factory=Guesses)
     wrong_invitations: int = 0
     outbox: list[Parcel] = field(default_factory=list)
+    confided: list[str] = field(default_factory=list)
+    """The addresses to which a letter or the Book has ever been sent."""
 
     last_sign: Event | None = None
     sign_seen: str = ""

@@ -59,7 +59,7 @@ def invitation(name: str, owner: str, where: str, code: str) -> str:
 
 def witness_welcome(name: str, owner: str) -> str:
     return (
-        f"{_greeting(name, owner)} Thank you: you are now {owner}'s witness, and there is nothing to do "
+        f"{_greeting(name, owner)} Thank you for agreeing to be {owner}'s witness. There is nothing to do "
         "today.\n\n"
         f"If {owner} ever stops answering me for a long time, I will write to you here and ask you to find "
         "out how they are. Nothing they have left with me is sent until a witness says so. "
@@ -185,7 +185,7 @@ def _when(grace_hours: int) -> str:
 def thanks(name: str, owner: str, grace_hours: int) -> str:
     undo = " If this was a mistake, reply FINE before then." if grace_hours else ""
     return (
-        f"Thank you, {name}, and I am so sorry. I will carry what {owner} left {_when(grace_hours)}. "
+        f"Thank you, {name}, and I am so sorry. I will carry {owner}'s words {_when(grace_hours)}. "
         f"The Book will come to the chat where I wrote to you.{undo}"
     )
 
