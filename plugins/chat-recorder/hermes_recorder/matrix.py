@@ -19,6 +19,8 @@ _KINDS: dict[str, Kind] = {
     "m.file": "file",
     "m.location": "location",
 }
+# The client removes this from a reply, but not from an edit of one.
+_QUOTED_REPLY = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*")
 # Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it.
 _PATIENCE = 8.0
 
@@ -69,7 +71,7 @@ class MatrixLink(Link):
             return None  # Redacted before it arrived.
         relation = content.get("m.relates_to") or {}
         if relation.get("rel_type") == "m.replace":
-            text = str(content.get("m.new_content", content).get("body", ""))
+            text = _QUOTED_REPLY.sub("", str(content.get("m.new_content", content).get("body", "")))
             return replace(
                 message, id=str(relation["event_id"]), text=text, change="edited", change_id=event_id
             )

@@ -33,7 +33,7 @@ class Observer:
         self._undos = f"_chat_recorder_undos_{id(self)}"
         self._seen_events: WeakValueDictionary[int, Any] = WeakValueDictionary()
         self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
-        self._quietly = never_raises(lambda work, *args: work(*args), "Recording inbound messages")
+        self._guards: dict[str, Callable[..., Any]] = {}
 
     def observe(self, link: Link) -> None:
         """Start on an adapter, or start again after it has reconnected."""
@@ -64,6 +64,13 @@ class Observer:
         for instance in list(self._observed):
             self._release(instance)
         self._outbound.streams.finish()
+
+    def _quietly(self, step: Callable[..., Any], *args: Any) -> Any:
+        """Run a step without ever disturbing Hermes. Each logs its own outage."""
+        name = step.__name__
+        if name not in self._guards:
+            self._guards[name] = never_raises(step, f"chat-recorder's {name}")
+        return self._guards[name](*args)
 
     @staticmethod
     def _wrap_all(instance: Any, **arounds: Callable[..., Any]) -> list[Callable[[], None]]:
@@ -99,20 +106,20 @@ class Observer:
             for message in events.messages_of(event, link):
                 self._add(message)
 
-    def _hand_over(self, link: Link, event: Any) -> Trigger:
+    def _leave_files_to_hermes(self, link: Link, event: Any) -> None:
         media = self._archive.media
         media.claimed(events.read_by_hermes(event))
         if isinstance(link, TelegramLink) and (sticker := getattr(event.raw_message, "sticker", None)):
             media.described(sticker.file_unique_id, perception.sticker_description(event.text))
-        self._record_event(link, event)
-        return _trigger(link, event)
 
     def _around_batching(self, link: Link, enqueue: Any, event: Any) -> Any:
         self._quietly(self._record_event, link, event)
         return enqueue(event)
 
     async def _around_message(self, link: Link, handle: Any, event: Any, *args: Any, **kwargs: Any) -> Any:
-        token = self.trigger.set(self._quietly(self._hand_over, link, event))
+        self._quietly(self._leave_files_to_hermes, link, event)
+        self._quietly(self._record_event, link, event)
+        token = self.trigger.set(self._quietly(_trigger, link, event))
         try:
             return await handle(event, *args, **kwargs)
         finally:
@@ -142,13 +149,16 @@ class Observer:
 
     async def _around_clip(self, transcribe: Any, path: str, *args: Any, **kwargs: Any) -> Any:
         result = await transcribe(path, *args, **kwargs)
-        self._quietly(lambda: self._archive.media.released(path, perception.clip_result(path, *result)))
+        self._quietly(self._take_transcript, path, result)
         return result
 
     async def _around_images(self, enrich: Any, *args: Any, **kwargs: Any) -> Any:
         prompt = await enrich(*args, **kwargs)
-        self._quietly(lambda: self._take_descriptions(prompt, kwargs.get("image_paths") or args[-1]))
+        self._quietly(self._take_descriptions, prompt, kwargs.get("image_paths") or args[-1])
         return prompt
+
+    def _take_transcript(self, path: str, result: tuple[str | None, str]) -> None:
+        self._archive.media.released(path, perception.clip_result(path, *result))
 
     def _take_descriptions(self, prompt: str, paths: list[str]) -> None:
         descriptions = perception.descriptions_in(prompt)

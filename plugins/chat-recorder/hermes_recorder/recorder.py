@@ -3,11 +3,10 @@
 import asyncio
 import logging
 from contextlib import suppress
-from contextvars import copy_context
 from typing import Any
 
 from . import settings
-from ._shared.host import hermes_home, is_isolated
+from ._shared.host import is_isolated
 from ._shared.settings import SettingsError
 from .archive import Archive
 from .events import value_of
@@ -26,9 +25,7 @@ class Recorder:
         self._links: dict[str, Link] = {}
         self._capture: dict[str, str] = {}
         """For each platform, a key of ``status.CAPTURES``."""
-        self._profile = copy_context()
-        self._profile.run(_own_profile)
-        self._archive = self._profile.run(Archive, settings.load, Reporter(self._capture).publish)
+        self._archive = Archive(settings.load, Reporter(self._capture).publish)
         self._observer = Observer(self._archive)
         self.hooks = Hooks(self._archive, self._observer, self._link_to, self._capture)
         if is_isolated():
@@ -46,7 +43,7 @@ class Recorder:
         elif platform == "matrix" and native:
             link = MatrixLink(platform, adapter, loop, native)
         self._connect(link)
-        if self._profile.run(_may_observe):
+        if _may_observe():
             self._observer.observe(link)
             self._capture[platform] = "adapter" if type(link) is Link else "native"
 
@@ -64,15 +61,6 @@ class Recorder:
             self._capture[link.platform] = "isolated" if is_isolated() else "hooks"
             self._archive.resume(link.platform, link.refetch)
         self._links[link.platform] = link
-
-
-def _own_profile() -> None:
-    """With several profiles, Hermes connects the default one's adapters without binding its secrets."""
-    from agent import secret_scope
-
-    if secret_scope.is_multiplex_active() and secret_scope.current_secret_scope() is None:
-        home = hermes_home()
-        secret_scope.set_secret_scope(secret_scope.build_profile_secret_scope(home), profile_home=str(home))
 
 
 def _may_observe() -> bool:

@@ -56,6 +56,9 @@ def test_an_old_vault_a_failing_disk_and_a_kill_during_a_transcription(home, mod
         telegram.say("back again", to=type(FAMILY)(FAMILY.id, "Renamed"))
         assert entry(vault, "back again").note.parent == recorded.note.parent
         assert entry(vault, "despite the disk") == recorded
+        report = home.run("chat-recorder", "status").stdout
+        assert "Messages   22 received, 2 replies" in report
+        assert "telegram/Family-Chat/2026-03-14.md: message 105, transcribe_failed" in report
     assert all(note.read_bytes().startswith(text) for note, text in before.items())
     assert (home.path / "logs/errors.log").read_text().count("chat vault is not working") == 1
 

@@ -116,6 +116,11 @@ def test_a_letter_its_echo_and_a_quote_of_it_stay_out(matrix):
     answering = {"m.relates_to": {"m.in_reply_to": {"event_id": letter}}}
     answer = mira.say(direct, f"> <{matrix.bot.id}> PRIVATE letter\n\nThank you.", **answering)
     assert entry(matrix.vault, id=answer).body == "Thank you."
+    amended = {
+        "m.new_content": {"msgtype": "m.text", "body": f"> <{matrix.bot.id}> PRIVATE letter\n\nThanks."},
+        "m.relates_to": {"rel_type": "m.replace", "event_id": answer},
+    }
+    assert entry(matrix.vault, id=mira.say(direct, "* Thanks.", **amended)).body == "Thanks."
     entry(matrix.vault, id=mira.say(direct, "> PRIVATE letter\n\nTruly.", **answering))
     mira.ask(matrix.club, "!recall that", expect="PRIVATE")
     entry(matrix.vault, "confidential", kind="notice")

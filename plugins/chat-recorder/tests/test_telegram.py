@@ -133,7 +133,7 @@ def test_a_photo_that_goes_straight_to_the_model_is_described_by_the_recorder(va
     home.set("model.supports_vision", True)
     sent = telegram.say(photo=photo(telegram, 15), caption="this door")
     entry(vault, "Knock.")
-    home.set("model.supports_vision", False)
+    home.set("model.supports_vision", None)
     assert model.prompt_for("this door").has_image
     assert entry(vault, id=sent["message_id"]).body.endswith("A green door.")
     assert len(model.images) == images + 1
@@ -144,6 +144,7 @@ def test_a_failed_turn_s_error_is_not_the_agents(vault, model, telegram):
     asked = str(telegram.say("break down")["message_id"])
     answers = wait_for(lambda: [e for e in entries(vault) if e.fields.get("reply_to") == asked], "the error")
     assert answers[0].kind == "notice"
+    telegram.ask("/stop")
 
 
 def test_a_sticker_is_described_once(vault, model, telegram):
