@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Self
 
@@ -25,7 +25,7 @@ _RETRY_AFTER = 1.0
 @dataclass(frozen=True)
 class Server:
     url: str
-    key: str
+    key: str = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class _Kept(NamedTuple):
     capture: Capture
     passages: list[str]
     prospect: float
+    is_literal: bool
 
 
 class Evidence:
@@ -71,7 +72,7 @@ class Evidence:
         """The best first, each saying something that no better one says."""
         judged, passages = [], 0
         for kept in sorted(self._kept.values(), key=lambda kept: -kept.prospect):
-            if hit := judge(self._read(kept.capture, kept.passages), self._question, self._now):
+            if hit := judge(self._read(kept), self._question, self._now):
                 judged.append(hit)
             if (passages := passages + len(kept.passages)) > _MOST_PASSAGES:
                 break
@@ -132,9 +133,11 @@ class Evidence:
             )
             shares = {passage: self._question.share(self.matcher.credits(passage)) for passage in passages}
             prospect = self._question.share(anywhere) + self._best_line(shares) + self._best_timing[likeness]
-            self._kept[likeness] = _Kept(capture, passages, prospect)
+            is_literal = self._question.is_spelled_out_in(f"{capture.labels} {capture.text}")
+            self._kept[likeness] = _Kept(capture, passages, prospect, is_literal)
 
-    def _read(self, capture: Capture, passages: list[str]) -> Reading:
+    def _read(self, kept: _Kept) -> Reading:
+        capture, passages = kept.capture, kept.passages
         furniture = {place for place, passage in enumerate(passages) if self._is_furniture(passage)}
         if len(passages[-1]) < 30 and not self._is_lasting(passages[-1]):
             furniture.add(len(passages) - 1)
@@ -144,6 +147,7 @@ class Evidence:
             credits=[self.matcher.credits(passage) for passage in passages],
             labelled=self.matcher.credits(capture.labels),
             furniture=set() if capture.is_speech or len(furniture) == len(passages) else furniture,
+            is_literal=kept.is_literal,
         )
 
     def _is_furniture(self, passage: str) -> bool:

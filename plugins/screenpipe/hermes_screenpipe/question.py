@@ -72,29 +72,37 @@ class Question:
     speaker: str | None = None
     answer_shape: Shape = ANY_SHAPE
     witnessed: bool = True
+    typed: str = ""
+    """The words of an explicit search, less its time. A capture that holds them all is always a hit."""
 
     @property
     def key_terms(self) -> list[Term]:
         """The terms to send to Screenpipe."""
         return [term for term in self.terms if term.weight >= self.terms[0].weight * 0.4][:4]
 
+    def is_spelled_out_in(self, text: str) -> bool:
+        return bool(self.typed) and set(WORD.findall(self.typed)) <= set(WORD.findall(fold(text)))
+
     def share(self, credits: Credits) -> float:
         matched = sum(term.weight * credit for term, credit in credits.items())
         return matched and matched / sum(term.weight for term in self.terms)
 
 
-def read_question(message: str, intent: Intent | None, clock: Clock) -> Question:
+def read_question(
+    message: str, intent: Intent | None, clock: Clock, *, is_explicit: bool = False
+) -> Question:
     """``intent`` is None for a query that is keywords and not a question."""
     whole = fold(redact(conceal_typed(message)).replace(REDACTED, " ").replace(CONCEALED, " "))
     language = intent.language if intent else None
     period, text = find_period(_QUOTED.sub(" ", whole), clock)
     strings = [*_QUOTED.findall(whole), *filter(_is_not_prose, _PUNCTUATED.findall(text))]
     exact = [Term(string, _EXACT, Kind.EXACT) for string in strings]
+    typed = " ".join(filter(WORD.search, [*_QUOTED.findall(whole), *text.split()])) if is_explicit else ""
     text = _PUNCTUATED.sub(" ", text)
     words = _foreign_terms(text, language) if language else _english_terms(text, is_question=bool(intent))
     terms = {term.text: term for term in sorted([*exact, *words], key=_importance) if WORD.search(term.text)}
-    if not (terms or intent or period) and WORD.search(whole):
-        terms = {whole: Term(whole.strip(), _SUBJECT, Kind.EXACT)}
+    if typed and not (terms or period):
+        terms = {typed: Term(typed, _SUBJECT, Kind.EXACT)}
     speakers = (name for name in _SPEAKER.findall(text) if name in terms and name not in SOURCES)
     return Question(
         terms=tuple(sorted(terms.values(), key=_importance, reverse=True)[:_MOST_TERMS]),
@@ -105,7 +113,8 @@ def read_question(message: str, intent: Intent | None, clock: Clock) -> Question
         is_about_activity=bool(language or _ACTIVITY.search(text)),
         speaker=next(speakers, None),
         answer_shape=next((shape for asking, shape in ANSWER_SHAPES if asking.search(whole)), ANY_SHAPE),
-        witnessed=not intent or intent.witnessed,
+        witnessed=is_explicit or not intent or intent.witnessed,
+        typed=typed if terms else "",
     )
 
 

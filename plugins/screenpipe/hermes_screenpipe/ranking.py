@@ -34,6 +34,8 @@ class Reading:
     labelled: Credits
     """The terms in its app, title, address and speaker."""
     furniture: set[int]
+    is_literal: bool
+    """Whether it holds every word of an explicit search."""
 
     def repeats_label(self, place: int) -> bool:
         words = flatten(self.passages[place]).removeprefix("subject ")
@@ -82,6 +84,8 @@ def judge(reading: Reading, question: Question, now: datetime) -> Hit | None:
     # A page that keeps repeating the words explains the subject. The event itself names it once.
     repeats = sum(share >= 0.5 for share in shares.values())
     standing = timing(question, reading.capture.at, now) - 0.04 * min(max(repeats - 1, 0), 3)
+    if reading.is_literal:
+        standing += 0.1
     if question.heard and reading.capture.is_speech:
         standing += 0.2
     places = matched + longest if reading.labelled or not matched else matched
@@ -113,7 +117,7 @@ def _hit_at(focus: int, matched: list[int], reading: Reading, question: Question
 
 
 def _is_enough(hit: Hit, question: Question) -> bool:
-    if not question.terms:
+    if not question.terms or hit.reading.is_literal:
         return True
     if hit.coverage < (_ENOUGH if question.witnessed else _ENOUGH_IF_UNSURE):
         return False

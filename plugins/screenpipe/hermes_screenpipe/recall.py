@@ -62,7 +62,9 @@ class Recall:
         moments = (*span, *((question.period.start, question.period.end) if question.period else ()))
         minutes = [int(moment.timestamp() // 60) for moment in moments]
         sought = (replace(question, period=None, language=None), minutes, most, self.recent_questions)
-        key = hashlib.sha256(repr((sought, self.settings, self.server)).encode()).hexdigest()
+        key = hashlib.sha256(
+            repr((sought, self.settings, self.server.url, self.server.key)).encode()
+        ).hexdigest()
         if self.cache and (stored := self.cache.get(key)):
             return Findings([_revived(**fields) for fields in json.loads(stored)])
         findings = Search(question, self.evidence(question), client, span).run(most)

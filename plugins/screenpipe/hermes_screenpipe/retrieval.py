@@ -59,7 +59,8 @@ class Search:
         except Fault as error:
             fault = error
         hits = self._evidence.hits()[:most]
-        rivals = [hit for hit in hits if hit.score >= _RIVAL * hits[0].score or not self._question.terms]
+        least = _RIVAL * hits[0].score if hits and self._question.terms else 0
+        rivals = [hit for hit in hits if hit.score >= least or hit.reading.is_literal]
         return Findings([self._evidence.excerpt(hit) for hit in rivals], fault)
 
     def _survey(self) -> Iterator[Query]:
@@ -77,6 +78,8 @@ class Search:
         everything = _all_of(terms)
         yield everything
         yield Query(as_stored(everything.words))
+        if typed := self._question.typed:
+            yield Query(typed)
         yield from self._speech_queries(terms)
         yield from self._deeper([everything], pages=2)
         respelled = Query(" ".join(map(matcher.usual_form, terms)))
@@ -109,6 +112,8 @@ class Search:
         yield Query(speech=True)
         if not self._more[Query(speech=True)]:
             return
+        if typed := self._question.typed:
+            yield Query(typed, speech=True)
         speaker = self._question.speaker
         if speaker:
             yield Query(speech=True, speaker=speaker)

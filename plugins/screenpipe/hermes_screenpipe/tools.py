@@ -38,7 +38,7 @@ def search(recall: Recall, arguments: Mapping[str, Any]) -> dict[str, Any]:
     hours = _argument(arguments, "hours", number(0.01, LONGEST_HISTORY_HOURS), 0.0)
     limit = _argument(arguments, "limit", whole_number(1, 20), 5)
     intent = recall_intent(query)
-    question = replace(read_question(query, intent, recall.clock), witnessed=True)
+    question = read_question(query, intent, recall.clock, is_explicit=True)
     if not (question.terms or question.period):
         raise Fault("bad_argument", "Give a word or a time to search for. Secrets cannot be searched for.")
     if intent:

@@ -1,4 +1,4 @@
-"""What the plugin relies on in Screenpipe's API. It only reads, and prints no captured text.
+"""What the plugin relies on in Screenpipe's API. It only reads.
 
 Set SCREENPIPE_CONTRACT_URL (and SCREENPIPE_API_KEY) to run it against your own server.
 """

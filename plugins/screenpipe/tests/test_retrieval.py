@@ -1,17 +1,22 @@
 """Finding the answer, against the stand-in's real FTS5."""
 
+import random
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from recall_sets import AFTERNOON, NAMES, Score, injected, load, recall_from
+from recall_sets import AFTERNOON, NAMES, Score, injected, load, recall_from, rows
 
 from hermes_screenpipe import tools
+from hermes_screenpipe._shared.redact import redact
 from hermes_screenpipe.command import present
 from hermes_screenpipe.faults import Fault
 from hermes_screenpipe.retrieval import MOST_REQUESTS
+from hermes_screenpipe.text import flatten
+from hermes_screenpipe.times import find_period
+from hermes_screenpipe.vocabulary import ACTIONS, FILLER, SOURCES, VAGUE
 from shared.testing.screenpipe import Frame
 
 ERROR = "ERROR connection error: dial tcp db.internal:5432: refused"
@@ -224,3 +229,46 @@ def test_any_query_gets_an_answer_in_few_requests(server, query):
     except Fault as fault:
         assert fault.kind == "bad_argument"
     assert len(server.requests) <= MOST_REQUESTS + 2
+
+
+KNOWN_WORDS = sorted(
+    (ACTIONS | FILLER | SOURCES | VAGUE) - {"today", "ago", "back", "just", "last", "this", "on"}
+)
+WORDS = st.sampled_from(KNOWN_WORDS) | st.sampled_from(
+    ["invoice", "Marzipan", "é", "7", "v1.2", "and/or", "订单"]
+)
+
+
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(WORDS, min_size=1, max_size=3), st.sampled_from([" ", "\n" + "padding\n" * 20]), st.booleans()
+)
+@example(["invoice", "total"], " ", False)
+@example(["what", "was", "it"], " ", False)
+def test_a_search_finds_whatever_holds_all_its_words(server, words, gap, is_spoken):
+    server.forget()
+    shown = gap.join([*reversed(words), "for Marzipan"])
+    if is_spoken:
+        server.heard(shown)
+    else:
+        server.saw(shown, app="Safari", url="https://encyclopedia.example/wiki/")
+    assert texts(server, " ".join(words))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_words_copied_from_any_capture_find_one_that_holds_them(server, name):
+    load(server, name, AFTERNOON.now)
+    chance, captures = random.Random(0), rows(name, "captures")
+    questions = [question["message"] for question in rows(name, "questions")]
+    for capture in chance.sample(captures, 20):
+        words = chance.sample([word for word in redact(capture["text"]).split() if word.isalpha()], 2)
+        query = " ".join(words)
+        if find_period(query.lower(), AFTERNOON)[0] or any(asked in capture["text"] for asked in questions):
+            continue
+        holding = {
+            AFTERNOON.stamp(AFTERNOON.now - timedelta(minutes=row["age_minutes"]))[:15]
+            for row in captures
+            if set(flatten(query).split()) <= set(flatten(" ".join(map(str, row.values()))).split())
+        }
+        found = tools.search(recall_from(server), {"query": query, "hours": 72, "limit": 20})["results"]
+        assert holding & {result["timestamp"][:15] for result in found}, query
