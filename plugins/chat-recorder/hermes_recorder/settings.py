@@ -8,17 +8,7 @@ from pathlib import Path
 
 from . import PLUGIN_ID
 from ._shared import host
-from ._shared.settings import (
-    SettingsError,
-    choice,
-    flag,
-    number,
-    parse_settings,
-    setting,
-    settings_key,
-    text,
-    texts,
-)
+from ._shared.settings import SettingsError, choice, flag, number, setting, settings_in, text, texts
 from .messages import Chat
 
 _ORIGINAL_KEY = f"plugins.{PLUGIN_ID}"
@@ -105,15 +95,9 @@ class Settings:
         return False
 
 
-def merge(original: object, current: object, zone_variable: str = "") -> Settings:
-    """The original's block, overlaid by what is filled in under Hermes's key, and by ``TRANSCRIPT_TZ``."""
-    where = settings_key(PLUGIN_ID)
-    settings = parse_settings(Settings, original, _ORIGINAL_KEY)
-    if isinstance(original, Mapping) and isinstance(current, Mapping):
-        # A settings form saves its empty fields too, which must not wipe out an exclusion.
-        current = {**original, **{key: v for key, v in current.items() if v not in (None, "", [], {})}}
-    if current is not None:
-        settings = parse_settings(Settings, current, where)
+def read(config: object, zone_variable: str = "") -> Settings:
+    """The settings in a profile's configuration. ``zone_variable`` is the value of ``TRANSCRIPT_TZ``."""
+    settings = settings_in(config, Settings, PLUGIN_ID, _ORIGINAL_KEY)
     try:
         return replace(settings, timezone=_zone_name(zone_variable)) if zone_variable else settings
     except ValueError:
@@ -121,7 +105,4 @@ def merge(original: object, current: object, zone_variable: str = "") -> Setting
 
 
 def load() -> Settings:
-    original, current = (
-        host.config_value(*key.split(".")) for key in (_ORIGINAL_KEY, settings_key(PLUGIN_ID))
-    )
-    return merge(original, current, host.secret("TRANSCRIPT_TZ"))
+    return read(host.config_value(), host.secret("TRANSCRIPT_TZ"))

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from hermes_recorder.archive import Archive
-from hermes_recorder.settings import merge
+from hermes_recorder.settings import read
 
 
 @pytest.fixture
@@ -17,7 +17,9 @@ def open_archive(root):
     with ExitStack() as stack:
 
         def opened(report=lambda _: None, **settings):
-            chosen = merge({"vault_root": str(root), "timezone": "UTC", **settings}, None)
+            chosen = read(
+                {"plugins": {"chat_recorder": {"vault_root": str(root), "timezone": "UTC", **settings}}}
+            )
             return stack.enter_context(closing(Archive(lambda: chosen, report)))
 
         yield opened

@@ -5,22 +5,29 @@ from pathlib import Path
 import pytest
 
 from hermes_recorder._shared.settings import SettingsError
-from hermes_recorder.settings import merge
+from hermes_recorder.settings import read
+
+
+def settings_from(original, current, zone_variable=""):
+    plugins = {"chat_recorder": original, "entries": {"chat_recorder": {"settings": current}}}
+    return read({"plugins": plugins}, zone_variable)
 
 
 def test_hermes_s_place_wins_only_where_it_is_filled_in():
     original = {"bot_name": "Old", "exclude_chats": ["a"], "timezone": "UTC", "whisper_model_size": "base"}
-    settings = merge(original, {"Bot Name": "New", "exclude_chats": [], "timezone": "", "enabled": False})
+    settings = settings_from(
+        original, {"Bot Name": "New", "exclude_chats": [], "timezone": "", "enabled": False}
+    )
     assert (settings.bot_name, settings.exclude_chats, settings.timezone) == ("New", ("a",), "UTC")
     assert not settings.enabled
 
 
 def test_the_variable_wins_and_a_zone_may_be_typed_loosely():
-    assert merge({"timezone": "UTC"}, None, "america/new york").timezone == "America/New_York"
+    assert settings_from({"timezone": "UTC"}, None, "america/new york").timezone == "America/New_York"
 
 
 def test_a_tilde_is_the_home_folder():
-    assert merge({"vault_root": "~/vault"}, None).root == Path.home() / "vault"
+    assert settings_from({"vault_root": "~/vault"}, None).root == Path.home() / "vault"
 
 
 @pytest.mark.parametrize(
@@ -37,4 +44,4 @@ def test_a_tilde_is_the_home_folder():
 )
 def test_a_bad_setting_is_named(original, current, variable, complaint):
     with pytest.raises(SettingsError, match=complaint):
-        merge(original, current, variable)
+        settings_from(original, current, variable)
