@@ -30,7 +30,7 @@ class Roster:
             frozenset({*named_owners, *(chat.identity for chat in state.chats)} - witnesses.keys()),
             frozenset(witnesses),
             frozenset(who for who, witness in witnesses.items() if witness.awaited),
-            frozenset(identity(*address.split(":", 1)) for address in state.confided),
+            frozenset(identity(*address.partition(":")[::2]) for address in state.confided),
         )
 
     def was_confided_in(self, caller: Caller) -> bool:

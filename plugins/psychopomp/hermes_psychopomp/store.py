@@ -18,7 +18,7 @@ from .watch.state import State
 T = TypeVar("T")
 
 VERSION = 1
-_STATE, _PAGE = TypeAdapter(State), TypeAdapter(Page)
+_STATE, _PAGE, _SEALED = TypeAdapter(State), TypeAdapter(Page), TypeAdapter(str)
 _SCHEMA = f"""
 CREATE TABLE watch (body BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE pages (
@@ -26,7 +26,7 @@ CREATE TABLE pages (
     body BLOB NOT NULL, checksum INTEGER NOT NULL
 );
 CREATE INDEX pages_by_time ON pages (is_draft, written_at, kind);
-CREATE TABLE letters (id TEXT PRIMARY KEY, sealed TEXT NOT NULL);
+CREATE TABLE letters (id TEXT PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL);
 PRAGMA user_version = {VERSION};
 """
 _PASSING_FAULTS = {
@@ -43,7 +43,7 @@ def _pack(adapter: TypeAdapter[T], value: T) -> tuple[bytes, int]:
 def _unpack(adapter: TypeAdapter[T], row: tuple[object, object] | None) -> T:
     # SQLite would not notice a changed digit, and one digit of the silence is a month.
     if row is None or not isinstance(row[0], bytes) or zlib.crc32(row[0]) != row[1]:
-        raise sqlite3.DatabaseError("a record fails its checksum")
+        raise sqlite3.DatabaseError("a record is missing or fails its checksum")
     try:
         return adapter.validate_json(row[0])
     except ValidationError:
@@ -87,25 +87,24 @@ class Records:
         self._db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
 
     def sealed(self, letter_id: str) -> str:
-        row = self._db.execute("SELECT sealed FROM letters WHERE id = ?", (letter_id,)).fetchone()
-        return str(row[0]) if row else ""
+        row = self._db.execute("SELECT body, checksum FROM letters WHERE id = ?", (letter_id,)).fetchone()
+        return _unpack(_SEALED, row)
 
     def put_letter(self, letter_id: str, sealed: str) -> None:
-        self._db.execute("REPLACE INTO letters VALUES (?, ?)", (letter_id, sealed))
+        self._db.execute("REPLACE INTO letters VALUES (?, ?, ?)", (letter_id, *_pack(_SEALED, sealed)))
 
     def delete_letter(self, letter_id: str) -> None:
         self._db.execute("DELETE FROM letters WHERE id = ?", (letter_id,))
 
     def archive(self) -> Archive:
-        sealed = dict(self._db.execute("SELECT id, sealed FROM letters"))
+        sealed = {envelope.id: self.sealed(envelope.id) for envelope in self.state.envelopes}
         return archive_of(self.state, self.pages() + self.pages(drafts=True), sealed)
 
     def check(self) -> None:
         """Read every byte."""
         if self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("it fails SQLite's integrity check")
-        if not all(letter.sealed for letter in self.archive().letters):
-            raise sqlite3.DatabaseError("an envelope has lost its letter")
+        self.archive()
 
 
 class Store:

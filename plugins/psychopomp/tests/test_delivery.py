@@ -214,6 +214,16 @@ def test_damage_stops_the_watch_loudly_and_is_kept(asked, damage, caplog):
     assert (path.read_bytes() if path.exists() else None) == left
 
 
+def test_a_damaged_letter_is_found_early_and_does_not_spoil_the_spare_copy(world):
+    with world.profile.reading() as (watch, records):
+        sealed = records.sealed(watch.waiting[0].id).encode()
+    change_a_word(world.profile.store.path, sealed, sealed.swapcase())
+    for use in (world.service.status, lambda: world.service.write_page("Another", "Words.")):
+        with pytest.raises(Damaged):
+            use()
+    assert sealed in world.profile.store.spare.read_bytes()
+
+
 def test_a_newer_format_is_refused_and_is_not_damage(world):
     with closing(sqlite3.connect(world.profile.store.path)) as db:
         db.execute("PRAGMA user_version = 2")
