@@ -258,7 +258,7 @@ function Leaf({ page, children }) {
 // src/book/OpenPage.jsx
 function OpenPage({ page, onEdit, onChanged }) {
   const { id, title, text, kept_back } = page;
-  const change = (notice, method, path, body) => (call) => call(method, `/pages/${id}${path}`, body).then(() => onChanged(notice));
+  const change = (notice, method, path, body) => (call) => call(method, `/pages/${id}${path}`, body).then(() => onChanged(id, notice));
   const keptNotice = kept_back ? "The page will be shared." : "The page is yours alone, and will not be shared.";
   return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => onEdit({ id, title, text, saved: { title, text } }) }, "Edit"), !page.is_draft && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
     AskFirst,
@@ -390,14 +390,14 @@ function Book({ intent }) {
   useEffect3(() => {
     if (intent === "write" && !writing) setWriting(BLANK_PAGE);
   }, []);
-  async function pageChanged(notice) {
+  async function pageChanged(id, notice) {
+    setChosenId(id);
     await reload();
     await changed(notice);
   }
   async function saved(page2) {
     if (!writing.id) setNumber(null);
-    setChosenId(page2.id);
-    await pageChanged(writing.id ? "Your changes are saved." : "The page is in your Book.");
+    await pageChanged(page2.id, writing.id ? "Your changes are saved." : "The page is in your Book.");
     setWriting(null);
   }
   function choose(id) {
@@ -688,7 +688,7 @@ function HowItWorks({ watch }) {
 var MOMENT = { dateStyle: "medium", timeStyle: "short" };
 function Watch() {
   const { watch, journal } = useContext13(PageContext).status;
-  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Your name and the ", count(watch.silence_days, "day"), " of silence are the plugin\u2019s settings,", " ", /* @__PURE__ */ createElement("code", null, "owner_name"), " and ", /* @__PURE__ */ createElement("code", null, "silence_days"), ". Desktop lists them under Settings \u203A Plugins."), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
 }
 
 // src/witnesses/Witnesses.jsx

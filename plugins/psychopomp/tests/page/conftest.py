@@ -3,11 +3,12 @@ import itertools
 import pytest
 
 from shared.testing.browser import npm_packages, run_chromium
+from shared.testing.dashboard import run_backend
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
 from . import PLUGIN
-from .windows import add_profile
+from .windows import add_profile, in_desktop, service_of
 
 _numbers = itertools.count()
 
@@ -36,3 +37,29 @@ def chromium():
 def profile(web_stage):
     """A first run, in a profile of its own, so that a file's tests can share one backend."""
     return add_profile(web_stage.home, f"person{next(_numbers)}")
+
+
+@pytest.fixture(scope="module")
+def backend(web_stage):
+    return web_stage.open(run_backend(web_stage.home, "serve"))
+
+
+@pytest.fixture
+def is_newer():
+    return True
+
+
+@pytest.fixture
+def window(chromium, backend, profile, is_newer):
+    with in_desktop(chromium, backend, profile, is_newer) as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(window):
+    return window.page
+
+
+@pytest.fixture
+def service(profile):
+    return service_of(profile)

@@ -18,20 +18,18 @@ def set_up(page, send_here, accept):
     see(page, "The watch is resting")
     expect(page.get_by_role("region", name="How it works").get_by_role("listitem")).to_have_count(5)
     press(page, "Keep watch")
-    expect(page.get_by_role("alert")).to_contain_text("You have no witness")
+    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("You have no witness")
     check_looks(page)
 
     press(page, "Copy")
-    see(page, "Copied")
-    send_here(clipboard(page))
+    send_here(clipboard(page, "/psychopomp here"))
     is_done(page, "where to reach you")
 
     page.get_by_label("Your witness’s name").fill("Leo")
     press(page, "Invite")
     press(page, "Copy the message")
-    see(page.get_by_role("region", name="Invitation"), "Copied")
     check_looks(page)
-    accept(CODE.search(clipboard(page))[0])
+    accept(CODE.search(clipboard(page, "Would you be that person?"))[0])
     is_done(page, "Choose your witness")
     expect(page.get_by_text("PSY-JOIN")).to_have_count(0)
 
@@ -78,7 +76,7 @@ def rehearse(page, *, skip):
     expect(log.get_by_role("heading")).to_have_text(["To you", "To you", "To you", "To Leo"])
 
     page.keyboard.type("PSY-000000\n")
-    expect(page.get_by_role("alert")).to_contain_text("not this rehearsal's code")
+    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("not this rehearsal's code")
     check_looks(page)
     page.get_by_label("The code").fill(CODE.search(log.inner_text())[0].lower())
     press(page, "Send the code")

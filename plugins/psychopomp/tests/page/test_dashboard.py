@@ -57,7 +57,12 @@ def test_the_tab_follows_the_dashboards_profile(chromium, backend, profile):
         assert {url.partition("?")[2] for url in asked} == {f"profile={profile.path.name}"}
 
         page.get_by_role("combobox").click()
-        page.get_by_role("option", name="default").click()
+        with page.expect_request(
+            lambda request: "/psychopomp/status" in request.url and profile.path.name not in request.url
+        ):
+            page.get_by_role("option", name="default").click()
+        turn_to(page, "Book")
+        see(page, "weeks written")
         expect(page.get_by_text("Only in this profile")).to_have_count(0)
 
 

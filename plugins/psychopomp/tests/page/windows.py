@@ -13,6 +13,7 @@ from hermes_psychopomp.profile import Profile
 from hermes_psychopomp.service import Service
 from hermes_psychopomp.settings import Settings
 from shared.testing.browser import npm_packages, open_window, program, serious_axe_findings
+from shared.testing.servers import wait_for
 
 from . import PLUGIN
 
@@ -87,8 +88,12 @@ def step(page, title):
     return page.get_by_role("region", name="Setup").get_by_role("listitem").filter(has_text=title)
 
 
-def clipboard(page):
-    return page.evaluate("navigator.clipboard.readText()")
+def clipboard(page, holding):
+    def read():
+        text = page.evaluate("navigator.clipboard.readText()")
+        return holding in text and text
+
+    return wait_for(read, f"{holding!r} to be copied")
 
 
 def check_looks(page):

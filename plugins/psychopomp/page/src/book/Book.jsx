@@ -24,15 +24,16 @@ export function Book({ intent }) {
     if (intent === "write" && !writing) setWriting(BLANK_PAGE);
   }, []);
 
-  async function pageChanged(notice) {
+  // The page stays open, though adding a draft moves it in the list.
+  async function pageChanged(id, notice) {
+    setChosenId(id);
     await reload();
     await changed(notice);
   }
 
   async function saved(page) {
     if (!writing.id) setNumber(null);
-    setChosenId(page.id);
-    await pageChanged(writing.id ? "Your changes are saved." : "The page is in your Book.");
+    await pageChanged(page.id, writing.id ? "Your changes are saved." : "The page is in your Book.");
     setWriting(null);
   }
 

@@ -5,7 +5,7 @@ import { Leaf } from "./Leaf.jsx";
 export function OpenPage({ page, onEdit, onChanged }) {
   const { id, title, text, kept_back } = page;
   const change = (notice, method, path, body) => (call) =>
-    call(method, `/pages/${id}${path}`, body).then(() => onChanged(notice));
+    call(method, `/pages/${id}${path}`, body).then(() => onChanged(id, notice));
   const keptNotice = kept_back
     ? "The page will be shared."
     : "The page is yours alone, and will not be shared.";

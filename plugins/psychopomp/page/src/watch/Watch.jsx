@@ -1,6 +1,6 @@
 import { useContext } from "react";
 import { PageContext } from "../contexts.js";
-import { count, spellMoment } from "../words.js";
+import { spellMoment } from "../words.js";
 import { Checklist } from "./Checklist.jsx";
 import { HowItWorks } from "./HowItWorks.jsx";
 
@@ -20,8 +20,8 @@ export function Watch() {
           </p>
         )}
         <p>
-          Your name and the {count(watch.silence_days, "day")} of silence are the plugin’s settings,{" "}
-          <code>owner_name</code> and <code>silence_days</code>. Desktop lists them under Settings › Plugins.
+          Change your name (<code>owner_name</code>) or the days of silence in Desktop’s Settings › Plugins,
+          or with <code>hermes config set plugins.entries.psychopomp.settings.silence_days 45</code>
         </p>
         {journal.length > 0 && (
           <details>
