@@ -1,0 +1,55 @@
+"""What the tests and the benchmark of the whole suite share."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from shared.testing.scenes import scene_of
+from shared.tooling.manifests import discover
+
+PLUGINS = discover()
+# Psychopomp's own tests know how to move a stored watch through its days.
+sys.path += [str(PLUGINS["psychopomp"].path), str(PLUGINS["psychopomp"].path / "tests")]
+
+
+def add_all(stage):
+    for folder in PLUGINS:
+        stage.home.add_plugin(folder)
+        scene_of(folder).prepare(stage)
+
+
+def set_owners(home, *owners):
+    for folder in ("command-ledger", "screenpipe", "psychopomp", "bilinc"):
+        home.add_plugin(folder, owners=list(owners))
+
+
+def start_afresh(stage):
+    stage.telegram.ask("/new")
+    stage.telegram.ask("/approve")
+
+
+def pass_days(home, days):
+    from world import pass_days
+
+    pass_days(home.data_dir("psychopomp"), days)
+
+
+def add_probe(home):
+    shutil.copytree(Path(__file__).with_name("probe"), home.path / "plugins/a-probe")
+    home.set("plugins.enabled", [*home.config["plugins"].get("enabled", []), "a-probe"])
+
+
+def probe(stage, words=""):
+    stage.telegram.ask(f"/probe {words}".strip(), expect="Probed")
+    return json.loads((stage.home.path / "probe.json").read_text())
+
+
+def text_under(folder):
+    """Every file's name and bytes, as text to search."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return "\n".join(f"{path.name}\n{path.read_bytes().decode(errors='replace')}" for path in files)
+
+
+def vault_text(home):
+    return text_under(home.data_dir("chat_recorder"))

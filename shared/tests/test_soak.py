@@ -1,0 +1,179 @@
+"""5,000 messages in 50 chats through all five plugins, while things go wrong around them.
+
+A round is 500 messages: one turn of the agent in each chat, and otherwise group talk that does not wake it.
+"""
+
+import json
+import random
+import re
+import resource
+from collections import Counter
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from all_five import add_all, set_owners, start_afresh
+
+from shared.testing.model import Call
+from shared.testing.scenes import scene_of, screenpipe
+from shared.testing.servers import wait_for
+from shared.testing.telegram import HOUSEMATE, OWNER, Group
+
+pytestmark = [pytest.mark.soak, pytest.mark.timeout(3600)]
+
+GROUPS = [Group(-1000 - number, f"Circle {number}") for number in range(49)]
+ROUNDS = ["kill", "outage and kill", "kill", "calm", "calm", "outage", "failing disk", "calm", "calm", "calm"]
+WARM_AFTER = 4
+ROUND = 500
+
+
+class Soak:
+    def __init__(self, stage, gateway):
+        self.stage, self.gateway = stage, gateway
+        self.random = random.Random(0)
+        self.said = 0
+        self.facts = []
+
+    def words(self, text):
+        self.said += 1
+        return f"{text} (m{self.said}.)"
+
+    def chatter(self, count):
+        for _ in range(count):
+            speaker, group = self.random.choice([OWNER, HOUSEMATE]), self.random.choice(GROUPS)
+            self.stage.telegram.say(self.words("Some talk"), speaker, group)
+
+    def turns(self):
+        telegram, model = self.stage.telegram, self.stage.model
+        for first in range(0, len(GROUPS), 7):
+            since, groups = len(telegram.sent), GROUPS[first : first + 7]
+            for group in groups:
+                telegram.say(self.words("@hermes_test_bot when do the bins go out?"), HOUSEMATE, group)
+            for group in groups:
+                telegram.wait_for_message(group, "Noted", since)
+        fact = f"Parcel {len(self.facts)} is under the stairs."
+        words = self.words("Keep this in mind")
+        model.when(
+            words, Call("bilinc_remember", {"key": f"parcel{len(self.facts)}", "value": fact}), "Kept."
+        )
+        telegram.ask(words, expect="Kept")
+        self.facts.append(fact)
+        telegram.ask(self.words(screenpipe.QUESTION), expect="Your worker")
+
+    def command(self):
+        self.stage.telegram.ask(self.words("/version"), expect="Hermes Agent")
+
+    def vault(self):
+        notes = self.stage.home.data_dir("chat_recorder").rglob("*.md")
+        return {note: note.read_bytes() for note in notes}
+
+    def recorded(self):
+        return Counter(map(int, re.findall(rb"\(m(\d+)\.\)", b"".join(self.vault().values()))))
+
+    def ledger(self):
+        return (self.stage.home.data_dir("command-ledger") / "commands.jsonl").read_bytes()
+
+    def footprint(self):
+        process = psutil.Process(self.gateway.process.pid)
+        return {
+            "MB": process.memory_info().rss >> 20,
+            "threads": process.num_threads(),
+            "files": process.num_fds(),
+        }
+
+    @contextmanager
+    def outage(self):
+        servers = self.stage.services.values()
+        for server in servers:
+            server.stop()
+        yield
+        for server in servers:
+            server.start()
+
+    @contextmanager
+    def failing_disk(self):
+        """With a file size limit of zero, every write of the gateway fails, as on a full disk."""
+        process = psutil.Process(self.gateway.process.pid)
+        limits = process.rlimit(resource.RLIMIT_FSIZE)
+        process.rlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+        yield
+        process.rlimit(resource.RLIMIT_FSIZE, limits)
+
+    def play(self, trouble):
+        """One round. Returns the messages that may be missing: those under way at a kill."""
+        first, telegram = self.said + 1, self.stage.telegram
+        self.command()
+        if "outage" in trouble:
+            with self.outage():
+                self.turns()
+        else:
+            self.turns()
+        if trouble == "failing disk":
+            with self.failing_disk():
+                self.command()
+                self.chatter(200)
+                wait_for(lambda: not telegram.undelivered, "Hermes to take the messages")
+                assert self.said not in self.recorded()
+        burst = self.said + 1
+        self.chatter(first + ROUND - burst)
+        under_way = set()
+        if "kill" in trouble:
+            wait_for(lambda: burst + 100 in self.recorded(), "the middle of the burst")
+            self.gateway.kill()
+            under_way = set(range(burst, self.said + 1)) - self.recorded().keys()
+            self.gateway.start()
+            wait_for(lambda: not telegram.undelivered, "Hermes to catch up")
+        expected = set(range(first, self.said + 1)) - under_way
+        wait_for(lambda: expected <= self.recorded().keys(), "the round to reach the vault", interval=0.3)
+        return under_way
+
+
+def test_soak(stage):
+    home = stage.home
+    add_all(stage)
+    home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
+    set_owners(home, "telegram:42")
+    home.set("platforms.telegram.extra.require_mention", True)
+    home.set("memory.bilinc.capture_turns", True)
+    bilinc = stage.services["bilinc"]
+    soak = Soak(stage, stage.open(home.gateway()))
+    for folder in ("psychopomp", "screenpipe", "command-ledger"):
+        scene_of(folder).play(stage)
+    start_afresh(stage)  # Bilinc captures nothing more of a conversation that has touched the Book.
+    commands_before = soak.ledger().count(b"\n")
+
+    under_way, footprints = set(), []
+    for trouble in ROUNDS:
+        vault, ledger = soak.vault(), soak.ledger()
+        under_way |= soak.play(trouble)
+        assert [note for note, old in vault.items() if not note.read_bytes().startswith(old)] == []
+        assert soak.ledger().startswith(ledger)
+        footprints.append(soak.footprint())
+        print(f"{soak.said:5} messages, {trouble:16} {footprints[-1]}")
+
+    recorded = soak.recorded()
+    missing = set(range(1, soak.said + 1)) - recorded.keys()
+    print(f"Missing from the vault: {len(missing)} of the {len(under_way)} that were under way at a kill")
+    assert soak.said == 5000
+    assert missing <= under_way
+    assert set(recorded.values()) == {1}
+    for content in soak.vault().values():
+        assert set(Counter(re.findall(rb"<!-- event:\S+ -->", content)).values()) == {1}
+
+    rows = [json.loads(line) for line in soak.ledger().splitlines()[commands_before:]]
+    assert [row["command"] for row in rows] == ["version"] * len(ROUNDS)
+
+    wait_for(lambda: sorted(bilinc.values("::parcel")) == soak.facts, "Bilinc to catch up", timeout=180)
+    captured = Counter(re.findall(r"\(m(\d+)\.\)", json.dumps(bilinc.values())))
+    print(f"Turns captured in Bilinc: {len(captured)}")
+    assert len(captured) == len(ROUNDS) * (len(GROUPS) + 2)
+    assert set(captured.values()) == {1}
+
+    status = stage.telegram.ask("/psychopomp status", expect="keeping watch")
+    assert "Mia" in status
+    assert "Noor" in status
+
+    warm, last = footprints[WARM_AFTER], footprints[-1]
+    assert last["MB"] <= warm["MB"] * 1.1
+    assert last["threads"] <= warm["threads"] + 5
+    assert last["files"] <= warm["files"] + 10
