@@ -68,9 +68,10 @@ class Archive:
             message.is_outbound and not settings.record_outbound
         ):
             return
-        message = replace(
-            message, chat=self._titled(message.chat), is_authorized=cache(message.is_authorized)
-        )
+        chat = message.chat
+        if chat.is_direct and not chat.title:
+            chat = replace(chat, title=settings.override("users", message.sender_id) or message.sender)
+        message = replace(message, chat=self._titled(chat), is_authorized=cache(message.is_authorized))
         if settings.excludes(message.chat):
             return
         vault = self._open(settings)

@@ -29,12 +29,11 @@ def value_of(member: object) -> str:
 
 
 def chat_of(source: Any, link: Link) -> Chat:
-    is_direct, chat_id = source.chat_type == "dm", str(source.chat_id or "")
-    title = real_title(source.chat_name, chat_id)
+    chat_id = str(source.chat_id or "")
     return replace(
         link.chat(chat_id),
-        title=str(title or (source.user_name if is_direct else "") or ""),
-        is_direct=is_direct,
+        title=real_title(source.chat_name, chat_id),
+        is_direct=source.chat_type == "dm",
         parent_id=str(source.parent_chat_id or ""),
     )
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from . import settings
 from .link import Link
 from .messages import Attachment, Fetch, Kind, Message
 
@@ -50,10 +51,9 @@ class MatrixLink(Link):
         if event_type not in ("m.room.message", "m.sticker", "m.room.redaction"):
             return None
         room, sender, event_id = str(event.room_id), str(event.sender), str(event.event_id)
+        # The bot's own sends are recorded as they go out, where it is known which are confidential.
         if sender.lower() == self.client.mxid.lower():
-            return (
-                None  # Its own sends are recorded as they go out, where it is known which are confidential.
-            )
+            return None
         content = event.content.serialize()
         message = Message(
             self.chat(room),
@@ -118,7 +118,10 @@ class MatrixLink(Link):
             return name
         members = await self.client.get_joined_members(chat_id)
         others = sorted(user for user in members if user != self.client.mxid)[:3]
-        return ", ".join(members[user].displayname or user[1:].partition(":")[0] for user in others)
+        override = partial(settings.load().override, "users")
+        return ", ".join(
+            override(user) or members[user].displayname or user[1:].partition(":")[0] for user in others
+        )
 
     async def bot_name(self, chat_id: str) -> str:
         return await self._display_name(chat_id, self.client.mxid)

@@ -14,8 +14,8 @@ def matrix(module_stage, synapse):
     home, model = module_stage.home, module_stage.model
     mira, ben, leo, bot = map(synapse.register, ("Mira Öztürk", "Ben", "Leo", "Hermes the Bot"))
     direct, club = mira.create_room(bot), mira.create_room(bot, ben, leo, name="Книжный клуб")
-    quiet = ben.create_room(bot)
-    install(home)
+    quiet, bridged = ben.create_room(bot), leo.create_room(bot)
+    install(home, name_overrides={"users": {leo.id: "Uncle Leo"}})
     use_matrix(home, bot, direct, mira, ben)
     home.set("platforms.telegram.enabled", False)
     home.set("streaming", {"enabled": True, "edit_interval": 0.2})
@@ -38,6 +38,11 @@ def test_a_direct_chat_is_named_after_the_peer(matrix):
     assert (question.sender, question.note.parent) == ("Mira Öztürk", matrix.vault / "matrix/Mira-Öztürk")
     assert (reply.sender, reply.kind, reply.fields["reply_to"]) == ("Hermes the Bot", "reply", sent)
     assert reply.id == matrix.mira.wait_for_message(matrix.direct, "Hello, Mira.")["event_id"]
+
+
+def test_your_name_for_the_peer_wins(matrix):
+    recorded = entry(matrix.vault, id=matrix.leo.say(matrix.bridged, "anyone there?"))
+    assert (recorded.sender, recorded.note.parent.name) == ("Uncle Leo", "Uncle-Leo")
 
 
 def test_unaddressed_lines_threads_edits_and_deletions(matrix):

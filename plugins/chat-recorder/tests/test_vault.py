@@ -147,6 +147,20 @@ def test_an_old_vault_carries_on_in_its_own_folders(root, record):
     assert all(note.read_bytes().startswith(text) for note, text in before.items())
 
 
+@pytest.mark.parametrize("has_old_folder", [False, True])
+def test_an_unnamed_direct_chat_takes_your_name_for_the_peer(root, record, has_old_folder):
+    if has_old_folder:
+        shutil.copytree(OLD_VAULT / "1on1", root / "signal/Oma")
+    chat = Chat("signal", "+15550100", is_direct=True)
+    record(
+        message(9, "hello", chat=chat, sender="+15550100", sender_id="+15550100"),
+        message(10, "hello, Oma", chat=Chat("signal", chat.id), kind="reply"),
+        name_overrides={"users": {"+15550100": "Oma"}},
+    )
+    assert {"hello", "hello, Oma"} <= folders(root).keys()
+    assert set(folders(root).values()) == {"Oma"}
+
+
 def test_an_old_flat_vault_carries_on(root, record):
     shutil.copytree(OLD_VAULT / "1on1", root)
     again = message(1, "Remind me to call the dentist.", time=TOMORROW)
