@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from . import markup, names, perception, privacy, sections
-from ._shared.failures import describe
 from ._shared.files import write_atomically
 from ._shared.host import start_thread
 from .messages import LONGEST_TURN, Attachment, Fetch, Words
@@ -158,7 +157,7 @@ class Media:
         try:
             outcome = await self._outcome(task)
         except Exception as error:
-            outcome = task.failed(f"download or io failure: {describe(error)}")
+            outcome = task.failed(f"download or io failure: {privacy.reason_for(error)}")
         self._finished(task.place, outcome)
 
     async def _outcome(self, task: Task) -> Outcome:

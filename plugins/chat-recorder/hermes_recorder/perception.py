@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._shared.failures import describe
+from . import privacy
 from ._shared.redact import redact
 from .messages import Words
 
@@ -35,7 +35,7 @@ async def read(kind: str, name: str, content: bytes) -> Words:
             return await asyncio.to_thread(_transcribe, Path(name).suffix or ".ogg", content)
         return await _describe(content)
     except Exception as error:
-        return Words(failure=describe(error))
+        return Words(failure=privacy.reason_for(error))
 
 
 def _transcribe(extension: str, content: bytes) -> Words:

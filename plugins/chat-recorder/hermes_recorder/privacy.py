@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ._shared.confidential import CONCEALED, conceal, conceal_typed
+from ._shared.redact import redact
 from .messages import Message, Words
 
 _PAIRING_CODE = re.compile(r"pairing approve \S+ ([A-HJ-NP-Z2-9]{8})\b", re.IGNORECASE)
@@ -35,6 +36,11 @@ def screened(message: Message) -> Message:
 
 def screened_words(words: Words) -> Words:
     return Words(conceal(words.text), conceal_typed(words.ocr), conceal(words.failure))
+
+
+def reason_for(error: Exception) -> str:
+    """Why a file could not be fetched or read, as its section may say it."""
+    return redact(str(error)) or type(error).__name__
 
 
 def has_quote(text: str) -> bool:

@@ -76,6 +76,22 @@ def test_a_file_that_cannot_be_had(root, record, read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("error", "reason"),
+    [
+        (RuntimeError("File is too big"), "File is too big"),
+        (TimeoutError(), "TimeoutError"),
+        (ConnectionError(f"/bot12345678:{'a' * 35}/getFile"), "/bot\\[REDACTED]/getFile"),
+    ],
+)
+def test_a_failed_download_says_why_without_secrets(root, record, read, error, reason):
+    async def fetch():
+        raise error
+
+    record(message(1, kind="file", attachment=Attachment("a.zip", fetch)))
+    assert entry(root, id=1).body == f"(download or io failure: {reason})"
+
+
 def test_a_restart_finishes_what_was_pending_from_whatever_is_left(root, open_archive, read, cached):
     first, path = open_archive(), cached("a b.ogg", "copied")
     never = Attachment("b.ogg", lambda: asyncio.sleep(999), fields={"mxc": "mxc://x/b"})
