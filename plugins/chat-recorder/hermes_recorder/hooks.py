@@ -93,7 +93,7 @@ class Hooks:
 
     def post_llm_call(self, session_id: str, assistant_response: str, platform: str, **_: Any) -> None:
         if platform != "subagent" and (trigger := self._observer.trigger.get()):
-            trigger.is_answered = True
+            trigger.answer = (assistant_response or "").strip()
         if session := self._sessions.get(session_id):
             from gateway.response_filters import is_intentional_silence_response
 

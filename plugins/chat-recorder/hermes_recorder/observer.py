@@ -127,7 +127,10 @@ class Observer:
 
     def _around_turn_start(self, link: Link, start: Any, event: Any) -> Any:
         # A queued message runs in a task that was started for an earlier one.
-        self.trigger.set(self._quietly(_trigger, link, event))
+        earlier, trigger = self.trigger.get(), self._quietly(_trigger, link, event)
+        if earlier and trigger and earlier.task is trigger.task:
+            trigger.queued_behind = earlier.queued_behind or earlier.message_id
+        self.trigger.set(trigger)
         return start(event)
 
     def _around_turn_end(self, link: Link, end: Any, event: Any, *args: Any, **kwargs: Any) -> Any:

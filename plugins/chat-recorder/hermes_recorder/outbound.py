@@ -49,8 +49,10 @@ class Trigger:
     command: str
     is_authorized: Callable[[], bool | None]
     task: asyncio.Task[Any] | None
-    is_answered: bool = False
-    """Whether the agent has had its say."""
+    queued_behind: str = ""
+    """The message that began the run of turns which this one's has joined."""
+    answer: str | None = None
+    """What the agent said, once it has had its say."""
 
 
 class Outbound:
@@ -164,13 +166,16 @@ async def _held(file: Attachment) -> Attachment:
 def _message(link: Link, method: str, call: dict[str, Any], sent_id: str, trigger: Trigger | None) -> Message:
     time, metadata, chat_id = now(), call.get("metadata") or {}, str(call["chat_id"])
     is_reply = _is_agent_speaking(method, call, trigger)
-    reply_to = call.get("reply_to") or metadata.get("reply_to_message_id") or (trigger and trigger.message_id)
+    reply_to = str(call.get("reply_to") or metadata.get("reply_to_message_id") or "")
+    # Hermes attaches the answer to a queued message to the one that it was queued behind.
+    if trigger and reply_to in ("", trigger.queued_behind):
+        reply_to = trigger.message_id or reply_to
     return Message(
         link.chat(chat_id),
         sent_id or f"out:{time.isoformat()}",
         time,
         "reply" if is_reply else "notice",
-        reply_to=str(reply_to or ""),
+        reply_to=reply_to,
         thread=str(metadata.get("thread_id") or ""),
         is_unique=True,
         find_sender=partial(link.look_up, link.bot_name, chat_id),
@@ -185,15 +190,18 @@ def _is_agent_speaking(method: str, call: dict[str, Any], trigger: Trigger | Non
         return True
     if "job_id" in metadata:
         return True
+    # The result of /bg is marked as nothing. It is a heading, and then the answer.
+    if trigger and trigger.answer and str(call.get("content")).rstrip().endswith(trigger.answer):
+        return True
     is_media = any(name in call for name in (*_FILES, "images", "image_url", "animation_url"))
     # A command's output and an error go the way of a final reply, but without a turn having ended. Only
     # a stream, which has its own task, sends the agent's words before that.
-    is_after_turn = trigger is None or trigger.is_answered or asyncio.current_task() is not trigger.task
+    is_after_turn = not trigger or trigger.answer is not None or asyncio.current_task() is not trigger.task
     return bool(metadata.get("notify") or is_media) and is_after_turn
 
 
 def _is_private(message: Message, trigger: Trigger | None) -> bool:
     if trigger and trigger.command:
-        return trigger.command in PRIVATE_COMMANDS and not trigger.is_answered
+        return trigger.command in PRIVATE_COMMANDS and trigger.answer is None
     # Progress lines and approval prompts show a tool's arguments.
     return message.kind == "notice" and "psychopomp" in message.text.lower()

@@ -26,6 +26,7 @@ _FILES: tuple[tuple[str, Kind, str], ...] = (
     ("animation", "video", "animation.mp4"),
     ("document", "file", ""),
 )
+_NAMED_ONLY = ("story", "game", "invoice", "paid_media", "checklist", "giveaway")
 
 
 @dataclass(frozen=True)
@@ -153,4 +154,5 @@ def _text_of(raw: Any) -> str:
         lines += [f"Poll: {raw.poll.question}", *(f"- {option.text}" for option in raw.poll.options)]
     if raw.dice:
         lines.append(f"{raw.dice.emoji} {raw.dice.value}")
+    lines += [f"({name.replace('_', ' ')})" for name in _NAMED_ONLY if getattr(raw, name, None)]
     return "\n".join(filter(None, lines))

@@ -3,11 +3,17 @@
 import threading
 
 import pytest
-from support import SETTINGS, entries, entry, everything_in, hear, install, png, recording, vault_of
+from support import entries, entry, everything_in, hear, install, png, recording, vault_of
 
 from shared.testing.scenes import chat_recorder as scene
 from shared.testing.servers import wait_for
 from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, STRANGER, Group
+
+SAVE_FORM = """
+import sys
+from hermes_cli.plugins_settings import save_plugin_settings
+save_plugin_settings("chat_recorder", sys.argv[1], {"exclude_chats": ["telegram:-555"], "timezone": ""})
+"""
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +89,29 @@ def test_rapid_messages_and_those_sent_while_the_agent_is_busy(vault, model, tel
     model.prompt_for("and spoken this")
     assert times_heard(model, "and spoken this") == 1
     telegram.ask("/stop")
+
+
+def test_each_queued_message_gets_its_own_reply(vault, model, telegram):
+    release = threading.Event()
+    model.when("the first job", lambda _: release.wait(60) and "First done.")
+    model.when("the second job", "Second done.")
+    first = telegram.say("the first job")
+    model.prompt_for("the first job")
+    since = len(telegram.sent)
+    second = telegram.say("/queue the second job")
+    telegram.wait_for_message(OWNER, since=since)
+    release.set()
+    assert entry(vault, "First done.").fields["reply_to"] == str(first["message_id"])
+    assert entry(vault, "Second done.").fields["reply_to"] == str(second["message_id"])
+
+
+def test_a_background_task_s_result_is_the_agents(vault, model, telegram):
+    release = threading.Event()
+    model.when("count the sheep", lambda _: release.wait(60) and "Twelve sheep.")
+    telegram.ask("/bg count the sheep")
+    assert entry(vault, id=telegram.sent[-1].message_id).kind == "notice"
+    release.set()
+    assert entry(vault, "Twelve sheep.").kind == "reply"
 
 
 def test_unaddressed_group_lines_with_their_media(vault, model, telegram):
@@ -188,6 +217,7 @@ def test_files_videos_places_and_contacts(vault, telegram):
     assert (
         recorded(contact={"phone_number": "+15550100", "first_name": "Oma"}).body == "Contact: Oma +15550100"
     )
+    assert recorded(story={"chat": FAMILY.chat, "id": 4}).body == "(story)"
 
 
 def test_an_edit_keeps_both_versions_and_redelivery_changes_nothing(vault, telegram):
@@ -267,8 +297,8 @@ def test_private_things_stay_out(vault, model, telegram):
     assert "PRIVATE" not in everything_in(vault)
 
 
-def test_a_chat_is_excluded_without_a_restart(vault, home, telegram):
-    home.set(f"{SETTINGS}.exclude_chats", ["telegram:-555"])
+def test_a_chat_is_excluded_from_the_settings_form_without_a_restart(vault, home, telegram):
+    home.python(SAVE_FORM, str(home.path / "plugins/chat_recorder"))
     telegram.ask("@hermes_test_bot a surprise party", to=Group(-555, "Surprise"))
     entry(vault, id=telegram.say("nothing to see", to=FAMILY)["message_id"])
     assert "surprise" not in everything_in(vault).lower()
