@@ -44,7 +44,6 @@ class Section:
     """Empty if the original plugin wrote the section."""
     text: str
     """All of it, up to the next section."""
-    start: int
 
     @property
     def fields(self) -> dict[str, str]:
@@ -68,7 +67,7 @@ def parse(note: str) -> Iterator[Section]:
         block_id = _BLOCK_ID.search(head["fields"])
         text = note[head.start() : following.start() if following else None]
         about = head["id"], head["sender"], head["kind"], head["stage"]
-        yield Section(*about, block_id[1] if block_id else "", text, head.start())
+        yield Section(*about, block_id[1] if block_id else "", text)
         head = following
 
 

@@ -114,10 +114,7 @@ def _capturing(current: settings.Settings, state: Mapping[str, Any] | None) -> I
     if not current.enabled:
         yield "Capturing", "nothing: `enabled` is false"
     elif not (state and state["capture"]):
-        yield (
-            "Capturing",
-            "nothing: no gateway is running the plugin. Run `hermes gateway restart`.",
-        )
+        yield "Capturing", "nothing: no gateway is running the plugin. Run `hermes gateway restart`."
     else:
         for platform, capture in sorted(state["capture"].items()):
             what = CAPTURES[capture] if current.records(platform) else "nothing: it is not in `platforms`"

@@ -50,8 +50,8 @@ def main():
     targets = {
         "a tenth of the original's time at 10,000": times[2] <= theirs["days"][2]["loop_ms"] / 10,
         "flat: 100,000 within twice the time of 100": times[-1] <= 2 * times[0],
-        "at most twice the section written": all(day["written"] <= 2 for day in ours["days"]),
-        "a stall under 10 ms": stall < 10,
+        "at most twice the section written for a text": all(day["written"] <= 2 for day in ours["days"]),
+        "a stall under 10 ms, once the speech client is imported": stall < 10,
     }
     for target, is_met in targets.items():
         print("met   " if is_met else "MISSED", target)
