@@ -23,6 +23,7 @@ _READ_PER_PAGE, _CHARACTERS_PER_PAGE, _LINES_TO_SKIM = 60, 300_000, 200
 _MOST_PASSAGES = 4000
 """Judging comes after the last request, so it has to be brief."""
 _CLOCK = re.compile(r"\d\d?(?::\d\d)+")
+_TAB_STRIP = re.compile(r" [x×] .+ [x×] +\+")
 _MENU_BAR = re.compile(r"\b(?:File|Shell) +Edit\b|\bEdit +View\b|\bWindow +Help\b")
 
 Likeness = tuple[str, ...]
@@ -155,7 +156,8 @@ class Evidence:
         cells = passage.count("  ")
         is_toolbar = cells >= 3 and len(passage) < 25 * cells and not re.search(r"\d\d", passage)
         is_menu = len(passage) < 100 and bool(_MENU_BAR.search(passage))
-        return is_toolbar or is_menu or len(self._windows_showing.get(passage, ())) >= 3
+        is_everywhere = len(self._windows_showing.get(passage, ())) >= 3
+        return is_toolbar or is_menu or is_everywhere or bool(_TAB_STRIP.search(passage))
 
     def _gist(self, hit: Hit) -> str:
         capture, passages = hit.reading.capture, hit.reading.passages

@@ -6,7 +6,7 @@ Patterns are matched against folded text, so Latin letters carry no accents.
 import re
 from dataclasses import dataclass
 
-from .text import word_set
+from .text import WORD, word_set
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ LANGUAGES = (
         "german",
         "was|wie|wo|wann|wer|wen|welche[mnrs]?|warum|wieviel|wohin|woher",
         "nochmal|noch mal|vorhin|gestern|gesehen|gelesen|gehort|gesagt|geschrieben|erwahnt|geschickt|"
-        "hie(?:ss|ß)|lautete|stand (?:in|im|da|auf)|sagte|schrieb|meinte|war (?:der|die|das)",
+        "hie(?:ss|ß)|lautete|stand (?:in|im|da|auf)|sagte|schrieb|meinte|kostete|laut (?:der|dem|mail)|"
+        r"war(?:en)? (?:der|die|das|noch|mein\w*|unser\w*)",
         """der die das den dem des ein eine einen einem einer und oder in im an am auf aus bei mit von vom zu
         zum zur für über um nach ist sind war waren hat hatte habe hab haben wird wurde soll ich mir mich mein
         meine meiner meinem wir uns unser er sie es da dort noch mal doch denn eben gerade gleich bitte viel
@@ -60,15 +61,16 @@ LANGUAGES = (
     _spaced(
         "portuguese",
         "qual|quais|quando|onde|quem|quant[oa]s?|como|o que|que horas",
-        "eu (?:vi|li|ouvi)|disse|dizia|falou|escreveu|mandou|enviou|ontem|mais cedo|ha pouco|"
-        "(?:qual|quanto|quando|onde) (?:era|foi)",
+        "vi|li|ouvi|disse|dizia|falou|escreveu|mandou|enviou|ontem|mais cedo|ha pouco|custava|"
+        "(?:qual|quais|quanto|quando|onde|quem) (?:eram?|foi|ficou)|estava (?:vendo|lendo|a ver|a ler)",
         """o a os as um uma de do da dos das no na em por para com sobre e é era foi que eu me meu minha se
-        esse essa aquele aquela daquele daquela mesmo antes hoje email mensagem página vi li""",
+        esse essa aquele aquela daquele daquela mesmo antes hoje email mensagem página vi li pra nome""",
     ),
     _spaced(
         "italian",
         "qual[ei]?|quando|dove|chi|quant[oaie]|come|cosa|che|ricordami",
-        "ho (?:visto|letto|sentito)|ha (?:detto|scritto|mandato)|diceva|chiamava|costava|ieri|poco fa",
+        "ho (?:visto|letto|sentito)|ha (?:detto|scritto|mandato)|diceva|chiamava|costava|ieri|poco fa|"
+        "(?:qual[ei]?|quando|quanto|dov|chi|ora)[ ']era(?:no)?|stavo (?:guardando|leggendo)",
         """il lo la i gli le l un una di del dell della dei a al alla in nel nella su sul per con e è era
         erano si mi mio mia quel quella quello prima oggi ora mail messaggio pagina""",
     ),
@@ -128,6 +130,13 @@ LANGUAGES = (
         "그 내가 제가 나 우리 본 시 좀 거 게 오늘",
     ),
 )
+
+
+def language_recalling(text: str) -> Language | None:
+    """The language in which folded text asks about the past. Kindred ones share cues, so filler decides."""
+    fitting = [known for known in LANGUAGES if known.asks.search(text) and known.recalls.search(text)]
+    return max(fitting, key=lambda known: len(known.filler.intersection(WORD.findall(text))), default=None)
+
 
 DAYS_AGO = {
     0: "today|heute|hoy|aujourd'hui|hoje|oggi|vandaag|сегодня|今天|今日|오늘",

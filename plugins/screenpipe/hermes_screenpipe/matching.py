@@ -16,6 +16,8 @@ SAME_WORD = 0.9
 """The least credit that another form of the same word gets."""
 _MISSPELT, _RELATED, _SYNONYM = 0.8, 0.7, 0.65
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_DEVERBAL = re.compile(r"[a-z]{5,}(?:s|pt|sit)ions?")
+"""Nouns that respell the end of their verb."""
 _OCR_SLIPS = str.maketrans("10i", "lol")
 _IP_ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b")
 
@@ -47,6 +49,8 @@ class Matcher:
         """What every form of the term begins with."""
         if term.kind is not Kind.WORD or len(term.text) <= 3:
             return term.text
+        if _DEVERBAL.fullmatch(term.text):
+            return term.text[:5]
         shared = term.text[: _shared_length(term.text, self._stems[term])]
         if len(shared) > 4:
             return shared[:6].removesuffix("e")
@@ -135,7 +139,9 @@ def _shared_length(one: str, other: str) -> int:
 
 
 def _shares_root(typed: str, word: str) -> bool:
-    """As "resubmission" and "resubmit" do, whose stems differ."""
+    """As "resubmission" and "resubmit" do, or "exclusion" and "excludes", whose stems differ."""
+    if word[:5] == typed[:5] and any(map(_DEVERBAL.fullmatch, (typed, word))):
+        return _shared_length(typed, word) >= min(len(typed), len(word)) - 3
     if word[:6] != typed[:6] or not typed.isalpha():
         return False
     return _shared_length(typed, word) >= max(6, min(len(typed), len(word)) - 2)

@@ -15,6 +15,7 @@ from .times import Clock, Period, find_period
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 
 _MOST_TERMS = 10
+_LONGEST_PLAIN = 12
 _EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, 0.3, 0.15
 _ASKED_FOR, _ASIDE = 0.6, 0.2
 
@@ -139,7 +140,7 @@ def _english_terms(text: str, *, is_question: bool) -> list[Term]:
         else:
             other += _clause_terms(clause)
     # A rambling message says why it asks. That counts for little once the question has its subject.
-    if any(term.weight >= _ACTION for term in asking + witnessing):
+    if len(text.split()) > _LONGEST_PLAIN and any(term.weight >= _ACTION for term in asking + witnessing):
         other = [term._replace(weight=term.weight * _ASIDE) for term in other]
     terms = asking + witnessing + other
     asked = {word for match in _ASKED.finditer(text) for word in WORD.findall(match[1] or match[2])}

@@ -29,7 +29,7 @@ FILLER = word_set("""
     took ask asked called named happen happened recommend recommended suggest suggested emailed texted
     messaged pasted linked forwarded pinged guy guys woman man lady bloke person people fella chap dude
     hermes teh somewhere anywhere somehow sometime working worked summarise summarize recap catch across
-    according either whatever gonna let lets
+    according either whatever gonna let lets making makes taking giving rang phoned
 """)
 
 HEARD = word_set("""
@@ -39,7 +39,7 @@ SOURCES = HEARD | word_set("""
     email emails mail inbox message messages msg text thread chat group channel dm article page site website
     tab doc docs document pdf letter slide slides deck spreadsheet sheet dashboard terminal console browser
     listing notification popup post newsletter note notes portal app video file window online blog forum
-    report form screenshot paper story stream board tracker sign
+    report form screenshot paper story stream board tracker sign notice recipe playlist voice banner
 """)
 """Where something was seen, which it rarely says of itself."""
 
@@ -59,7 +59,7 @@ VAGUE = word_set("""
     played add added expect expected plan planned planning prefer like liked worried flagged reported
     announced warned promised received saved entered visited searched check company firm tool product item
     brand model way week month year today tomorrow tonight morning afternoon evening night weekend two three
-    four five
+    four five list gram kilo kg metre meter mile km litre liter inch degree pound dollar euro
 """)
 """Words that the capture may well put another way, or leave out."""
 

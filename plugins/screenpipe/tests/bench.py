@@ -10,7 +10,7 @@ import time
 import timeit
 from itertools import repeat
 
-from recall_sets import AFTERNOON, NAMES, Score, further_frames, injected, load, recall_from, rows
+from recall_sets import AFTERNOON, HELD_OUT, NAMES, Score, further_frames, injected, load, recall_from, rows
 
 from hermes_screenpipe.intent import recall_intent
 from hermes_screenpipe.plugin import Plugin
@@ -27,7 +27,7 @@ def check(is_met, target):
         missed.append(target)
 
 
-def measure(name, further=0, has_target=True):
+def measure(name, further=0, target=(0.9, 0.05)):
     searches = []
 
     def ask(message):
@@ -49,10 +49,10 @@ def measure(name, further=0, has_target=True):
         f"{title:22}{score.answered:9.1%}{score.false:7.1%}{statistics.median(requests):10.0f}"
         f"{statistics.median(seconds) * 1000:11.0f}{max(seconds) * 1000:12.0f}"
     )
-    check(
-        not has_target or (score.answered >= 0.9 and score.false <= 0.05),
-        f"{title}: 90% answered and 5% false",
-    )
+    if target:
+        answered, false = target
+        is_met = score.answered >= answered and score.false <= false
+        check(is_met, f"{title}: {answered:.0%} answered and {false:.0%} false")
     return score
 
 
@@ -60,7 +60,11 @@ def quality():
     print(f"{'set':22}{'answered':>9}{'false':>7}{'requests':>10}{'median ms':>11}{'slowest ms':>12}")
     alone, *_ = map(measure, NAMES)
     crowded = measure(NAMES[0], FURTHER_FRAMES)
-    measure("film", FURTHER_FRAMES, has_target=False)  # So few words that the stray ones pair up by chance.
+    measure("film", FURTHER_FRAMES, target=None)  # So few words that the stray ones pair up by chance.
+    print("\nheld out")
+    for further in (0, FURTHER_FRAMES):
+        for name in HELD_OUT:
+            measure(name, further, target=(0.8, 0.06))
     print(f"\n{NAMES[0] + ', by kind':28}{'alone':>7}{'crowded':>9}")
     for kind, asked in alone.asked.items():
         has_answer, name = kind

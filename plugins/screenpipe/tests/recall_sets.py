@@ -17,7 +17,12 @@ from hermes_screenpipe.times import Clock
 from shared.testing.screenpipe import Frame
 
 SETS = Path(__file__).with_name("recall")
-NAMES = ("logistics", "catering", "research", "property", "film", "clinic")
+NAMES = (
+    "logistics", "catering", "research", "property", "film", "clinic",
+    "teacher", "gamedev", "accountant", "vetnurse",
+)  # fmt: skip
+HELD_OUT = ("registrar", "solar", "sre")
+"""No rule may be changed for these, or they stop predicting how a new person fares."""
 LONDON = ZoneInfo("Europe/London")
 AFTERNOON = Clock(datetime(2026, 12, 9, 15, 30, tzinfo=UTC), LONDON)
 

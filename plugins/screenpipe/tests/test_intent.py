@@ -28,6 +28,13 @@ from hermes_screenpipe.intent import own_words, recall_intent, word_count
         "tracking number from earlier",
         '"What was the gate number on my boarding pass?"',
         '[Replying to: "write a poem, you said"]\n\nwhat was that connection error?',
+        "who's the builder Sam told me about",
+        "the blue tent was how much?",
+        "price of the tent I was looking at",
+        "when's the electric bill due",
+        "what's our table number for Friday",
+        "can you find the ferry booking reference",
+        "wann war mein Termin laut der Mail",
         "quel était le numéro du vol que j'ai vu",
         "hoe laat was die afspraak ook alweer",
         "jaki był numer zamówienia w tym mailu",
@@ -44,6 +51,13 @@ def test_recall(message):
         "",
         "write a haiku about what was lost",
         "remind me to call the dentist",
+        "remind me Friday evening to water the plants",
+        "coffee on the sofa sounds nice",
+        "thoughts on my essay?",
+        "which laptop suits my budget",
+        "find the total of 3 and 5",
+        "say that again but shorter?",
+        "what did we decide above",
         "what is a connection error?",
         "how do I fix the error I saw earlier",
         "what did you say about retries?",
@@ -65,6 +79,14 @@ def test_recall(message):
 )
 def test_not_recall(message):
     assert recall_intent(own_words(message)) is None
+
+
+@pytest.mark.parametrize(
+    ("message", "language"),
+    [("qual era o nome do hotel que vi?", "portuguese"), ("cuál era el nombre del hotel que vi", "spanish")],
+)
+def test_kindred_languages_are_told_apart(message, language):
+    assert recall_intent(message).language.stemmer == language
 
 
 @pytest.mark.parametrize("lines", [100, 100_000])
