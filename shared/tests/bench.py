@@ -17,11 +17,7 @@ from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
 DISCOVERIES, TURNS = 15, 30
-PARTS = {
-    "hooks": ("hooks on an ordinary turn, CPU ms", 2),
-    "adapter": ("adapter wrappers and handlers, CPU ms", None),
-    "after the reply": ("Bilinc's work after the reply, CPU ms", None),
-}
+PARTS = ("hooks", "adapter", "after the reply")
 DISCOVER = """
 import time
 import hermes_cli.main
@@ -96,13 +92,16 @@ def main():
 
 def report(discoveries, costs):
     discovery = [statistics.median(times) for times in discoveries.values()]
+
+    def spent_in(*parts):
+        return [statistics.median(sum(map(turn.get, parts)) for turn in turns) for turns in costs.values()]
+
     rows = [
         ("plugin discovery, ms", discovery, None),
         ("  beside the bare host's", [each / discovery[0] for each in discovery], 1.25),
-        *(
-            (label, [statistics.median(turn[part] for turn in turns) for turns in costs.values()], target)
-            for part, (label, target) in PARTS.items()
-        ),
+        ("hooks on an ordinary turn, CPU ms", spent_in("hooks"), 2),
+        ("  with the adapter's wrappers and handlers", spent_in("hooks", "adapter"), None),
+        ("Bilinc's work after the reply, CPU ms", spent_in("after the reply"), None),
     ]
     print(f"{'Medians':44}{'bare':>8}{'five':>8}{'10× data':>10}{'target':>8}")
     for label, (bare, five, tenfold), target in rows:

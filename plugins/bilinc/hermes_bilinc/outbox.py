@@ -115,9 +115,10 @@ class Outbox:
     def is_mirroring(self) -> bool:
         return bool(self._writes("NOT refused AND origin = 'mirror'", limit=1))
 
-    def outdates(self, key: str) -> bool:
-        """Whether Bilinc's copy of ``key`` is known to be behind."""
-        writes = self._writes("key = ? AND (NOT refused OR origin = 'mirror')", key)
+    def outdates(self, *keys: str) -> bool:
+        """Whether Bilinc's copy under one of ``keys`` is known to be behind."""
+        slots = ", ".join("?" * len(keys))
+        writes = self._writes(f"key IN ({slots}) AND (NOT refused OR origin = 'mirror')", *keys)
         return any(write.action != "create" for write in writes)
 
     def note(self, name: str) -> Any:

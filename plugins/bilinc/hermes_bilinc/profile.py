@@ -57,7 +57,7 @@ class Profile:
     def is_outdated(self, space: Space, found: Found) -> bool:
         """Whether a change to it, or its removal, is still on its way."""
         try:
-            is_queued = any(map(self.outbox.outdates, space.keys(found.name)))
+            is_queued = self.outbox.outdates(*space.keys(found.name))
             return is_queued or self.mirror.has_left_behind(found.memory)
         except OutboxError:
             return False  # Recall goes on, and the courier reports the fault.

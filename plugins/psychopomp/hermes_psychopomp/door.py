@@ -39,6 +39,8 @@ class Door:
         self._keeper = Keeper(data_dir(PLUGIN_ID), Profile.active, self.post)
         self._profile_context = contextvars.copy_context()
         self._undo: dict[str, list[Callable[[], None]]] = {}
+        self._noted: tuple[str, str] | None = None
+        """The sender and id of the last message that counted as a sign of life before it reached the door."""
         self._outage = Outage(logging.getLogger(__name__), "Answering psychopomp's codes")
         start_thread(self._keeper.run, "psychopomp-keeper")
 
@@ -97,6 +99,7 @@ class Door:
         sender = identity("telegram", user.id)
         if roster and sender in roster.owners:
             self._keeper.note_sign("a message on Telegram")
+            self._noted = sender, str(message.message_id)
         may_matter = not roster or sender in roster.witnesses or CODE.search(message.text)
         if may_matter and not adapter._is_user_authorized_from_message(message):
             chat_type = "dm" if message.chat.type == "private" else "group"
@@ -110,7 +113,8 @@ class Door:
             return False
         try:
             roster = self._keeper.roster or await self._in_profile(self._keeper.load_roster)
-            if caller.identity in roster.owners:
+            is_noted = event and self._noted == (caller.identity, event.message_id)
+            if caller.identity in roster.owners and not is_noted:
                 self._keeper.note_sign(source_of(caller))
             is_witness = caller.identity in roster.witnesses
             is_for_us = CODE.search(text) or _COMMAND.match(text)

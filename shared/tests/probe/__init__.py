@@ -78,7 +78,9 @@ def start_timing(stopwatch, native, adapter):
             setattr(instance, name, stopwatch.around("adapter", chain[0]))
     for group, handlers in native.handlers.items():
         for handler in handlers if group < -1 else ():
-            handler.callback = stopwatch.around("adapter", handler.callback)
+            # chat-recorder's handler does its work while it is asked whether it matches.
+            name = "callback" if handler.callback else "check_update"
+            setattr(handler, name, stopwatch.around("adapter", getattr(handler, name)))
 
 
 def register(ctx):
