@@ -1,4 +1,4 @@
-"""Every task of this repository. ``python noxfile.py ARGS`` is ``nox ARGS``, with nox installed first."""
+"""Every task of this repository. ``python3 noxfile.py ARGS`` is ``nox ARGS``, with nox installed first."""
 
 import os
 import subprocess

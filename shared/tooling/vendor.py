@@ -12,7 +12,7 @@ from pathlib import Path
 from .environments import ROOT
 from .manifests import Plugin, discover
 
-REPAIR = "python noxfile.py -s vendor"
+REPAIR = "python3 noxfile.py -s vendor"
 
 
 def expected_files(plugin: Plugin) -> dict[str, str]:

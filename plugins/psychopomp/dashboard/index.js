@@ -1,4 +1,4 @@
-// Generated from page/src by `python noxfile.py -s page`. Do not edit.
+// Generated from page/src by `python3 noxfile.py -s page`. Do not edit.
 (() => {
   // src/dashboard/react.js
   var { createContext, createElement, Fragment, useContext, useEffect, useId, useRef, useState } = window.__HERMES_PLUGIN_SDK__.React;

@@ -1,4 +1,4 @@
-// Generated from page/src by `python noxfile.py -s page`. Do not edit.
+// Generated from page/src by `python3 noxfile.py -s page`. Do not edit.
 
 // src/jsx.js
 import { createElement, Fragment } from "react";

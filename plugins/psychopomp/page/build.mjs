@@ -1,4 +1,4 @@
-// Bundles src/ once for each host: node build.mjs [FOLDER]. `python noxfile.py -s page` runs it.
+// Bundles src/ once for each host: node build.mjs [FOLDER]. `python3 noxfile.py -s page` runs it.
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
@@ -21,7 +21,7 @@ const stylesAsText = {
 
 const common = {
   absWorkingDir: here,
-  banner: { js: "// Generated from page/src by `python noxfile.py -s page`. Do not edit." },
+  banner: { js: "// Generated from page/src by `python3 noxfile.py -s page`. Do not edit." },
   bundle: true,
   inject: ["src/jsx.js"],
   jsxFactory: "h",

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/confidential.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/confidential.py by `python3 noxfile.py -s vendor`. Do not edit.
 """How one plugin keeps words from the others without importing them.
 
 * A one-time code has the shape that ``conceal`` masks, and so do the arguments of ``/psychopomp``.

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/failures.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/failures.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Failing without disturbing Hermes, flooding its log or quoting anyone's words there."""
 
 import functools

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/adapters.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/adapters.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Reaching a profile's live platform adapters, and observing one instance without patching its class."""
 
 import contextvars

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/settings.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/settings.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Settings as people type them, read into a frozen dataclass whose fields are made by ``setting``.
 
 A parser takes the raw value and raises ValueError with what it accepts.

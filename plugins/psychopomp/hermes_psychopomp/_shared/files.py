@@ -1,4 +1,4 @@
-# Generated from shared/runtime/files.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/files.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Files that only their user can read, and that survive a kill, a full disk and a second process."""
 
 import os

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/host.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/host.py by `python3 noxfile.py -s vendor`. Do not edit.
 """The active profile's folder, secrets, configuration and time zone.
 
 Each function asks Hermes on every call, because one process serves several profiles.

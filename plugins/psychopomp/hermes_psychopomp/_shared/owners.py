@@ -1,4 +1,4 @@
-# Generated from shared/runtime/owners.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/owners.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Who the owner is. Hermes has no such notion: it lets everyone it admits do everything."""
 
 import os

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/replies.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/replies.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Keeping other people's text from acting as an instruction to Hermes's delivery."""
 
 import os

@@ -1,4 +1,4 @@
-"""Retakes the README's two pictures in the real dashboard: ``python noxfile.py -s page -- pictures``."""
+"""Retakes the README's two pictures in the real dashboard: ``python3 noxfile.py -s page -- pictures``."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -9,7 +9,7 @@ from shared.testing.browser import program
 from . import PLUGIN
 
 BUNDLES = ("desktop/plugin.js", "dashboard/index.js")
-REPAIR = "Run `python noxfile.py -s page`, and commit the result."
+REPAIR = "Run `python3 noxfile.py -s page`, and commit the result."
 
 
 def test_desktop_can_resolve_all_that_its_loader_takes_for_an_import():

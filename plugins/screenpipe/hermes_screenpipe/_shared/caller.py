@@ -1,4 +1,4 @@
-# Generated from shared/runtime/caller.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/caller.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Who is speaking, and who can read the reply."""
 
 import os

@@ -1,4 +1,4 @@
-# Generated from shared/runtime/redact.py by `python noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/redact.py by `python3 noxfile.py -s vendor`. Do not edit.
 """Removing secrets from text before it is stored, sent or shown to a model.
 
 A safety net: it knows secrets by their shape or their label, and leaves prose such as `token: budget`.
