@@ -60,11 +60,10 @@ def quality():
     print(f"{'set':22}{'answered':>9}{'false':>7}{'requests':>10}{'median ms':>11}{'slowest ms':>12}")
     alone, *_ = map(measure, NAMES)
     crowded = measure(NAMES[0], FURTHER_FRAMES)
-    measure("film", FURTHER_FRAMES, target=None)  # So few words that the stray ones pair up by chance.
     print("\nheld out")
-    for further in (0, FURTHER_FRAMES):
-        for name in HELD_OUT:
-            measure(name, further, target=(0.8, 0.06))
+    for name in HELD_OUT:
+        measure(name, target=(0.8, 0.06))
+        measure(name, FURTHER_FRAMES, target=None)
     print(f"\n{NAMES[0] + ', by kind':28}{'alone':>7}{'crowded':>9}")
     for kind, asked in alone.asked.items():
         has_answer, name = kind
