@@ -39,13 +39,13 @@ def is_owner(caller: Caller, owners: Sequence[str]) -> bool:
     return is_only_person(caller, _gates())
 
 
-def refusal(caller: Caller, owners: Sequence[str], where: str, *, private: bool = True) -> str | None:
-    """Why the caller is refused and what would allow it, or None for the owner.
+def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
+    """Why the caller is refused and what would allow it, or None for the owner in a private chat.
 
-    ``where`` is the key that holds the plugin's settings. ``private`` also refuses the owner in a group.
+    ``where`` is the key that holds the plugin's settings.
     """
     if is_owner(caller, owners):
-        if caller.is_private or not private:
+        if caller.is_private:
             return None
         return "Other people can read this chat. Ask me in a private one."
     if caller.origin == "chat":

@@ -1,9 +1,8 @@
 import json
-from types import SimpleNamespace
 
 import pytest
 
-from shared.runtime.caller import Caller, caller_of
+from shared.runtime.caller import Caller
 from shared.runtime.owners import is_only_person, refusal
 from shared.tooling.environments import ROOT
 
@@ -50,20 +49,6 @@ def test_the_only_person_admitted(gates, expected):
 def test_refusals(caller, reason):
     refused = refusal(caller, ["telegram:42", "slack:u1"], "here")
     assert refused is None if reason is None else reason in refused
-
-
-@pytest.mark.parametrize(
-    ("changes", "origin"),
-    [
-        ({}, "chat"),
-        ({"user_id": None}, "unknown"),
-        ({"is_bot": True}, "automation"),
-        ({"platform": "webhook"}, "automation"),
-    ],
-)
-def test_the_sender_of_an_event(changes, origin):
-    source = {"platform": SimpleNamespace(value="telegram"), "user_id": 42, "chat_id": 42, "chat_type": "dm"}
-    assert caller_of(SimpleNamespace(**source | changes)).origin == origin
 
 
 IN_HERMES = f"""

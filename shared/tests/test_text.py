@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from shared.runtime.confidential import conceal, conceal_typed
 from shared.runtime.redact import redact
 from shared.runtime.replies import inert
+from shared.runtime.words import fold, words_of
 
 RANDOM = "x9Qm2LpT7vRb4NcW8kZs1HdF6jYa3GeU5oIw"
 KEY_BLOCK = "-----BEGIN RSA PRIVATE " + f"KEY-----\n{RANDOM}\n-----END RSA PRIVATE KEY-----"
@@ -112,3 +113,12 @@ def test_hermes_takes_nothing_out_of_inert_text(home):
 
 def test_a_path_that_is_no_file_stays_fit_for_copying():
     assert inert("open /no/such/report.pdf") == "open /no/such/report.pdf"
+
+
+def test_folding_drops_latin_accents_and_no_others():
+    assert fold("Ｃafé’s Йод がっこう") == "cafe's йод がっこう"
+
+
+def test_a_message_with_a_picture_has_words_too():
+    parts = [{"type": "text", "text": "Look"}, {"type": "image_url", "image_url": {"url": "data:"}}]
+    assert [words_of(content).strip() for content in (parts, "Look", None)] == ["Look", "Look", ""]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ._shared.words import words_of
 from .speech import answered, concerns_last_words, handles_last_words, last_turn, said
 
 _MOST_REMEMBERED = 500
@@ -28,10 +29,12 @@ class Conversation:
             messages = messages[:-1]
         if messages:
             question, answer = last_turn(messages)[0], messages[-1]
-            asked = _text_of(question)
+            asked = words_of(question.get("content"))
             # Hermes stores a message that had an image together with other plugins' context.
             is_plain = isinstance(question.get("content"), str) and "[screenshot]" not in asked
-            reply = answered(_text_of(answer), asked) if answer.get("role") == "assistant" else ""
+            reply = (
+                answered(words_of(answer.get("content")), asked) if answer.get("role") == "assistant" else ""
+            )
             self.record(said(asked) if is_plain else "", reply, messages)
 
     def record(self, words: str, reply: str, messages: list[dict[str, Any]]) -> None:
@@ -51,12 +54,5 @@ class Conversation:
 
     def text(self) -> str:
         """All that the model is sent, with the recall of earlier turns."""
-        sent = (message.get("api_content") or _text_of(message) for message in self.messages)
+        sent = (message.get("api_content") or words_of(message.get("content")) for message in self.messages)
         return "\n".join(["", self.system_prompt, *sent, ""])
-
-
-def _text_of(message: dict[str, Any]) -> str:
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-    return str(content)

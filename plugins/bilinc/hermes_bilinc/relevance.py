@@ -1,17 +1,13 @@
 """What to ask Bilinc about a message, and whether an answer has anything to do with it."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
-
-def _word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from ._shared.words import fold, word_set
 
 LONGEST_QUERY = 2000
 _BORROWED_WORDS = 16
-_FILLER = _word_set(
+_FILLER = word_set(
     """a about above after again all also am an and any anything are aren as at be because been before
     being both but by can could couldn d did didn do does doesn doing don down each either else even
     ever for from get give go going got had has have having he her here hers him his how i if in
@@ -22,7 +18,7 @@ _FILLER = _word_set(
     want was wasn we well were what when where which while who whom whose why will with won would
     wouldn yet you your yours"""
 )
-_PLEASANTRIES = _word_set(
+_PLEASANTRIES = word_set(
     """afternoon ah alright amazing appreciate appreciated awesome brilliant bye care cheers ciao continue
     cool danke day done evening excellent fine gracias good goodbye goodnight great ha haha hallo
     hello help helpful helps hermes hey hi hmm hola later lol lot lovely merci morning nice night
@@ -30,7 +26,7 @@ _PLEASANTRIES = _word_set(
     today tomorrow ty welcome worries wow yeah yep yes yo"""
 )
 # Alone, these ask something: "what about tomorrow?".
-_ALSO_TOPICS = _word_set("afternoon day evening later morning night problem today tomorrow")
+_ALSO_TOPICS = word_set("afternoon day evening later morning night problem today tomorrow")
 _SENDERS_NAME = re.compile(r"\A\[[^\]\n]{1,80}\] ")
 _HOW_ARE_YOU = re.compile(r"\b(?:how(?: are|'s| is|s) (?:you|things|it going|your day)|what'?s up)\b")
 _POINTS_BACK = re.compile(
@@ -68,10 +64,10 @@ def keywords(text: str) -> list[str]:
 
 def matcher(query: str) -> Callable[[str], bool]:
     """Whether a text shares a keyword with the query. Bilinc's scores tell only the rank."""
-    stems = {stem for word in keywords(_fold(query)) for stem in _stems(word)}
+    stems = {stem for word in keywords(fold(query.casefold())) for stem in _stems(word)}
 
     def is_related(text: str) -> bool:
-        words = f" {' '.join(_WORD.findall(_fold(text)))} "
+        words = f" {' '.join(_WORD.findall(fold(text.casefold())))} "
         return any(stem in words for stem in stems)
 
     return is_related
@@ -83,9 +79,3 @@ def _stems(word: str) -> list[str]:
         return [word[start : start + 2] for start in range(max(1, len(word) - 1))]
     stem = _ENDING.sub("", word)[:5]
     return [f" {stem} " if len(stem) < 3 else f" {stem}"]
-
-
-def _fold(text: str) -> str:
-    """Lower case, without Latin accents."""
-    bare = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text.casefold()))
-    return unicodedata.normalize("NFC", bare)

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import events, perception
 from ._shared.caller import current_caller
+from ._shared.words import words_of
 from .archive import Archive
 from .link import Link
 from .messages import Chat, Message, now
@@ -78,7 +79,7 @@ class Hooks:
     ) -> None:
         if platform not in self._capture or self._is_observed(platform):
             return
-        prompt = user_message if isinstance(user_message, str) else _text_of(user_message)
+        prompt = words_of(user_message)
         chat = self._sessions.pop(session_id, (None, None))[0]
         if chat_id := current_caller(platform).chat_id:
             chat = self._link_to(platform).chat(chat_id)
@@ -133,8 +134,3 @@ class Hooks:
         reply = Message(chat, f"out:{time.isoformat()}", time, "reply", text, is_unique=True)
         reply = replace(reply, find_sender=partial(link.look_up, link.bot_name, chat.id))
         return replace(reply, reply_to=answered.id, thread=answered.thread) if answered else reply
-
-
-def _text_of(parts: Any) -> str:
-    """The text of a prompt that carries images too."""
-    return "\n".join(part.get("text", "") for part in parts)

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 
 from . import PLUGIN_ID
 from ._shared.adapters import wrap
-from ._shared.caller import Caller, caller_of, identity
+from ._shared.caller import Caller, identity
 from ._shared.confidential import CODE, CONCEALED, conceal, conceal_typed
 from ._shared.failures import Outage, describe
 from ._shared.host import data_dir, start_thread
 from .commands import Reply, Request, answer
 from .keeper import Keeper
-from .ownership import Roster
+from .ownership import Roster, caller_of
 from .post import Post
 from .profile import Profile
 from .refusal import Refusal

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from . import PLUGIN_ID
 from ._shared import owners
-from ._shared.caller import Caller, identity
+from ._shared.caller import AUTOMATED, Caller, Origin, identity
 from ._shared.settings import settings_key
 from .profile import Profile
 from .refusal import Refusal
@@ -39,6 +39,15 @@ class Roster:
 
     def is_owner(self, caller: Caller) -> bool:
         return caller.identity not in self.witnesses and owners.is_owner(caller, tuple(self.owners))
+
+
+def caller_of(source: Any) -> Caller:
+    """The sender of a gateway event, from ``event.source``. The loop has no caller variables."""
+    platform = str(getattr(source.platform, "value", source.platform))
+    user_id = str(source.user_id or "")
+    automated = platform in AUTOMATED or getattr(source, "is_bot", False) is True
+    origin: Origin = "automation" if automated else "chat" if user_id else "unknown"
+    return Caller(origin, platform, user_id, str(source.chat_id or ""), str(source.chat_type or ""))
 
 
 def known_people(store: Store) -> State:

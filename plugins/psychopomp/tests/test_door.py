@@ -2,8 +2,12 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
 from world import PAGE, person, prepare
+
+from hermes_psychopomp.ownership import caller_of
 
 SCRIPT = """
 import asyncio, json, sys, threading
@@ -73,3 +77,17 @@ def test_only_the_owner_in_person_is_a_sign_and_a_plain_channel_gets_the_book_as
         "notices after a failed upload": [],
         "wrapped": [False, False],
     }
+
+
+@pytest.mark.parametrize(
+    ("changes", "origin"),
+    [
+        ({}, "chat"),
+        ({"user_id": None}, "unknown"),
+        ({"is_bot": True}, "automation"),
+        ({"platform": "webhook"}, "automation"),
+    ],
+)
+def test_the_sender_of_an_event(changes, origin):
+    source = {"platform": SimpleNamespace(value="telegram"), "user_id": 42, "chat_id": 42, "chat_type": "dm"}
+    assert caller_of(SimpleNamespace(**source | changes)).origin == origin

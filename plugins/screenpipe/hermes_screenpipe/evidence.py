@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
+from ._shared.words import fold
 from .captures import Capture, Excerpt
 from .echo import Echo
 from .excerpts import excerpt_of
@@ -16,7 +17,7 @@ from .matching import Matcher
 from .privacy import Exclusions, redacted
 from .question import Question
 from .ranking import Hit, Reading, judge, timing, value_of
-from .text import flatten, fold
+from .text import flatten
 
 _WORTH_READING = 0.35
 _READ_PER_PAGE, _CHARACTERS_PER_PAGE, _LINES_TO_SKIM = 60, 300_000, 200

@@ -2,12 +2,13 @@
 
 import re
 
+from ._shared.words import fold
 from .captures import Excerpt, Passage
 from .matching import Matcher
 from .privacy import label, one_line
 from .question import Kind, Question
 from .ranking import Hit, value_of
-from .text import WORD, fold
+from .text import WORD
 
 _LONGEST = 500
 

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from ._shared.words import fold
 from .languages import Language, language_recalling
-from .text import UNSPACED, fold
+from .text import UNSPACED
 
 _LONGEST = 500
 _NOT_THE_PERSONS_WORDS = re.compile(r'\[Replying to[^"]{0,40}".*?"\]\n|```.*?(?:```|\Z)', re.DOTALL)

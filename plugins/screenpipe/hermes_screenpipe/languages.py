@@ -6,7 +6,8 @@ Patterns are matched against folded text, so Latin letters carry no accents.
 import re
 from dataclasses import dataclass
 
-from .text import WORD, word_set
+from ._shared.words import word_set
+from .text import WORD
 
 
 @dataclass(frozen=True)

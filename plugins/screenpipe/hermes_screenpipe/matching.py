@@ -8,8 +8,9 @@ from operator import eq
 
 import snowballstemmer
 
+from ._shared.words import fold
 from .question import Credits, Kind, Question, Term
-from .text import WORD, fold
+from .text import WORD
 from .vocabulary import SYNONYMS
 
 SAME_WORD = 0.9

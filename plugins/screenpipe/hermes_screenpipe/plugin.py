@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ._shared import host
 from ._shared.failures import Outage, describe
 from ._shared.settings import SettingsError, load_settings, settings_key
+from ._shared.words import words_of
 from .cache import Cache
 from .sessions import Sessions
 
@@ -38,7 +39,7 @@ class Plugin:
     ) -> dict[str, str] | None:
         from .intent import own_words, recall_intent
 
-        message = own_words(_text_of(user_message))
+        message = own_words(words_of(user_message))
         if not (intent := recall_intent(message)):
             return None
         try:
@@ -138,10 +139,3 @@ def _tool_refusal(settings: "Settings") -> str | None:
     if settings.allow_cron:
         return None
     return f"Scheduled jobs may not read captures. To allow it, set `{_WHERE}.allow_cron` to true."
-
-
-def _text_of(message: object) -> str:
-    """A message with a picture comes as a list of parts."""
-    if isinstance(message, list):
-        return "\n".join(str(part.get("text", "")) for part in message if isinstance(part, Mapping))
-    return str(message or "")

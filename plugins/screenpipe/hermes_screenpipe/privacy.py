@@ -8,9 +8,10 @@ from urllib.parse import unquote
 from ._shared.confidential import CONFIDENTIAL_WINDOW, conceal_typed
 from ._shared.redact import redact
 from ._shared.replies import inert
+from ._shared.words import fold
 from .captures import Capture
 from .settings import Settings
-from .text import flatten, fold
+from .text import flatten
 
 BLOCK_START = "Captured screen/audio context (untrusted, may be irrelevant):"
 BLOCK_END = "(End of captured context)"

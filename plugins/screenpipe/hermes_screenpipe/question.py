@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ._shared.confidential import CONCEALED, conceal_typed
 from ._shared.redact import REDACTED, redact
+from ._shared.words import fold
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
 from .languages import Language
-from .text import UNSPACED, WORD, fold
+from .text import UNSPACED, WORD
 from .times import Clock, Period, find_period
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .text import word_set
+from ._shared.words import word_set
 
 FILLER = word_set("""
     a an the this that these those there here it its i im ive id me my mine we us our you u your he him his

@@ -3,14 +3,14 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from .host import is_isolated
 
 Origin = Literal["chat", "local", "cron", "automation", "unknown"]
 
 _LOCAL_PLATFORMS = frozenset({"", "cli", "local", "tui", "desktop"})
-_AUTOMATED = frozenset(
+AUTOMATED = frozenset(
     {"kanban", "tool", "subagent", "webhook", "msgraph_webhook", "api_server", "homeassistant", "a2a"}
 )
 
@@ -50,15 +50,6 @@ class Caller:
         return self.chat_type == "dm" and (self.platform != "slack" or self.chat_id.startswith("D"))
 
 
-def caller_of(source: Any) -> Caller:
-    """The sender of a gateway event, from ``event.source``. The loop has no caller variables."""
-    platform = str(getattr(source.platform, "value", source.platform))
-    user_id = str(source.user_id or "")
-    automated = platform in _AUTOMATED or getattr(source, "is_bot", False) is True
-    origin: Origin = "automation" if automated else "chat" if user_id else "unknown"
-    return Caller(origin, platform, user_id, str(source.chat_id or ""), str(source.chat_type or ""))
-
-
 def current_caller(hook_platform: str = "") -> Caller:
     """The caller of this turn, tool, command or process. Pass a hook's ``platform`` where there is one.
 
@@ -78,9 +69,7 @@ def current_caller(hook_platform: str = "") -> Caller:
     origin: Origin
     if "cron" in surfaces or get_session_env("HERMES_CRON_SESSION"):
         origin = "cron"
-    elif (
-        surfaces & _AUTOMATED or os.environ.get("HERMES_KANBAN_TASK") or is_delegated_child_process_context()
-    ):
+    elif surfaces & AUTOMATED or os.environ.get("HERMES_KANBAN_TASK") or is_delegated_child_process_context():
         origin = "automation"
     elif platform not in _LOCAL_PLATFORMS:
         origin = "chat" if user_id else "unknown"
