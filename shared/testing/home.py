@@ -106,6 +106,8 @@ class Home:
         self.set("platforms.telegram.enabled", True)
         self.set("platforms.telegram.extra.base_url", f"{telegram.url}/bot")
         self.set("platforms.telegram.extra.base_file_url", f"{telegram.url}/file/bot")
+        # Stopping the indicator can keep Hermes busy for half a second after its reply.
+        self.set("platforms.telegram.typing_indicator", False)
         people = [str(person.id) for person in allowed or (OWNER,)]
         self.set_secrets(
             TELEGRAM_BOT_TOKEN=telegram.token,

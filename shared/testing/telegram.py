@@ -11,6 +11,8 @@ from typing import Any
 from .servers import Request, Response, StandIn, Upload, wait_for
 
 LONGEST_MESSAGE = 4096
+_BUSY = ("gateway.busy.ack", "⚡ Interrupting current task")
+"""How Hermes acknowledges a message that it will answer in a moment."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class Telegram(StandIn):
 
     def wait_for_message(self, chat: Person | Group, holding: str = "", since: int = 0) -> Sent:
         def replies() -> list[Sent]:
-            return [message for message in self.sent[since:] if message.chat_id == chat.id]
+            return [m for m in self.sent[since:] if m.chat_id == chat.id and not m.text.startswith(_BUSY)]
 
         try:
             return wait_for(lambda: next((m for m in replies() if holding in m.text), None), repr(holding))
