@@ -10,6 +10,9 @@ from typing import NamedTuple
 AUDIO = "audio"
 _LONGEST_PASSAGE = 200
 _SENTENCE_END = re.compile(r"(?<=\w\w\w[.!?])\s+(?=[^a-z\d])|(?<=[。！？])|\s{2,}")
+_BROWSER = re.compile(
+    r"\b(?:chrome|chromium|firefox|safari|(?:ms)?edge|brave|opera|vivaldi|arc)\b", re.IGNORECASE
+)
 _PAUSE = timedelta(seconds=40)
 _MOST_UTTERANCES = 8
 
@@ -27,6 +30,11 @@ class Capture:
     @property
     def is_speech(self) -> bool:
         return self.app == AUDIO and self.frame_id is None
+
+    @property
+    def is_web_page(self) -> bool:
+        """Screenpipe does not always get a page's address from the browser."""
+        return bool(self.url or _BROWSER.search(self.app))
 
     @property
     def labels(self) -> str:

@@ -37,6 +37,8 @@ class Query:
     speaker: str = ""
     oldest_first: bool = False
     offset: int = 0
+    title: str = ""
+    """A word of the window's title."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Client:
                 "content_type": "audio" if query.speech else "ocr",
                 "q": query.words,
                 "speaker_name": query.speaker,
+                "window_name": query.title,
                 "order": query.oldest_first and "ascending",
             }
         params = {name: value for name, value in (params | {"offset": query.offset}).items() if value}

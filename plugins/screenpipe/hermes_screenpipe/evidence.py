@@ -18,8 +18,9 @@ from .privacy import Exclusions, redacted
 from .question import Question
 from .ranking import Hit, Reading, judge, timing, value_of
 from .text import flatten
+from .vocabulary import CONTROL
 
-_WORTH_READING = 0.35
+_WORTH_READING, _IN_TITLE = 0.35, 0.5
 _READ_PER_PAGE, _CHARACTERS_PER_PAGE, _LINES_TO_SKIM = 60, 300_000, 200
 _MOST_PASSAGES = 4000
 """Judging comes after the last request, so it has to be brief."""
@@ -103,7 +104,8 @@ class Evidence:
         if anywhere < _WORTH_READING:
             return 0
         lines = capture.text.splitlines()[:_LINES_TO_SKIM]
-        return anywhere + self._best_line({line: self._guess(line) for line in lines})
+        in_title = _IN_TITLE * self._guess(capture.labels)
+        return anywhere + in_title + self._best_line({line: self._guess(line) for line in lines})
 
     def _guess(self, text: str) -> float:
         if text not in self._guesses:
@@ -111,9 +113,10 @@ class Evidence:
         return self._guesses[text]
 
     def _best_line(self, shares: dict[str, float]) -> float:
-        best = nlargest(3, shares, key=shares.__getitem__)
+        best = ((line[:300], share) for line, share in nlargest(3, shares.items(), key=itemgetter(1)))
         return max(
-            (shares[line] * (1 + value_of(line[:300], self._question)) / 3 for line in best), default=0
+            (share * (1 + value_of(line, self._question)) / 3 for line, share in best if not _is_menu(line)),
+            default=0,
         )
 
     def _most_promising(self, fresh: dict[Likeness, tuple[Capture, float]]) -> list[tuple[Likeness, Capture]]:
@@ -143,12 +146,14 @@ class Evidence:
         furniture = {place for place, passage in enumerate(passages) if self._is_furniture(passage)}
         if len(passages[-1]) < 30 and not self._is_lasting(passages[-1]):
             furniture.add(len(passages) - 1)
+        if len(furniture) == len(passages):  # Then it may be the content that repeats, or that has columns.
+            furniture = {place for place in furniture if _is_menu(passages[place])}
         return Reading(
             capture,
             passages,
             credits=[self.matcher.credits(passage) for passage in passages],
             labelled=self.matcher.credits(capture.labels),
-            furniture=set() if capture.is_speech or len(furniture) == len(passages) else furniture,
+            furniture=set() if capture.is_speech else furniture,
             is_literal=kept.is_literal,
         )
 
@@ -156,9 +161,8 @@ class Evidence:
         """Menus, tab strips and sidebars: what stays the same from one window to the next."""
         cells = passage.count("  ")
         is_toolbar = cells >= 3 and len(passage) < 25 * cells and not re.search(r"\d\d", passage)
-        is_menu = len(passage) < 100 and bool(_MENU_BAR.search(passage))
         is_everywhere = len(self._windows_showing.get(passage, ())) >= 3
-        return is_toolbar or is_menu or is_everywhere or bool(_TAB_STRIP.search(passage))
+        return is_toolbar or is_everywhere or _is_menu(passage)
 
     def _gist(self, hit: Hit) -> str:
         capture, passages = hit.reading.capture, hit.reading.passages
@@ -168,3 +172,10 @@ class Evidence:
         focus, *following = passages[hit.focus : hit.focus + 2]
         is_heading = len(focus) <= 40 and not re.search(r"\d", focus)
         return " ".join([focus, *filter(self._is_lasting, following * is_heading)])
+
+
+def _is_menu(passage: str) -> bool:
+    if _TAB_STRIP.search(passage):
+        return True
+    is_row_of_controls = not re.search(r"[\d.,:;!?]", passage) and len(re.findall(CONTROL, passage)) >= 2
+    return len(passage) < 100 and (is_row_of_controls or bool(_MENU_BAR.search(passage)))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from heapq import nlargest
+from itertools import pairwise
 from typing import NamedTuple
 
 from ._shared.confidential import CONCEALED, conceal_typed
@@ -15,7 +17,7 @@ from .text import UNSPACED, WORD
 from .times import Clock, Period, find_period
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 
-_MOST_TERMS = 10
+_MOST_TERMS, _MOST_PHRASES = 10, 2
 _LONGEST_PLAIN = 12
 _EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, 0.3, 0.15
 _ASKED_FOR, _ASIDE = 0.6, 0.2
@@ -76,6 +78,8 @@ class Question:
     witnessed: bool = True
     typed: str = ""
     """The words of an explicit search, less its time. A capture that holds them all is always a hit."""
+    phrases: tuple[str, ...] = ()
+    """Terms that were typed side by side, such as "booth number". The weightiest first."""
 
     @property
     def key_terms(self) -> list[Term]:
@@ -117,7 +121,17 @@ def read_question(
         answer_shape=next((shape for asking, shape in ANSWER_SHAPES if asking.search(whole)), ANY_SHAPE),
         witnessed=is_explicit or not intent or intent.witnessed,
         typed=typed if terms else "",
+        phrases=_phrases(text, terms),
     )
+
+
+def _phrases(text: str, terms: dict[str, Term]) -> tuple[str, ...]:
+    weights = {
+        f"{one} {other}": terms[one].weight + terms[other].weight
+        for one, other in pairwise(WORD.findall(text))
+        if one in terms and other in terms
+    }
+    return tuple(nlargest(_MOST_PHRASES, weights, key=weights.__getitem__))
 
 
 def _is_not_prose(string: str) -> bool:

@@ -18,6 +18,8 @@ _IN_LABEL, _IN_FURNITURE = 0.95, 0.45
 _REFERENCE_SITE = re.compile(r"wikipedia|encyclop|britannica|/wiki/|\bhistory (?:of|for)|/history/")
 _BYGONE_YEAR = re.compile(r"\b(?:[Ii]n|of|since|until|by) (?:1\d\d|20[01])\ds?\b")
 _NARRATIVE = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed) (?:\S+ ){7,}\S+\.(?: |$)")
+_ADDRESS = re.compile(r"\w\.[a-z]{2,}/")
+_STATEMENT = re.compile(r"[^\w ]|[\d_]|  ")
 _UNNAMED_SPEAKER = re.compile(r"(?:speaker \d+(?:, )?|unknown)*", re.IGNORECASE)
 _PERSONAL_SITE = re.compile(
     r"mail|inbox|outlook|slack|teams|chat|whatsapp|discord|messag|notion|docs\.google"
@@ -42,7 +44,14 @@ class Reading:
         return words in flatten(self.capture.window) or words in flatten(self.capture.url)
 
     def is_address(self, place: int) -> bool:
-        return "/" in self.passages[place] and self.passages[place] in self.capture.url
+        passage, url = self.passages[place], self.capture.url
+        if url:
+            return "/" in passage and passage in url
+        return self.capture.is_web_page and bool(_ADDRESS.search(passage))
+
+    def is_statement(self, place: int) -> bool:
+        """False of a bare run of words, as a heading, a row of tags or a list of tabs is."""
+        return self.capture.is_speech or bool(_STATEMENT.search(self.passages[place]))
 
     def content_near(self, focus: int, reach: int) -> str:
         places = range(max(0, focus - reach), min(len(self.passages), focus + reach + 1))
@@ -62,7 +71,7 @@ class Hit:
 
     @property
     def is_convincing(self) -> bool:
-        return self.coverage >= _CONVINCING and self.value == 1
+        return self.coverage >= _CONVINCING and self.value == 1 and self.reading.is_statement(self.focus)
 
 
 def timing(question: Question, at: datetime, now: datetime) -> float:
@@ -73,7 +82,12 @@ def timing(question: Question, at: datetime, now: datetime) -> float:
 
 def value_of(passage: str, question: Question) -> float:
     """1 when it holds the kind of value asked for, and less when it holds some other particular."""
-    return 1 if question.answer_shape.pattern.search(passage) else 0.4 if CONCRETE.search(passage) else 0
+    asked = {term.text for term in question.terms}
+
+    def is_news(pattern: re.Pattern[str]) -> bool:
+        return any(value[0].lower() not in asked for value in pattern.finditer(passage))
+
+    return 1 if is_news(question.answer_shape.pattern) else 0.4 if is_news(CONCRETE) else 0
 
 
 def judge(reading: Reading, question: Question, now: datetime) -> Hit | None:
@@ -112,6 +126,8 @@ def _hit_at(focus: int, matched: list[int], reading: Reading, question: Question
     substance += value * (0.4 if question.answer_shape.is_required else 0.25)
     if passage.endswith("?") or reading.repeats_label(focus):
         substance *= 0.4
+    elif not reading.is_statement(focus):
+        substance *= 0.5
     substance = (substance + 0.1) * (_IN_FURNITURE if focus in reading.furniture else 1)
     return Hit(reading, focus, coverage, value, coverage + substance + standing)
 
@@ -134,7 +150,7 @@ def _is_background(hit: Hit, question: Question) -> bool:
     """Whether this is an article on the subject, and not something that happened to the person."""
     reading, capture = hit.reading, hit.reading.capture
     site = f"{capture.url} {capture.window}".lower()
-    if not capture.url or _PERSONAL_SITE.search(site):
+    if not capture.is_web_page or _PERSONAL_SITE.search(site):
         return False
     if _REFERENCE_SITE.search(site) or _BYGONE_YEAR.search(reading.passages[hit.focus]):
         return True

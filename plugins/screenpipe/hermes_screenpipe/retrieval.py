@@ -81,6 +81,8 @@ class Search:
         if typed := self._question.typed:
             yield Query(typed)
         yield from self._speech_queries(terms)
+        if self._more.get(everything):
+            yield from self._narrower(terms)
         yield from self._deeper([everything], pages=2)
         respelled = Query(" ".join(map(matcher.usual_form, terms)))
         yield respelled
@@ -92,7 +94,8 @@ class Search:
         loose = [term for term in terms if term.kind is not Kind.EXACT]
         probes = {term: Query(matcher.prefix(term), prefixes=True) for term in loose}
         yield from probes.values()
-        common = [term for term in loose if self._more.get(probes[term])]
+        if common := [term for term in loose if self._more.get(probes[term])]:
+            yield from self._narrower(common)
         for pair in combinations(common[:3], 2):
             spellings = sorted(
                 product(*(enumerate(matcher.forms(term)) for term in pair)), key=lambda s: s[0][0] + s[1][0]
@@ -106,6 +109,12 @@ class Search:
         if any(term.kind is Kind.FRAGMENT for term in terms):
             yield Query()  # The index cannot see inside a run of such characters.
         yield from self._deeper([query for query in self._more if query != Query(speech=True)], pages=2)
+
+    def _narrower(self, terms: list[Term]) -> Iterator[Query]:
+        """For words that are on too many frames: where they stand side by side, or in a window's title."""
+        # Screenpipe ignores quotation marks, but a hyphen makes a phrase.
+        yield from (Query(phrase.replace(" ", "-")) for phrase in self._question.phrases)
+        yield from (Query(title=term.text) for term in terms[:2] if term.kind is Kind.WORD)
 
     def _speech_queries(self, terms: list[Term]) -> Iterator[Query]:
         # Speech has no prefix search, but there is little of it: one page often holds it all.

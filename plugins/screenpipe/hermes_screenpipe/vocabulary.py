@@ -156,7 +156,14 @@ _MOMENT = (
     rf"\b(?:at|by|until|till|from|around|half) (?:{_NUMBER})"
 )
 _IDENTIFIER = r"\b(?=[\w-]*\d)[\w-]{4,}|\w[_/]\w|(?-i:[a-z][A-Z])"
-_PROPER_NAME = r"(?-i:(?<=[a-z,:] )[A-Z][a-z]+)"
+CONTROL = (
+    r"\b(?:File|Edit|View|Window|Help|Tools|Format|Insert|History|Bookmarks|Settings|Preferences|Options|"
+    r"Menu|Home|Back|Forward|Search|Recent|Pinned|Saved|Shared?|New|Open|Close|Save|Print|Export|Download|"
+    r"Inbox|Sent|Drafts|Reply|Delete|Archive|Move|Flag|Chat|Comments|Notifications|Profile|Account|"
+    r"Sign|Register|Subscribe|Contact|Terms|Privacy|Cookies|Allow|Accept|Cancel|Dismiss|Skip|More|All)\b"
+)
+"""The label of a menu, button or link. It has a capital, but names nothing."""
+_PROPER_NAME = rf"(?-i:(?<=[a-z,:] )(?!{CONTROL})[A-Z][a-z]+)"
 CONCRETE = re.compile(f"{_NUMBER}|{_IDENTIFIER}|{_PROPER_NAME}", re.IGNORECASE)
 """A particular fact, as opposed to prose about the subject."""
 

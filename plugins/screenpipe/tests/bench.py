@@ -49,10 +49,9 @@ def measure(name, further=0, target=(0.9, 0.05)):
         f"{title:22}{score.answered:9.1%}{score.false:7.1%}{statistics.median(requests):10.0f}"
         f"{statistics.median(seconds) * 1000:11.0f}{max(seconds) * 1000:12.0f}"
     )
-    if target:
-        answered, false = target
-        is_met = score.answered >= answered and score.false <= false
-        check(is_met, f"{title}: {answered:.0%} answered and {false:.0%} false")
+    answered, false = target
+    is_met = score.answered >= answered and score.false <= false
+    check(is_met, f"{title}: {answered:.0%} answered and {false:.0%} false")
     return score
 
 
@@ -63,7 +62,7 @@ def quality():
     print("\nheld out")
     for name in HELD_OUT:
         measure(name, target=(0.8, 0.06))
-        measure(name, FURTHER_FRAMES, target=None)
+        measure(name, FURTHER_FRAMES, target=(0.8, 0.06))
     print(f"\n{NAMES[0] + ', by kind':28}{'alone':>7}{'crowded':>9}")
     for kind, asked in alone.asked.items():
         has_answer, name = kind

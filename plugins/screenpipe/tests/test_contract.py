@@ -26,7 +26,10 @@ def target(request):
         yield Server(url.rstrip("/"), os.environ.get("SCREENPIPE_API_KEY", ""))
         return
     with Screenpipe() as server:
-        server.show(Frame(NOW - timedelta(hours=hours), f"quarterly report {hours}") for hours in range(1, 9))
+        server.show(
+            Frame(NOW - timedelta(hours=hours), f"quarterly report {hours}", "Preview", "Accounts")
+            for hours in range(1, 9)
+        )
         server.hear(NOW - timedelta(hours=1), "good morning", "Marta")
         yield Server(server.url, server.key)
 
@@ -82,6 +85,22 @@ def test_keyword_search_matches_any_prefix(client):
 
 def test_punctuation_is_no_syntax(client):
     assert not moments(client, Query(f"{os.urandom(8).hex()}.internal:5432"))
+
+
+def test_a_hyphen_makes_a_phrase(client):
+    text = "\n".join(capture.text for capture in client.search(Query(), *DAY, 4).captures)
+    if not (pair := re.search(r"(?<!\S)([a-z]+) ([a-z]+)(?!\S)", text)):
+        pytest.skip("the last day has no frame with two plain words in a row")
+    assert moments(client, Query("-".join(pair.groups())))
+    assert not moments(client, Query("-".join(pair.groups() * 9)))
+
+
+def test_frames_are_found_by_a_word_of_their_title(client):
+    titles = " ".join(capture.window for capture in client.search(Query(), *DAY, 50).captures)
+    if not (word := re.search(r"(?<!\S)[a-z]{4,}(?!\S)", titles.lower())):
+        pytest.skip("the last day has no window with a long enough word in its title")
+    assert moments(client, Query(title=word[0]))
+    assert not moments(client, Query(title=os.urandom(8).hex()))
 
 
 def test_speech_is_listed_without_a_query(client):
