@@ -177,5 +177,7 @@ class Evidence:
 def _is_menu(passage: str) -> bool:
     if _TAB_STRIP.search(passage):
         return True
+    if len(passage) >= 100:
+        return False
     is_row_of_controls = not re.search(r"[\d.,:;!?]", passage) and len(re.findall(CONTROL, passage)) >= 2
-    return len(passage) < 100 and (is_row_of_controls or bool(_MENU_BAR.search(passage)))
+    return is_row_of_controls or bool(_MENU_BAR.search(passage))

@@ -8,7 +8,7 @@ from .captures import Capture
 from .question import Credits, Kind, Question
 from .text import flatten
 from .times import HOUR
-from .vocabulary import CONCRETE, FIGURE
+from .vocabulary import ADDRESS, CONCRETE, FIGURE
 
 # The share of a question that a capture must match. A question that may be about the world asks more.
 _ENOUGH, _ENOUGH_IF_UNSURE, _CONVINCING = 0.55, 0.66, 0.9
@@ -18,7 +18,6 @@ _IN_LABEL, _IN_FURNITURE = 0.95, 0.45
 _REFERENCE_SITE = re.compile(r"wikipedia|encyclop|britannica|/wiki/|\bhistory (?:of|for)|/history/")
 _BYGONE_YEAR = re.compile(r"\b(?:[Ii]n|of|since|until|by) (?:1\d\d|20[01])\ds?\b")
 _NARRATIVE = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed) (?:\S+ ){7,}\S+\.(?: |$)")
-_ADDRESS = re.compile(r"\w\.[a-z]{2,}/")
 _STATEMENT = re.compile(r"[^\w ]|[\d_]|  ")
 _UNNAMED_SPEAKER = re.compile(r"(?:speaker \d+(?:, )?|unknown)*", re.IGNORECASE)
 _PERSONAL_SITE = re.compile(
@@ -47,7 +46,7 @@ class Reading:
         passage, url = self.passages[place], self.capture.url
         if url:
             return "/" in passage and passage in url
-        return self.capture.is_web_page and bool(_ADDRESS.search(passage))
+        return self.capture.is_web_page and bool(ADDRESS.search(passage))
 
     def is_statement(self, place: int) -> bool:
         """False of a bare run of words, as a heading, a row of tags or a list of tabs is."""

@@ -170,6 +170,9 @@ CONCRETE = re.compile(f"{_NUMBER}|{_IDENTIFIER}|{_PROPER_NAME}", re.IGNORECASE)
 FIGURE = re.compile(r"(?<![a-z\d])(?!(?:1\d|20)\d\ds?\b)\d|\w_\w|[a-z][A-Z]")
 """A figure or an identifier. A year is neither: articles are full of them."""
 
+ADDRESS = re.compile(r"\w\.[a-z]{2,}/")
+"""A web address, which a browser often shows without its scheme."""
+
 
 class Shape(NamedTuple):
     pattern: re.Pattern[str]
@@ -188,7 +191,7 @@ ANSWER_SHAPES = tuple(
         ("^(?:who|whose|where)", _PROPER_NAME),
         ("(?:what|the) (?:price|cost|fee|quote|rent|deposit|salary)|how much (?:was|were|is)", _MONEY),
         ("date|deadline|expiry", _MOMENT),
-        ("link|url", r"https?://|\w\.[a-z]{2,}/"),
+        ("link|url", f"https?://|{ADDRESS.pattern}"),
         ("email address", r"\w@\w|\[EMAIL"),
         (
             "how (?:much|many|big|long|far|high|bad|old|wide|heavy|often)|rate|size|total|percent|temp|dose",
