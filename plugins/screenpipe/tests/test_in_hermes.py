@@ -157,3 +157,18 @@ def test_a_subagent_is_not_the_owner(live):
     )
     assert "in person" in prompt.tool_results[-1]
     assert "4471" not in prompt.text
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "window", "clutter"),
+    [
+        ("what was the turbine serial I saw?", "Turbine serial: TX-88213", "", "serial ports and turbine"),
+        ("how much was the scaffolding I saw?", "Total due: £412.80", "Scaffolding", "roof scaffolding"),
+    ],
+    ids=["as a phrase", "in a title"],
+)
+def test_words_on_thousands_of_newer_frames_are_found(live, question, text, window, clutter):
+    desk, morning = live.services["screenpipe"], datetime.now(UTC) - timedelta(hours=6)
+    desk.show([Frame(morning, text, "Preview", window)])
+    desk.show(Frame(morning + timedelta(seconds=n), clutter, "Notion") for n in range(1, 3000))
+    assert text in say(live, question).user_text
