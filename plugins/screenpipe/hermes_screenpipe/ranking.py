@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from ._shared.words import fold
 from .captures import Capture
 from .question import Credits, Kind, Question
 from .text import flatten
@@ -84,7 +85,7 @@ def value_of(passage: str, question: Question) -> float:
     asked = {term.text for term in question.terms}
 
     def is_news(pattern: re.Pattern[str]) -> bool:
-        return any(value[0].lower() not in asked for value in pattern.finditer(passage))
+        return any(fold(value[0]) not in asked for value in pattern.finditer(passage))
 
     return 1 if is_news(question.answer_shape.pattern) else 0.4 if is_news(CONCRETE) else 0
 

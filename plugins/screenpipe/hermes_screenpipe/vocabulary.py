@@ -163,7 +163,9 @@ CONTROL = (
     r"Sign|Register|Subscribe|Contact|Terms|Privacy|Cookies|Allow|Accept|Cancel|Dismiss|Skip|More|All)\b"
 )
 """The label of a menu, button or link. It has a capital, but names nothing."""
-_PROPER_NAME = rf"(?-i:(?<=[a-z,:] )(?!{CONTROL})[A-Z][a-z]+)"
+_LATIN = "".join(map(chr, [*range(0x250), *range(0x1E00, 0x1F00)]))
+_CAPITAL, _SMALL = ("".join(filter(case, _LATIN)) for case in (str.isupper, str.islower))
+_PROPER_NAME = rf"(?-i:(?<=[{_SMALL},:] )(?!{CONTROL})[{_CAPITAL}][{_SMALL}]+)"
 CONCRETE = re.compile(f"{_NUMBER}|{_IDENTIFIER}|{_PROPER_NAME}", re.IGNORECASE)
 """A particular fact, as opposed to prose about the subject."""
 

@@ -272,3 +272,19 @@ def test_words_copied_from_any_capture_find_one_that_holds_them(server, name):
         }
         found = tools.search(recall_from(server), {"query": query, "hours": 72, "limit": 20})["results"]
         assert holding & {result["timestamp"][:15] for result in found}, query
+
+
+@pytest.mark.parametrize("name", ["Emile", "Émile", "Łukasz", "Åsa", "Ömer"])
+def test_a_name_answers_who_whatever_its_accents(server, name):
+    server.saw(f"the boiler inspection is with {name} this time.", 200, "Mail")
+    server.saw("the boiler inspection is still on, as agreed", 190, "Slack")
+    context = injected(recall_from(server), "who was doing the boiler inspection I read about?")
+    assert name in context.splitlines()[1]
+
+
+@pytest.mark.parametrize("name", ["Renee", "Renée", "Zoë", "Gonçalo"])
+def test_the_name_in_the_question_is_not_its_answer(server, name):
+    server.saw(f"the interview for {name} is with Harriet.", 200, "Mail")
+    server.saw(f"the interview for {name} is still on, as agreed", 190, "Slack")
+    context = injected(recall_from(server), f"who was the interview for {name} with, that I saw?")
+    assert "Harriet" in context.splitlines()[1]
