@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from shared.testing.model import Call, echo_tool_result
+from shared.testing.model import Call
 from shared.testing.scenes import screenpipe as scene
 from shared.testing.screenpipe import Frame, Screenpipe
 from shared.testing.servers import wait_for
@@ -146,15 +146,13 @@ def test_the_cache_is_private_and_redacted(live):
 
 
 def test_a_subagent_is_not_the_owner(live):
-    goal = "which parcel locker was shown earlier?"
-    live.model.when(goal, Call("screenpipe_search", {"query": "parcel"}), echo_tool_result)
-    say(live, "hand it over", Call("delegate_task", {"goal": goal}))
-    prompt = wait_for(
-        lambda: next(
-            (p for p in live.model.prompts if p.user_text.startswith(goal) and p.tool_results), None
-        ),
-        "the subagent's tool result",
-    )
+    goal, report = "which parcel locker was shown earlier?", "I could not look."
+    live.model.when(goal, Call("screenpipe_search", {"query": "parcel"}), report)
+    live.model.when(report, "The subagent is back.")
+    live.model.when("hand it over", Call("delegate_task", {"goal": goal}))
+    # The report starts a turn of its own, which would swallow the next test's message.
+    live.telegram.ask("hand it over", expect="The subagent is back.")
+    prompt = next(p for p in live.model.prompts if p.user_text.startswith(goal) and p.tool_results)
     assert "in person" in prompt.tool_results[-1]
     assert "4471" not in prompt.text
 
