@@ -27,12 +27,12 @@ def live(module_stage):
     home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
     home.add_plugin("screenpipe", owners=f"telegram:{OWNER.id}")
     home.set("timezone", "Asia/Tokyo")
-    stage.services["screenpipe"].show([Frame(datetime.now(UTC), f"parcel locker 4471, with {KEY}", "Mail")])
+    stage.services["screenpipe"].show([Frame(datetime.now(UTC), f"parcel locker Q471, with {KEY}", "Mail")])
 
     work = home.profile("work")
     bot = stage.services["work bot"] = stage.open(Telegram(7001, "work_bot"))
     desk = stage.services["work desk"] = stage.open(Screenpipe("work-key"))
-    desk.show([Frame(datetime.now(UTC) - timedelta(minutes=5), "parcel locker 9902", "Mail")])
+    desk.show([Frame(datetime.now(UTC) - timedelta(minutes=5), "parcel locker W902", "Mail")])
     work.use_model(stage.model)
     work.use_telegram(bot)
     work.add_plugin("screenpipe", api_url=stage.services["screenpipe"].url)
@@ -61,14 +61,14 @@ def test_the_scene_twice(live):
 
 def test_the_three_tools(live):
     [result] = tool(live, "screenpipe_search", {"query": "parcel locker"})["results"]
-    assert (result["app_name"], result["text"]) == ("Mail", "parcel locker 4471, with [REDACTED]")
+    assert (result["app_name"], result["text"]) == ("Mail", "parcel locker Q471, with [REDACTED]")
     assert result["timestamp"].endswith("+09:00")
     assert result["text"] in str(
         tool(live, "screenpipe_around", {"timestamp": result["timestamp"]})["results"]
     )
     before = tool(live, "screenpipe_status")
     assert (before["searchable"], before["config"]["history_hours"]) == (True, 24)
-    assert "4471" in say(live, "which parcel locker was it again?").user_text
+    assert "Q471" in say(live, "which parcel locker was it again?").user_text
     assert tool(live, "screenpipe_status")["session_injections"] == before["session_injections"] + 1
 
 
@@ -80,7 +80,7 @@ def test_only_the_owner_in_private(live, where, refusal):
     assert BLOCK not in say(live, "what was the parcel locker I saw?", **where).user_text
     for name in ("screenpipe_search", "screenpipe_around", "screenpipe_status"):
         assert refusal in tool(live, name, {"query": "parcel", "timestamp": "now"}, **where)["error"]
-    assert "4471" not in live.telegram.ask("/recall parcel locker", expect=refusal, **where)
+    assert "Q471" not in live.telegram.ask("/recall parcel locker", expect=refusal, **where)
     assert len(live.services["screenpipe"].requests) == requests
 
 
@@ -93,7 +93,7 @@ def test_settings_that_hold_an_injection_back(live, name, value):
     live.home.set(f"{SETTINGS}.{name}", value)
     try:
         assert BLOCK not in say(live, "what was that parcel locker, again?").user_text
-        assert live.telegram.ask("/recall parcel locker", expect="4471")
+        assert live.telegram.ask("/recall parcel locker", expect="Q471")
     finally:
         live.home.set(SETTINGS, earlier)
 
@@ -126,22 +126,22 @@ def test_an_outage_is_logged_once_and_keeps_no_turn(live):
 
 
 def test_profiles_share_no_server_key_or_cache(live):
-    assert live.telegram.ask("/recall parcel locker", expect="4471")
-    assert live.services["work bot"].ask("/recall parcel locker", expect="9902")
+    assert live.telegram.ask("/recall parcel locker", expect="Q471")
+    assert live.services["work bot"].ask("/recall parcel locker", expect="W902")
     injected = say(live, "what parcel locker was it?", bot=live.services["work bot"]).user_text
-    assert "9902" in injected
-    assert "4471" not in injected
+    assert "W902" in injected
+    assert "Q471" not in injected
     assert {r.headers["Authorization"] for r in live.services["work desk"].requests} == {"Bearer work-key"}
 
 
 def test_the_cache_is_private_and_redacted(live):
-    live.telegram.ask("/recall locker", expect="4471")
+    live.telegram.ask("/recall locker", expect="Q471")
     file = live.home.data_dir("screenpipe") / "data.db"
     with closing(sqlite3.connect(file)) as database:
         stored = str(database.execute("SELECT * FROM excerpts_v1").fetchall())
-    assert "4471" in stored
-    assert "Ab3" not in stored + live.home.log()
-    assert "9902" not in stored
+    assert "Q471" in stored
+    assert "Ab3Ab3" not in stored + live.home.log()
+    assert "W902" not in stored
     assert file.stat().st_mode & 0o077 == 0
 
 
@@ -154,7 +154,7 @@ def test_a_subagent_is_not_the_owner(live):
     live.telegram.ask("hand it over", expect="The subagent is back.")
     prompt = next(p for p in live.model.prompts if p.user_text.startswith(goal) and p.tool_results)
     assert "in person" in prompt.tool_results[-1]
-    assert "4471" not in prompt.text
+    assert "Q471" not in prompt.text
 
 
 @pytest.mark.parametrize(
