@@ -140,7 +140,7 @@ def test_the_cache_is_private_and_redacted(live):
     with closing(sqlite3.connect(file)) as database:
         stored = str(database.execute("SELECT * FROM excerpts_v1").fetchall())
     assert "Q471" in stored
-    assert "Ab3Ab3" not in stored + live.home.log()
+    assert "Ab3" not in stored + live.home.log()
     assert "W902" not in stored
     assert file.stat().st_mode & 0o077 == 0
 
