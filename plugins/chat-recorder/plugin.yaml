@@ -50,6 +50,10 @@ config_schema:
     type: number
     default: 25
     description: The largest file to copy into the vault, in megabytes. 0 copies none.
+  max_rewrite_kb:
+    type: number
+    default: 1024
+    description: A note under this many kilobytes is rewritten to put a file and its words into the message's own section. In a larger one they are appended. 0 always appends.
   bot_name:
     type: str
     default: ""

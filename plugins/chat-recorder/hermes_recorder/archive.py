@@ -85,7 +85,14 @@ class Archive:
         override = settings.override("rooms", message.chat.id)
         # Anyone can take a name, and must not get the folder of the person who had it.
         may_inherit = not message.chat.is_direct or message.is_authorized() is not False
-        place = vault.add(message, stage=stage, closing=closing, override=override, may_inherit=may_inherit)
+        place = vault.add(
+            message,
+            stage=stage,
+            closing=closing,
+            override=override,
+            may_inherit=may_inherit,
+            rewrite_limit=settings.rewrite_limit,
+        )
         if place and (attachment := message.attachment) and closing == PLACEHOLDER:
             if message.is_authorized() is False:
                 attachment = replace(attachment, patience=0)  # Hermes will not read a stranger's file.

@@ -26,7 +26,8 @@ _ACTIVE_START = re.compile(r"^(?:[\s>]*+(?=[-*_][-*_\s]*+$)|[\s>*+\d.)-]*+(?==))
 _CODE_SPAN = re.compile(r"(?<![^\s(*])(`(?!\w+:\s)[\w/.~-][^`|]*`)(?!`)")
 _FENCED = re.compile(r"^```([\w+#-]*) *\n((?:(?!```).*\n)+)``` *$", re.MULTILINE)
 _ACTIVE_IN_CODE = re.compile(
-    r"```|<!--|<%|%%|\$\$|::|\(processing media|^(?:###|---|\*\*)|\A\s*\$?=|\^[\w-]+\s*$", re.MULTILINE
+    r"```|<!--|<%|%%|\$\$|::|\(processing media|^(?:###|---|\*\*|\[\[#\^)|\A\s*\$?=|\^[\w-]+\s*$",
+    re.MULTILINE,
 )
 # Obsidian's plugins run blocks by their language, so only these keep theirs.
 _LANGUAGES = re.compile(

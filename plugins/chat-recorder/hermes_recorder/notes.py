@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from . import sections
+from . import continuations, sections
 from ._shared.files import private
 from .sections import Outcome, Section
 
@@ -58,8 +58,12 @@ class Note:
         self._index("")
 
     @property
+    def size(self) -> int:
+        return self._seen[1] if self._seen else 0
+
+    @property
     def is_empty(self) -> bool:
-        return not (self._seen and self._seen[1])
+        return not self.size
 
     @property
     def needs_watching(self) -> bool:
@@ -94,8 +98,11 @@ class Note:
         self._written_at = time.monotonic()
 
     def complete(self, block_id: str, outcome: Outcome) -> None:
-        """Fill in a pending section, by replacing the note in one step."""
+        """Fill in a pending section, by replacing the note in one step, or append its continuation."""
         self.refresh()
+        if first := self._awaiting.get(continuations.block_id_after(block_id)):
+            self.append(continuations.render(first, outcome))
+            return
         self._replace_pending(block_id, outcome)
         if block_id in self._written:
             self._outcomes[block_id] = outcome
@@ -115,6 +122,8 @@ class Note:
         """The sections that the original plugin wrote, by id."""
         self._versions: dict[str, str] = {}
         self._pending: set[str] = set()
+        self._awaiting: dict[str, Section] = {}
+        """The sections whose continuation is yet to come, by its block id."""
         self._add_to_index(text)
         # A kill or an editor may have left the last line, or a code block, open.
         self._mend = "\n" if text and not text.endswith("\n") else ""
@@ -130,8 +139,11 @@ class Note:
             elif section.is_whole:
                 key, dash, version = section.block_id.partition("-")
                 self._versions[key] = f"{self._versions.get(key, '')} {dash}{version}"
+                self._awaiting.pop(section.block_id, None)
                 if section.is_pending:
                     self._pending.add(section.block_id)
+                elif continuations.has_link(section):
+                    self._awaiting[continuations.block_id_after(section.block_id)] = section
 
     def _append(self, text: str, frontmatter: str = "") -> None:
         start = frontmatter if self.is_empty else self._mend
@@ -148,7 +160,7 @@ class Note:
             signature = _signature(file.fileno())
         if self.is_empty:
             self.address = sections.address_in_frontmatter(start)
-        expected = (self._seen[1] if self._seen else 0) + len(content)
+        expected = self.size + len(content)
         # Any other size means that an editor saved just now, so the note must be read again.
         self._seen = signature if signature and signature[1] == expected else (0, expected, 0)
         self._mend, self._is_synced = "", False

@@ -63,6 +63,7 @@ class Settings:
     bot_type: str = setting("group", choice("group", "1on1"))
     name_overrides: Mapping[str, Mapping[str, str]] = setting({}, _overrides)
     capture: str = setting("adapters", choice("adapters", "hooks"))
+    max_rewrite_kb: float = setting(1024.0, number(0, 1_000_000))
 
     @property
     def root(self) -> Path:
@@ -78,6 +79,10 @@ class Settings:
     @property
     def attachment_limit(self) -> int:
         return int(self.max_attachment_mb * 2**20)
+
+    @property
+    def rewrite_limit(self) -> int:
+        return int(self.max_rewrite_kb * 2**10)
 
     def override(self, kind: str, raw_id: str) -> str:
         return self.name_overrides.get(kind, {}).get(_plain_id(raw_id), "")

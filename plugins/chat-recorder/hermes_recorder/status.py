@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import PLUGIN_ID, notes, sections, settings
+from . import PLUGIN_ID, continuations, notes, sections, settings
 from ._shared.files import write_atomically
 from ._shared.host import data_dir
 from ._shared.settings import SettingsError
@@ -90,13 +90,13 @@ def _contents(root: Path) -> Iterator[tuple[str, str]]:
         except OSError as error:
             failures.append((path.stem, f"{path.relative_to(root)}: {error.strerror}"))
             continue
+        counts["pending"] += len(continuations.pending_in(text))
         for section in sections.parse(text):
-            is_change = section.stage in ("edited", "deleted")
-            counts["changes" if is_change else section.kind if section.stage == "sent" else "inbound"] += 1
-            counts["pending"] += bool(section.block_id) and section.is_pending
+            counts[_category(section)] += 1
             if section.stage.endswith("_failed") or "\n(download or io failure" in section.text:
                 what = section.stage if section.stage.endswith("_failed") else "download failed"
-                failures.append((path.stem, f"{path.relative_to(root)}: message {section.id}, {what}"))
+                message_id = section.id.removesuffix(continuations.ID_SUFFIX)
+                failures.append((path.stem, f"{path.relative_to(root)}: message {message_id}, {what}"))
     files = [file for folder in {path.parent for path in paths} for file in folder.glob("attachments/*")]
     yield "Notes", f"{len(paths)} in {len({path.parent for path in paths})} folder(s)"
     yield (
@@ -108,6 +108,14 @@ def _contents(root: Path) -> Iterator[tuple[str, str]]:
     yield "Failures", str(len(failures) or "none")
     for _, failure in sorted(failures, key=lambda each: each[0])[-_FAILURES_LISTED:]:
         yield "Failures", failure
+
+
+def _category(section: sections.Section) -> str:
+    if section.id.endswith(continuations.ID_SUFFIX):
+        return "continuations"
+    if section.stage in ("edited", "deleted"):
+        return "changes"
+    return section.kind if section.stage == "sent" else "inbound"
 
 
 def _capturing(current: settings.Settings, state: Mapping[str, Any] | None) -> Iterator[tuple[str, str]]:

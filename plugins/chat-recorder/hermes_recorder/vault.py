@@ -1,5 +1,6 @@
 """The vault: where a message goes, and whether it is there already."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from . import markup, notes, sections
+from . import continuations, markup, notes, sections
 from ._shared.files import locked
 from .folders import Folders, make_folder
 from .messages import Chat, Message
@@ -37,9 +38,19 @@ class Vault:
         self._listing = lru_cache(_OPEN_NOTES)(lambda folder, _: notes.day_notes(folder)[:_NOTES_RECALLED])
 
     def add(
-        self, message: Message, *, stage: str, closing: str = "", override: str = "", may_inherit: bool = True
+        self,
+        message: Message,
+        *,
+        stage: str,
+        closing: str = "",
+        override: str = "",
+        may_inherit: bool = True,
+        rewrite_limit: float = math.inf,
     ) -> Place | None:
-        """Append a message, unless it is there. A known id with new text is added as an edit."""
+        """Append a message, unless it is there. A known id with new text is added as an edit.
+
+        In a note of ``rewrite_limit`` bytes or more, a pending section is continued instead of filled in.
+        """
         chat, day = message.chat, message.time.date().isoformat()
         with self._lock():
             folder = (
@@ -55,6 +66,8 @@ class Vault:
             if new.change:
                 stage, closing = new.change, ""
             block_id = sections.block_id_of(new)
+            if closing == markup.PLACEHOLDER and note.size >= rewrite_limit:
+                closing = continuations.link_from(block_id)
             if note.is_empty:
                 self._listing.cache_clear()  # A folder's time can be too coarse to show the new note.
             names_chat = note.is_empty or note.address == chat.address
@@ -87,9 +100,8 @@ class Vault:
             for path in notes.day_notes(folder)[:_NOTES_RECALLED]:
                 text = notes.read(path)
                 owner = sections.address_in_frontmatter(text)
-                for section in sections.parse(text) if markup.PLACEHOLDER in text else ():
-                    is_ours = section.block_id and section.is_pending and section.is_whole
-                    if is_ours and section.fields.get("chat", owner).startswith(f"{platform}:"):
+                for section in continuations.pending_in(text):
+                    if section.fields.get("chat", owner).startswith(f"{platform}:"):
                         yield Place(path, section.block_id), section
 
     def settle(self) -> None:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 from support import CHAT, message
 
-from hermes_recorder import markup, names, sections
+from hermes_recorder import continuations, markup, names, sections
 from hermes_recorder.messages import Words
 
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -68,6 +68,15 @@ def test_ordinary_text_is_kept_as_it_is(text):
 def test_escaped_text_reads_as_it_was_typed(text):
     [_, inline, _] = COMMONMARK.parse(markup.body(text))
     assert "".join(child.content for child in inline.children if child.type == "text") == text
+
+
+@pytest.mark.parametrize("shape", ["{}", "```\n{}\n```", "`{}`"])
+def test_no_text_passes_for_the_link_to_a_continuation(shape):
+    block_id = sections.block_id_of(message(1))
+    note = sections.render(
+        message(1, shape.format(continuations.link_from(block_id))), block_id, stage="sent"
+    )
+    assert continuations.pending_in(note) == []
 
 
 @given(st.one_of(hostile, st.text()))

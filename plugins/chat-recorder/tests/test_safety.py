@@ -1,6 +1,7 @@
 """Nothing written is lost: to a kill, a second process, a full disk, a bad byte or an editor."""
 
 import itertools
+import math
 import os
 import random
 import signal
@@ -25,8 +26,10 @@ def add(vault, number, text="hello"):
     return vault.add(message(number, text), stage="received")
 
 
-def add_voice(vault, number):
-    return vault.add(message(number, kind="voice"), stage="received", closing=PLACEHOLDER)
+def add_voice(vault, number, limit=math.inf):
+    return vault.add(
+        message(number, kind="voice"), stage="received", closing=PLACEHOLDER, rewrite_limit=limit
+    )
 
 
 def ids(root):
@@ -41,7 +44,7 @@ def script(name, *args):
 
 
 def kill_writers(root, receipts):
-    """200 writers, each killed at a random moment of appending and completing sections."""
+    """200 writers, each killed at a random moment of appending, filling in and continuing sections."""
     chance, vault = random.Random(0), Vault(Path(root))
     for round_number in range(200):
         add(vault, f"parent-{round_number}")
@@ -53,6 +56,9 @@ def kill_writers(root, receipts):
                     number = f"{round_number}-{n}"
                     if n % 3 == 2:
                         vault.complete(add_voice(vault, number), HEARD)
+                    elif n % 3 == 1:
+                        vault.complete(add_voice(vault, number, limit=0), HEARD)
+                        log.write(f"{number}:continued\n")
                     else:
                         add(vault, number, "word " * 100)
                     log.write(f"{number}\n")

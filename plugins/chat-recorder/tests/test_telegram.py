@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from support import entries, entry, everything_in, hear, install, png, recording, vault_of
+from support import SETTINGS, entries, entry, everything_in, hear, install, png, recording, vault_of
 
 from shared.testing.scenes import chat_recorder as scene
 from shared.testing.servers import wait_for
@@ -153,6 +153,21 @@ def test_an_album_is_described_once_and_each_photo_gets_its_own_words(vault, mod
         assert seen.body.endswith(f"Holiday picture {n}.")
     assert len(model.images) == images + 3
     assert model.prompt_for("our holiday").user_text.count("Holiday picture 1.") == 1
+
+
+def test_in_a_note_too_large_to_rewrite_the_words_are_appended(vault, home, model, telegram):
+    model.when("the long day", "It was.")
+    home.set(f"{SETTINGS}.max_rewrite_kb", 0)
+    try:
+        sent = telegram.say(voice=voice(telegram, "the long day"))
+        heard = entry(vault, id=f"{sent['message_id']}:continued")
+    finally:
+        home.set(f"{SETTINGS}.max_rewrite_kb", None)
+    assert (heard.kind, heard.stage, heard.file) == ("voice (1:12)", "transcribed", recording("the long day"))
+    assert heard.body.endswith("> the long day")
+    assert entry(vault, id=heard.fields["continues"]).body.endswith("|continued below]]")
+    assert entry(vault, "It was.").fields["reply_to"] == heard.fields["continues"]
+    assert times_heard(model, "the long day") == 1
 
 
 def test_a_photo_that_goes_straight_to_the_model_is_described_by_the_recorder(vault, home, model, telegram):

@@ -1,0 +1,46 @@
+"""What became of a file, as a section of its own, in a note that is too large to rewrite.
+
+The message's section ends in a link to its continuation, and is pending until the note holds that.
+"""
+
+from . import markup, sections
+from .sections import Outcome, Section
+
+ID_SUFFIX = ":continued"
+
+_LINK_START = "[[#^"
+
+
+def block_id_after(block_id: str) -> str:
+    # It has a key of its own, or it would count as a version of the message.
+    return f"{sections.digest(block_id, length=12)}-{block_id[-6:]}"
+
+
+def link_from(block_id: str) -> str:
+    return f"{_LINK_START}{block_id_after(block_id)}|continued below]]"
+
+
+def has_link(section: Section) -> bool:
+    return _LINK_START in section.text and f"\n{link_from(section.block_id)}" in section.text
+
+
+def pending_in(note: str) -> list[Section]:
+    """The sections that still wait, to be filled in or to be continued."""
+    found = sections.parse(note) if markup.PLACEHOLDER in note or _LINK_START in note else ()
+    whole = {section.block_id: section for section in found if section.block_id and section.is_whole}
+    return [
+        section
+        for block_id, section in whole.items()
+        if section.is_pending or (has_link(section) and block_id_after(block_id) not in whole)
+    ]
+
+
+def render(first: Section, outcome: Outcome) -> str:
+    about = first.fields
+    head = [
+        f"<!-- event:{first.id}{ID_SUFFIX} -->",
+        first.text.split("\n", 2)[1].rstrip(),
+        *(f"**{name}:** {markup.token(about[name])}" for name in ("chat", "at") if name in about),
+        f"**continues:** {first.id} ^{block_id_after(first.block_id)}",
+    ]
+    return outcome.applied_to("\n".join([*head, "", markup.PLACEHOLDER, "", "---\n"]))
