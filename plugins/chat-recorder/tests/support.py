@@ -17,7 +17,9 @@ CHAT = Chat("telegram", "-100200", "Family Chat")
 MORNING = datetime(2026, 3, 14, 9, 14, tzinfo=UTC)
 
 _SECTION = re.compile(
-    r"^<!-- event:(.*) -->\n### (\d\d:\d\d) (.*) · (.*) · stage:(\w+)\n((?:\*\*.*\n)*)\n((?s:.*?))^---$", re.M
+    r"^<!-- event:(.*) -->\n### (\d\d:\d\d) (.*) · (.*) · stage:(\w+)\n((?:\*\*.*\n)*)\n"
+    r"((?:(?!<!-- event:).*\n)*?)---$",  # A section that a kill tore ends at the next anchor, and is none.
+    re.M,
 )
 
 

@@ -144,6 +144,27 @@ def test_a_torn_section_hides_nothing_and_is_written_again(root, cut):
 
 
 @pytest.mark.parametrize(
+    ("write", "written"),
+    [
+        (lambda vault, _: add(vault, 2), "2"),
+        (lambda vault, place: vault.complete(place, HEARD), "1:continued"),
+    ],
+    ids=["a message", "a continuation"],
+)
+def test_a_tear_at_any_byte_spoils_neither_its_neighbours_nor_a_second_try(root, write, written):
+    place = add_voice(Vault(root), 1, limit=0)
+    start = place.note.stat().st_size
+    write(Vault(root), place)
+    whole = place.note.read_bytes()
+    for end in range(start, len(whole)):
+        place.note.write_bytes(whole[:end])
+        restarted = Vault(root)
+        add(restarted, 3)
+        write(restarted, place)
+        assert sorted(ids(root)) == ["1", written, "3"], whole[start:end]
+
+
+@pytest.mark.parametrize(
     "save",
     [
         lambda text: text + b"my note, with a bad byte \xff and no line end",
