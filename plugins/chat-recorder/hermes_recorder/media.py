@@ -76,6 +76,9 @@ class Media:
         self._results: dict[str, list[Words | None]] = {}
         self._thread: threading.Thread = start_thread(self._run, "chat-recorder-media")
 
+    def warm_up(self) -> None:
+        self._spawn(asyncio.to_thread(perception.warm_up))
+
     def start(self, task: Task) -> None:
         self._spawn(self._finish(task))
 

@@ -2,8 +2,12 @@
 
 import asyncio
 import base64
+import importlib
 import json
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +20,7 @@ _PROMPT = (
     "TEXT: and copy that text exactly below it."
 )
 _OCR_MARKER = re.compile(r"^\W*TEXT:\W*?(?:$| )", re.MULTILINE)
+_SWITCH_SECONDS = 0.001
 _FAILED = Words(failure="Hermes got no result; its log says why")
 
 _DESCRIBED = re.compile(
@@ -28,14 +33,37 @@ _TRANSCRIBED = re.compile(r'(?:\A|(?<=\n\n))"(.*?)"(?=\n\n|\s*\Z)', re.DOTALL)
 _STICKER = re.compile(r'~ It shows: "(.*)" \(=\^\.w\.\^=\)\]', re.DOTALL)
 
 
+def warm_up() -> None:
+    """Import the speech client. That can set off a full garbage collection, which pauses every thread."""
+    with suppress(Exception):  # The first transcription says what is wrong.
+        from tools.transcription_tools import is_stt_enabled
+
+        if is_stt_enabled():
+            importlib.import_module("openai")  # First, in case another thread is halfway through it.
+            importlib.import_module("openai.resources")
+
+
 async def read(kind: str, name: str, content: bytes) -> Words:
     """Have Hermes transcribe a recording or describe an image."""
     try:
-        if kind == "voice":
-            return await asyncio.to_thread(_transcribe, Path(name).suffix or ".ogg", content)
-        return await _describe(content)
+        with _giving_way():
+            if kind == "voice":
+                return await asyncio.to_thread(_transcribe, Path(name).suffix or ".ogg", content)
+            return await _describe(content)
     except Exception as error:
         return Words(failure=privacy.reason_for(error))
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """Hermes's tools start with some 10 ms of pure Python, which the gateway's loop would have to sit out."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(min(usual, _SWITCH_SECONDS))
+    try:
+        yield
+    finally:
+        if usual > _SWITCH_SECONDS:  # Otherwise it is for an earlier reading to put back.
+            sys.setswitchinterval(usual)
 
 
 def _transcribe(extension: str, content: bytes) -> Words:

@@ -43,6 +43,7 @@ class Recorder:
         elif platform == "matrix" and native:
             link = MatrixLink(platform, adapter, loop, native)
         self._connect(link)
+        self._archive.media.warm_up()  # Beside Hermes's own warm-up, and not in the first voice note.
         if _may_observe():
             self._observer.observe(link)
             self._capture[platform] = "adapter" if type(link) is Link else "native"

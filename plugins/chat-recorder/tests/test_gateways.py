@@ -73,6 +73,10 @@ def test_two_profiles_keep_two_vaults_and_one_uses_hooks_alone(stage, home, mode
     model.when("at home", "Reply at home.")
     model.when("at work", "Reply at work.")
     with home.gateway():
+        wait_for(
+            lambda: "True" in telegram.ask("/imported openai.resources.audio", expect="imported"),
+            "the speech client, before any voice note",
+        )
         other_telegram.ask(voice=voice(other_telegram, "spoken at work"), expect="Reply at work")
         assert entry(vault_of(other), "> spoken at work").stage == "transcribed"
         assert entry(vault_of(other), "Reply at work.").kind == "reply"

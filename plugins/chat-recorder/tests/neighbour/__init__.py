@@ -1,6 +1,7 @@
 """Like the suite's other plugins, it injects context, answers /recall and sends letters."""
 
 import os
+import sys
 import threading
 
 from hermes_constants import get_hermes_home
@@ -36,3 +37,4 @@ def register(ctx):
     ctx.register_command("recall", lambda _: "PRIVATE screen text")
     ctx.register_command("deliver", deliver)
     ctx.register_command("wrappers", wrappers)
+    ctx.register_command("imported", lambda module: f"imported {module in sys.modules}")
