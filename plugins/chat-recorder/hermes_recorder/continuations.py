@@ -3,6 +3,8 @@
 The message's section ends in a link to its continuation, and is pending until the note holds that.
 """
 
+from collections.abc import Iterable
+
 from . import markup, sections
 from .sections import Outcome, Section
 
@@ -25,8 +27,11 @@ def has_link(section: Section) -> bool:
 
 
 def pending_in(note: str) -> list[Section]:
-    """The sections that still wait, to be filled in or to be continued."""
-    found = sections.parse(note) if markup.PLACEHOLDER in note or _LINK_START in note else ()
+    return pending_among(sections.parse(note)) if markup.PLACEHOLDER in note or _LINK_START in note else []
+
+
+def pending_among(found: Iterable[Section]) -> list[Section]:
+    """Those of a note's sections that still wait, to be filled in or to be continued."""
     whole = {section.block_id: section for section in found if section.block_id and section.is_whole}
     return [
         section

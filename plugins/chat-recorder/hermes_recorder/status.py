@@ -90,8 +90,9 @@ def _contents(root: Path) -> Iterator[tuple[str, str]]:
         except OSError as error:
             failures.append((path.stem, f"{path.relative_to(root)}: {error.strerror}"))
             continue
-        counts["pending"] += len(continuations.pending_in(text))
-        for section in sections.parse(text):
+        found = list(sections.parse(text))
+        counts["pending"] += len(continuations.pending_among(found))
+        for section in found:
             counts[_category(section)] += 1
             if section.stage.endswith("_failed") or "\n(download or io failure" in section.text:
                 what = section.stage if section.stage.endswith("_failed") else "download failed"
