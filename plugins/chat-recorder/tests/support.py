@@ -1,6 +1,7 @@
 """Reading a vault as its user would, without the plugin's own parser."""
 
 import io
+import math
 import re
 import shutil
 import struct
@@ -9,12 +10,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hermes_recorder.markup import PLACEHOLDER
 from hermes_recorder.messages import Chat, Message
+from hermes_recorder.sections import Outcome
 from shared.testing.servers import wait_for
 
 SETTINGS = "plugins.entries.chat_recorder.settings"
 CHAT = Chat("telegram", "-100200", "Family Chat")
 MORNING = datetime(2026, 3, 14, 9, 14, tzinfo=UTC)
+HEARD = Outcome("> heard", "transcribed")
 
 _SECTION = re.compile(
     r"^<!-- event:(.*) -->\n### (\d\d:\d\d) (.*) · (.*) · stage:(\w+)\n((?:\*\*.*\n)*)\n"
@@ -48,6 +52,10 @@ def entries(root):
     ]
 
 
+def ids(root):
+    return [each.id for each in entries(root)]
+
+
 def entry(root, holding="", **wanted):
     """The one finished section with these attributes, once it is there."""
 
@@ -77,6 +85,11 @@ def vault_of(home):
 def message(message_id, text="", **changes):
     defaults = {"chat": CHAT, "time": MORNING, "sender": "Annika", "is_authorized": lambda: True}
     return Message(id=str(message_id), text=text, **defaults | changes)
+
+
+def add_voice(vault, number, text="", limit=math.inf, **changes):
+    voice = message(number, text, kind="voice", **changes)
+    return vault.add(voice, stage="received", closing=PLACEHOLDER, rewrite_limit=limit)
 
 
 def png(shade):

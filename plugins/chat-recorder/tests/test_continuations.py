@@ -1,19 +1,20 @@
 """A note that is too large to rewrite is only ever appended to."""
 
 import asyncio
+from functools import partial
 
 import pytest
-from support import entries, entry, message
+import support
+from support import HEARD, entries, entry, ids, message
 
 from hermes_recorder import continuations, perception, status
-from hermes_recorder.markup import PLACEHOLDER
 from hermes_recorder.messages import Attachment, Chat, Words
 from hermes_recorder.sections import Outcome
 from hermes_recorder.vault import Vault
 from shared.testing.servers import wait_for
 
-HEARD = Outcome("> heard", "transcribed")
 NEVER = Attachment("a.ogg", lambda: asyncio.sleep(999))
+add_voice = partial(support.add_voice, limit=0)
 
 
 @pytest.fixture(autouse=True)
@@ -23,15 +24,6 @@ def _hearing(monkeypatch):
 
 def fetching(content):
     return lambda: asyncio.sleep(0, content)
-
-
-def add_voice(vault, number, text="", limit=0, **changes):
-    voice = message(number, text, kind="voice", **changes)
-    return vault.add(voice, stage="received", closing=PLACEHOLDER, rewrite_limit=limit)
-
-
-def ids(root):
-    return [each.id for each in entries(root)]
 
 
 def test_the_result_is_appended_and_the_message_links_to_it(root):

@@ -1,7 +1,6 @@
 """Nothing written is lost: to a kill, a second process, a full disk, a bad byte or an editor."""
 
 import itertools
-import math
 import os
 import random
 import signal
@@ -12,28 +11,16 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from support import entries, entry, message
+from support import HEARD, add_voice, entries, entry, ids, message
 
 from hermes_recorder.markup import PLACEHOLDER
 from hermes_recorder.messages import Chat
 from hermes_recorder.sections import Outcome
 from hermes_recorder.vault import Vault
 
-HEARD = Outcome("> heard", "transcribed")
-
 
 def add(vault, number, text="hello"):
     return vault.add(message(number, text), stage="received")
-
-
-def add_voice(vault, number, limit=math.inf):
-    return vault.add(
-        message(number, kind="voice"), stage="received", closing=PLACEHOLDER, rewrite_limit=limit
-    )
-
-
-def ids(root):
-    return [each.id for each in entries(root)]
 
 
 def script(name, *args):
