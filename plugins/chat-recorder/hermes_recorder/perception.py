@@ -5,13 +5,11 @@ import base64
 import importlib
 import json
 import re
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import privacy
+from . import privacy, stalls
 from ._shared.redact import redact
 from .messages import Words
 
@@ -20,7 +18,7 @@ _PROMPT = (
     "TEXT: and copy that text exactly below it."
 )
 _OCR_MARKER = re.compile(r"^\W*TEXT:\W*?(?:$| )", re.MULTILINE)
-_SWITCH_SECONDS = 0.001
+_SHORT_COLLECTIONS = stalls.ShortCollections()
 _FAILED = Words(failure="Hermes got no result; its log says why")
 
 _DESCRIBED = re.compile(
@@ -46,7 +44,7 @@ def warm_up() -> None:
 async def read(kind: str, name: str, content: bytes) -> Words:
     """Have Hermes transcribe a recording or describe an image."""
     try:
-        with _giving_way():
+        with stalls.giving_way():
             if kind == "voice":
                 return await asyncio.to_thread(_transcribe, Path(name).suffix or ".ogg", content)
             return await _describe(content)
@@ -54,22 +52,10 @@ async def read(kind: str, name: str, content: bytes) -> Words:
         return Words(failure=privacy.reason_for(error))
 
 
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """Hermes's tools start with some 10 ms of pure Python, which the gateway's loop would have to sit out."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(min(usual, _SWITCH_SECONDS))
-    try:
-        yield
-    finally:
-        if usual > _SWITCH_SECONDS:  # Otherwise it is for an earlier reading to put back.
-            sys.setswitchinterval(usual)
-
-
 def _transcribe(extension: str, content: bytes) -> Words:
     from tools.transcription_tools import transcribe_audio
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, _SHORT_COLLECTIONS:
         # Telegram's name for Ogg is one that Hermes does not accept.
         recording = Path(folder, "recording" + (".ogg" if extension == ".oga" else extension))
         recording.write_bytes(content)

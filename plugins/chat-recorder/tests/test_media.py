@@ -1,7 +1,6 @@
 """Attachments and their words, without Hermes."""
 
 import asyncio
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -52,24 +51,6 @@ def test_hermes_s_words_go_to_the_file_they_are_about(root, open_archive, read, 
     archive.media.released(paths[0], Words("late\nand long"))
     assert entry(root, id=0).body.endswith("> late\n> and long")
     assert read == [b"sound 2"]
-
-
-@pytest.mark.parametrize("seconds", [(0, 0.02), (0.02, 0)])
-def test_overlapping_readings_leave_python_s_switch_interval_as_it_was(monkeypatch, seconds):
-    usual, during = sys.getswitchinterval(), []
-
-    async def describe(pause):
-        during.append(sys.getswitchinterval())
-        await asyncio.sleep(pause)
-        raise ValueError("no picture")
-
-    async def both():
-        await asyncio.gather(*(perception.read("image", "a.png", pause) for pause in seconds))
-
-    monkeypatch.setattr(perception, "_describe", describe)
-    asyncio.run(both())
-    assert during == [0.001, 0.001]
-    assert sys.getswitchinterval() == usual
 
 
 def test_a_file_over_the_limit_is_read_but_not_copied(root, record, read, cached):
