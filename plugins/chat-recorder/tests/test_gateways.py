@@ -63,6 +63,28 @@ def test_an_old_vault_a_failing_disk_and_a_kill_during_a_transcription(home, mod
     assert (home.path / "logs/errors.log").read_text().count("chat vault is not working") == 1
 
 
+def test_a_vault_that_only_appends_is_continued_after_a_kill(home, model, telegram):
+    install(home, max_rewrite_kb=0)
+    home.set("platforms.telegram.extra.require_mention", True)
+    vault, killed = vault_of(home), threading.Event()
+    model.transcribe = lambda upload: killed.wait(90) and hear(upload)
+
+    with home.gateway() as gateway:
+        spoken = str(telegram.say(to=FAMILY, voice=voice(telegram, "finish me later"))["message_id"])
+        wait_for(lambda: model.recordings, "the transcription to start")
+        telegram.say("meanwhile", to=FAMILY)
+        note = entry(vault, "meanwhile").note
+        gateway.kill()
+        before = note.read_bytes()
+        killed.set()
+        gateway.start()
+        continued = entry(vault, id=f"{spoken}:continued")
+    assert (continued.stage, continued.fields["continues"]) == ("transcribed", spoken)
+    assert continued.file == recording("finish me later")
+    assert continued.body.endswith("> finish me later")
+    assert note.read_bytes().startswith(before)
+
+
 def test_two_profiles_keep_two_vaults_and_one_uses_hooks_alone(stage, home, model, telegram):
     other, other_telegram = home.profile("work"), stage.open(Telegram(7001, "work_bot"))
     other.use_model(model)

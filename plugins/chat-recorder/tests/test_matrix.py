@@ -4,7 +4,7 @@ import uuid
 from types import SimpleNamespace
 
 import pytest
-from support import entries, entry, everything_in, hear, install, png, recording, vault_of
+from support import SETTINGS, entries, entry, everything_in, hear, install, png, recording, vault_of
 
 from shared.testing.synapse import use_matrix
 
@@ -100,6 +100,18 @@ def test_a_voice_note_that_wakes_the_agent_is_transcribed_once(matrix):
     entry(matrix.vault, "The fourth.")
     assert entry(matrix.vault, id=spoken).body.endswith("> which chapter")
     assert [upload.content for upload in matrix.model.recordings].count(recording("which chapter")) == 1
+
+
+def test_a_voice_note_in_a_note_too_large_to_rewrite_is_continued(matrix, request):
+    matrix.home.set(f"{SETTINGS}.max_rewrite_kb", 0)
+    request.addfinalizer(lambda: matrix.home.set(f"{SETTINGS}.max_rewrite_kb", 1024))
+    spoken, address = send_voice(matrix.ben, matrix.club, "a long day")
+    continued, first = entry(matrix.vault, id=f"{spoken}:continued"), entry(matrix.vault, id=spoken)
+    assert (continued.stage, continued.fields["continues"]) == ("transcribed", spoken)
+    assert continued.file == recording("a long day")
+    assert continued.body.endswith("> a long day")
+    assert first.fields["mxc"] == address
+    assert first.body.endswith("|continued below]]")
 
 
 def test_a_streamed_reply(matrix):
