@@ -74,6 +74,10 @@ def main():
     }
     for target, is_met in targets.items():
         print("met   " if is_met else "MISSED", target)
+    if (most := max(figures(ours, "voice"))) > 2:
+        print(
+            f"Over twice the section, and not enforced: a voice note in a rewritten note, {most:,.0f} times"
+        )
     return not all(targets.values())
 
 
