@@ -11,6 +11,7 @@ sys.path.insert(0, str(ROOT))
 from shared.tooling.environments import tool  # noqa: E402
 from shared.tooling.hosts import PINS, selected_host  # noqa: E402
 from shared.tooling.manifests import discover  # noqa: E402
+from shared.tooling.skeleton import as_imported  # noqa: E402
 
 if __name__ == "__main__":
     sys.exit(subprocess.call([tool("nox"), "--noxfile", __file__, *sys.argv[1:]]))
@@ -19,7 +20,7 @@ import nox  # noqa: E402
 
 PLUGINS = discover()
 SUITES = {**{folder: plugin.path for folder, plugin in PLUGINS.items()}, "shared": ROOT / "shared"}
-SLOW = "matrix or browser or install or together or soak or contract"
+SLOW = "slow or platforms or matrix or browser or install or together or soak or contract"
 NO_TESTS_SELECTED = 5
 
 nox.options.default_venv_backend = "none"  # The sessions share the environment that `tool` keeps.
@@ -67,7 +68,7 @@ def drift(session: nox.Session) -> None:
 @nox.session(tags=["default"])
 @each_suite
 def lint(session: nox.Session, folder: str) -> None:
-    """Ruff on everything, and strict mypy on the source."""
+    """Ruff on everything, strict mypy on the source, and the shape of a plugin's package."""
     if folder in PLUGINS:
         plugin = PLUGINS[folder]
         paths, source = [plugin.path], ["-p", plugin.package.name]
@@ -75,9 +76,12 @@ def lint(session: nox.Session, folder: str) -> None:
         paths, source = [ROOT / "shared", ROOT / "noxfile.py"], ["--exclude=/tests/", "shared", "noxfile.py"]
     python(session, "-m", "ruff", "check", *paths)
     python(session, "-m", "ruff", "format", "--check", *paths)
-    with session.chdir(SUITES[folder] if folder in PLUGINS else ROOT):
-        mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
+    mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
+    if folder in PLUGINS:
+        python(session, "-m", "shared.tooling.skeleton", folder)
+    with session.chdir(as_imported(PLUGINS[folder]) if folder in PLUGINS else ROOT):
         session.run(*mypy, *source)
+    with session.chdir(SUITES[folder]):
         for script in sorted(Path().glob("dashboard/*.py")):
             session.run(*mypy, "--explicit-package-bases", script)
 
@@ -112,6 +116,21 @@ def test(session: nox.Session, folder: str, pin: str) -> None:
     """Unit tests, and end-to-end tests in a real Hermes. Arguments after -- go to pytest."""
     prepare_host(session, pin)
     pytest(session, folder, f"not ({SLOW})" + (" and e2e" if pin != "current" else ""), pin=pin)
+
+
+@nox.session(tags=["slow"])
+@each_suite
+def thorough(session: nox.Session, folder: str) -> None:
+    """The tests marked slow: kills, restarts, large inputs and the sentence model."""
+    prepare_host(session)
+    pytest(session, folder, "slow and not (platforms or matrix or browser or install or together or soak)")
+
+
+@nox.session(tags=["slow"])
+def platforms(session: nox.Session) -> None:
+    """The contract suite, on every chat platform."""
+    prepare_host(session)
+    pytest(session, "shared", "platforms")
 
 
 @nox.session(tags=["slow"])

@@ -11,7 +11,7 @@ from pathlib import Path
 from shared.runtime.files import locked
 
 ROOT = Path(__file__).resolve().parents[2]
-WORK = ROOT / ".nox"
+WORK = (ROOT / ".nox").resolve()
 _TOOLS = WORK / "tools"
 _REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 

@@ -16,6 +16,9 @@ _PLATFORMS = (
     "asyncpg==0.31.0",
     "aiohttp-socks==0.11.0",
     "aiohttp==3.14.3",
+    "discord.py==2.7.1",
+    "slack-bolt==1.30.0",
+    "slack-sdk==3.44.1",
 )
 
 
