@@ -20,9 +20,10 @@ from fastapi.routing import APIRoute
 
 if TYPE_CHECKING:
     from hermes_psychopomp._shared.host import config_value
-    from hermes_psychopomp.book import Page
-    from hermes_psychopomp.refusal import Refusal
-    from hermes_psychopomp.service import Service
+    from hermes_psychopomp.book.pages import Page
+    from hermes_psychopomp.host import active_service as service_for
+    from hermes_psychopomp.owner.refusal import Refusal
+    from hermes_psychopomp.owner.service import Service
 else:
     # Hermes imports this file by its path and outside any package, so the package is loaded likewise.
     _name = f"{__name__}_package"
@@ -32,9 +33,10 @@ else:
     sys.modules[_name] = importlib.util.module_from_spec(_spec)
     _spec.loader.exec_module(sys.modules[_name])
     config_value = importlib.import_module(f"{_name}._shared.host").config_value
-    Page = importlib.import_module(f"{_name}.book").Page
-    Refusal = importlib.import_module(f"{_name}.refusal").Refusal
-    Service = importlib.import_module(f"{_name}.service").Service
+    Page = importlib.import_module(f"{_name}.book.pages").Page
+    Refusal = importlib.import_module(f"{_name}.owner.refusal").Refusal
+    Service = importlib.import_module(f"{_name}.owner.service").Service
+    service_for = importlib.import_module(f"{_name}.host").active_service
 
 # Desktop installs its half separately from a remote backend's, so the page checks this.
 API_VERSION = 1
@@ -86,7 +88,7 @@ class _Route(APIRoute):
 def active_service() -> Service:
     if "psychopomp" not in (config_value("plugins", "enabled") or ()):
         raise Refusal("Psychopomp is off in this profile. Turn it on: `hermes plugins enable psychopomp`.")
-    return Service.active("the page")
+    return service_for("the page")
 
 
 Active = Annotated[Service, Depends(active_service)]

@@ -1,12 +1,48 @@
 """psychopomp: your Book, your sealed letters, and the watch that carries them."""
 
+from functools import partial
+from pathlib import Path
+from typing import Any
+
 from ._shared.host import PluginContext, require_host
 
+__all__ = ["PLUGIN_ID", "register"]
+__path__.append(str(Path(__file__).with_name("_compat")))
+
 PLUGIN_ID = "psychopomp"
+_SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
-    from .plugin import Plugin
+    from . import cli, hooks
+    from ._shared.adapters import on_every_adapter
+    from ._shared.failures import never_raises
+    from .owner.schemas import TOOLS
+    from .platforms import Platforms
 
-    Plugin().register(ctx)
+    platforms = Platforms()
+    ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
+    ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
+    ctx.register_command(
+        PLUGIN_ID,
+        platforms.chat_command,
+        description=_SUMMARY,
+        args_hint="[status|here|invite|rehearse|help]",
+    )
+    ctx.register_cli_command(PLUGIN_ID, _SUMMARY, cli.add_arguments, cli.shell_command)
+    for schema in TOOLS:
+        ctx.register_tool(schema["name"], PLUGIN_ID, schema, partial(_call_tool, schema["name"]))
+    ctx.register_skill(
+        "weekly-page",
+        Path(__file__).parent / "skills/weekly-page/SKILL.md",
+        "Write a page of the owner's Book, a year in review, or a letter to seal.",
+    )
+    on_every_adapter(ctx, platforms.attach)
+    ctx.on_unload(platforms.close)
+
+
+def _call_tool(name: str, arguments: dict[str, Any], **_: Any) -> str:
+    from .tools import call
+
+    return call(name, arguments)

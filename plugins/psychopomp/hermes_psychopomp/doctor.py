@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from .profile import KEEPER_LOCK
-from .service import Service, admission_notes
+from .owner.actions import admission_notes
+from .owner.service import Service
+from .storage.profile import KEEPER_LOCK
 from .watch import people
 from .watch.machine import Watch
 from .watch.state import DAY, platform_of

@@ -1,18 +1,18 @@
 """The five tools. The model can propose; only the owner's own act adds a page or seals a letter."""
 
 import json
-import os
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from pydantic import InstanceOf, ValidationError, validate_call
 
+from . import host
 from ._shared.caller import current_caller
-from .book import PageKind
+from .book.pages import PageKind
 from .commands import Request, owner_service
-from .refusal import Refusal, prose
-from .service import Service
+from .owner.refusal import Refusal, prose
+from .owner.service import Service
 
 _LONGEST_READING = 30_000
 _checked = validate_call(config={"coerce_numbers_to_str": True})
@@ -33,34 +33,8 @@ def call(name: str, arguments: dict[str, Any]) -> str:
 
 
 def _require_approval(action: str, consequence: str, otherwise: str) -> None:
-    if not _is_approved(action, consequence):
+    if not host.is_approved(action, consequence):
         raise Refusal(f"The owner did not approve, so nothing was kept. Do not retry unasked. {otherwise}")
-
-
-def _is_approved(action: str, consequence: str) -> bool:
-    """These prompts are put afresh for every call: neither "always" nor --yolo answers them."""
-    from tools import approval_context, approval_prompt, terminal_tool
-
-    if approval_context._is_single_query_approval_context():
-        return False
-    if approval_context._is_gateway_approval_context():
-        return bool(
-            approval_prompt.request_elicitation_consent(action, consequence, surface="psychopomp") == "accept"
-        )
-    # At a terminal, Hermes 0.21's consent request forgets the callback that draws the prompt.
-    callback = terminal_tool._get_approval_callback()
-    choice = approval_prompt.prompt_dangerous_approval(
-        action, consequence, allow_permanent=False, allow_session=False, approval_callback=callback
-    )
-    return bool(choice == "once")
-
-
-def _is_desktop() -> bool:
-    from gateway.session_context import get_session_env
-
-    if surface := get_session_env("HERMES_SESSION_PLATFORM") or get_session_env("HERMES_SESSION_SOURCE"):
-        return bool(surface == "desktop")
-    return os.environ.get("HERMES_DESKTOP") == "1" and not os.environ.get("HERMES_DESKTOP_TERMINAL")
 
 
 @_checked
@@ -69,7 +43,7 @@ def _draft_page(
 ) -> dict[str, Any]:
     page = service.draft(title, text, kind)
     command = f"/psychopomp add {page.id}"
-    if _is_desktop():
+    if host.is_desktop():
         show = (
             "Put the next line in your reply exactly, as a paragraph of its own. Desktop draws it as the "
             f'page, with an Add to my Book button.\n\n::psychopomp-page{{id="{page.id}"}}\n\n'

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from world import person, prepare
 
-from hermes_psychopomp.profile import Profile
-from hermes_psychopomp.service import Service
+from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
+from hermes_psychopomp.storage.profile import Profile
 from shared.testing.home import Home
 from shared.tooling.hosts import selected_host
 
 MEASURE = """
 import asyncio, json, statistics, sys, time
 sys.path[:0] = sys.argv[1:]
-from hermes_psychopomp.door import Door
-from hermes_psychopomp.plugin import _mask_codes
-from hermes_psychopomp.turns import Turns
+from hermes_psychopomp.platforms.inbound import Door
+from hermes_psychopomp.hooks import mask_codes
+from hermes_psychopomp.hooks import Turns
 from plain_adapter import PlainAdapter
 
 TEXT = "Could you look at the notes from Tuesday and tell me what is left to do? " * 3
@@ -39,7 +39,7 @@ async def main():
         event = adapter.event(user, TEXT)
         async def deliver():
             await adapter.handle_message(event)
-            _mask_codes(event)
+            mask_codes(event)
         return deliver
 
     async def turn():

@@ -3,14 +3,14 @@ from pathlib import Path
 import pytest
 from world import World, scratch_folder
 
-from hermes_psychopomp import keeper
+from hermes_psychopomp.delivery import scheduler
 from hermes_psychopomp.watch.state import DAY
 
 
 @pytest.fixture
 def long_laps(monkeypatch):
     """Let one tick count a day, so that a month takes thirty ticks."""
-    monkeypatch.setattr(keeper, "LONGEST_LAP", DAY)
+    monkeypatch.setattr(scheduler, "LONGEST_LAP", DAY)
 
 
 @pytest.fixture

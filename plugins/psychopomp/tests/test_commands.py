@@ -7,12 +7,12 @@ from world import ADA, ADA_ON_SIGNAL, LEO, STRANGER
 
 from hermes_psychopomp._shared.caller import Caller
 from hermes_psychopomp.commands import Request, answer
-from hermes_psychopomp.profile import Profile
+from hermes_psychopomp.host import HermesProfile
 
 
 @pytest.fixture
 def say(world, monkeypatch):
-    monkeypatch.setattr(Profile, "active", lambda: world.profile)
+    monkeypatch.setattr(HermesProfile, "active", lambda: world.profile)
     return lambda words, caller=ADA: answer(words, Request(caller, "a test"))
 
 

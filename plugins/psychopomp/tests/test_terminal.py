@@ -9,9 +9,9 @@ import pytest
 from world import LEO, LETTER, files_holding, prepare
 
 from hermes_psychopomp._shared.confidential import CONFIDENTIAL_WINDOW
-from hermes_psychopomp.profile import Profile
-from hermes_psychopomp.service import Service
+from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
+from hermes_psychopomp.storage.profile import Profile
 from shared.testing.model import Call, echo_tool_result
 
 

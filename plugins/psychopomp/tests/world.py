@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC
 from pathlib import Path
 
-from hermes_psychopomp import signs
 from hermes_psychopomp._shared.caller import Caller
 from hermes_psychopomp._shared.confidential import CODE
-from hermes_psychopomp.courier import SendFailed, TakesNoFiles
-from hermes_psychopomp.keeper import Keeper
-from hermes_psychopomp.profile import Profile
-from hermes_psychopomp.service import Service
+from hermes_psychopomp.delivery.scheduler import Scheduler
+from hermes_psychopomp.delivery.sender import SendFailed, TakesNoFiles
+from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
+from hermes_psychopomp.storage import signs
+from hermes_psychopomp.storage.profile import Profile
 from hermes_psychopomp.watch import answers, outbox
 from hermes_psychopomp.watch.state import DAY, HOUR, platform_of
 
@@ -101,7 +101,7 @@ class World:
         self.profile = replace(self.profile, settings=replace(self.profile.settings, **settings))
 
     def restart(self):
-        self.keeper = Keeper(self.folder, lambda: self.profile, self.post, lambda: self.stopwatch)
+        self.keeper = Scheduler(self.folder, lambda: self.profile, self.post, lambda: self.stopwatch)
 
     def tick(self, seconds=30):
         self.calendar += seconds

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .._shared.caller import Caller
-from ..refusal import Refusal, folded, pick
+from ..owner.refusal import Refusal, folded, pick
 from . import wording
 from .machine import Watch
 from .state import Chat, State, Witness, new_id

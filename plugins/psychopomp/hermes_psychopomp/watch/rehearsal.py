@@ -6,7 +6,7 @@ from itertools import count
 from typing import Literal
 
 from .._shared.caller import Caller
-from ..refusal import Refusal
+from ..owner.refusal import Refusal
 from . import answers, codes, outbox, people
 from .machine import Watch
 from .state import DAY, HOUR, Chat, Kind, State, Witness

@@ -1,0 +1,1 @@
+from .platforms.inbound import Door as Door

@@ -1,0 +1,1 @@
+from .owner.schemas import TOOLS as TOOLS

@@ -1,0 +1,1 @@
+from .cli import shell_command as shell_command

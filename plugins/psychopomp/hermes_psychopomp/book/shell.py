@@ -1,0 +1,40 @@
+"""The verbs about the Book that need an editor or a file."""
+
+from argparse import Namespace
+
+from .._shared.files import write_atomically
+from ..owner.refusal import Refusal
+from ..owner.requests import ShellVerb
+from ..owner.service import Service
+from ..owner.terminal import target_of, with_words
+
+HELP = """\
+write TITLE, edit ID: from stdin or your editor
+book [FILE]: save the Book"""
+
+
+def _write(service: Service, title: str, _: Namespace) -> str:
+    return with_words(lambda words: f"Page {service.write_page(title, words).id} is in your Book.")
+
+
+def _edit(service: Service, words: str, _: Namespace) -> str:
+    page_id, title = words.partition(" ")[::2]
+    page = service.page(page_id)
+    return with_words(
+        lambda text: (
+            f"Page {service.edit_page(page.id, title=title or None, text=text).id} has been rewritten."
+        ),
+        page.text,
+    )
+
+
+def _book(service: Service, path: str, _: Namespace) -> str:
+    file = service.book()
+    target = target_of(path, file.name)
+    if target.exists() and target.suffix.lower() != ".html":
+        raise Refusal(f"{target} exists and is not a Book. Choose another name.")
+    write_atomically(target, file.html.encode())
+    return f"Your Book is in {target}"
+
+
+VERBS: dict[str, ShellVerb] = {"write": _write, "edit": _edit, "book": _book}

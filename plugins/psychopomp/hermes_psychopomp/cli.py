@@ -1,0 +1,43 @@
+"""`hermes psychopomp`. Every `hermes` command builds its arguments, so the verbs are imported on use."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", help="a verb and what it needs; `help` lists the verbs")
+    letter = parser.add_argument_group("seal")
+    letter.add_argument("--to", metavar="NAME", help="whom the letter is for")
+    letter.add_argument("--channel", default="", help="platform:chat-id, or the name of a witness")
+    letter.add_argument("--subject", default="", help="shown on the envelope, so it is not sealed")
+    letter.add_argument(
+        "--no-fallback", action="store_true", help="never hand it to a witness, even if its channel fails"
+    )
+
+
+def shell_command(args: Namespace) -> int:
+    from ._shared.caller import current_caller
+    from .book import shell as book
+    from .commands import HELP, Request, answer, owner_service
+    from .letters import shell as letters
+    from .owner.refusal import Refusal
+
+    verb, rest = "".join(args.words[:1]).lower(), " ".join(args.words[1:])
+    request = Request(current_caller(), "a command at the terminal")
+    try:
+        if verb != "seal" and (args.to or args.channel or args.subject or args.no_fallback):
+            raise Refusal("--to, --channel, --subject and --no-fallback belong to `seal`.")
+        if run := (book.VERBS | letters.VERBS).get(verb):
+            print(run(owner_service(request), rest, args))
+        elif verb == "help":
+            differences = "In a shell, the verbs follow `hermes psychopomp`, and these differ:"
+            print(HELP, "", differences, book.HELP, letters.HELP, sep="\n")
+        else:
+            reply = answer(" ".join(args.words), request)
+            text = reply.whole.replace("Send: /psychopomp confirm", "Run: hermes psychopomp confirm")
+            print(text, file=sys.stderr if reply.is_refusal and verb != "doctor" else sys.stdout)
+            return int(reply.is_refusal)
+    except (Refusal, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,204 @@
+"""The gateway's one thread: it counts the time, moves the watch, and sends what is in the outbox."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from .._shared.failures import Outage, describe, never_raises
+from .._shared.files import locked
+from ..book import pages as book
+from ..owner.refusal import Refusal
+from ..owner.roster import Roster, known_people
+from ..storage import signs
+from ..storage.profile import KEEPER_LOCK, Profile
+from ..storage.store import Records, Store
+from ..watch import outbox, wording
+from ..watch.machine import UNREACHABLE, Watch
+from ..watch.state import DAY, platform_of
+from . import sender
+from .sender import SendFailed, Transport
+
+TICK = 30
+LONGEST_LAP = 300
+"""A longer gap between two ticks means that the machine slept, and counts for nothing."""
+_POLL = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class Scheduler:
+    def __init__(
+        self,
+        folder: Path,
+        load_profile: Callable[[], Profile],
+        transport: Transport,
+        stopwatch: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.roster: Roster | None = None
+        self._folder, self._load_profile = folder, load_profile
+        self._transport, self._stopwatch = transport, stopwatch
+        self._lap_began, self._connected = stopwatch(), transport.connected()
+        self._checked: float | None = None
+        self._unwritten_sign = ""
+        self._unwritten_outcome: Callable[[Watch], None] | None = None
+        self._outage = Outage(logger, "The psychopomp watch")
+        self._trouble_began = 0.0
+        self._alarms: dict[str, float] = {}
+        self._stopping = threading.Event()
+
+    def note_sign(self, source: str) -> None:
+        """Safe on the gateway's loop. If the disk refuses, nothing moves until it has been written."""
+        try:
+            signs.leave(self._folder, source)
+        except OSError:
+            self._unwritten_sign = source
+
+    def load_roster(self) -> Roster:
+        named: tuple[str, ...] = ()
+        with suppress(Refusal):
+            named = self._load_profile().settings.owners
+        self.roster = Roster.of(known_people(Store(self._folder)), named)
+        return self.roster
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def run(self) -> None:
+        """Step at each tick, and whenever something has changed. Only the holder of the lock acts."""
+        refresh_roster = never_raises(self.load_roster, "Reading psychopomp's list of people")
+        step = never_raises(self.step, "Raising psychopomp's alarm")
+        with ExitStack() as shift:
+            is_on_duty, seen = False, None
+            while not self._stopping.is_set():
+                if not is_on_duty:
+                    with suppress(OSError):
+                        shift.enter_context(locked(self._folder / KEEPER_LOCK, timeout=0))
+                        is_on_duty, self._lap_began = True, self._stopwatch()
+                if (situation := (is_on_duty, self._situation())) != seen:
+                    seen = situation
+                    refresh_roster()
+                    if is_on_duty:
+                        step()
+                self._stopping.wait(_POLL)
+
+    def _situation(self) -> object:
+        stamps = []
+        for path in (Store(self._folder).path, self._folder / signs.FILE):
+            with suppress(OSError):
+                stamps.append(path.stat().st_mtime_ns)
+        return stamps, self._transport.connected(), self._stopwatch() // TICK
+
+    def step(self) -> None:
+        try:
+            profile = self._load_profile()
+            if profile.store.exists:
+                self._check(profile)
+                self._settle(profile)
+                with self._turn(profile) as (watch, records):
+                    _remind(profile, watch, records)
+                while not self._stopping.is_set() and self._send_next(profile):
+                    pass
+        except Exception as error:
+            self._lap_began = self._stopwatch()
+            self._raise_alarm(str(error) if isinstance(error, Refusal) else describe(error))
+        else:
+            self._outage.ended()
+
+    def _check(self, profile: Profile) -> None:
+        if self._checked is None or self._stopwatch() - self._checked >= DAY:
+            with profile.store.reading() as records:
+                records.check()
+            self._checked = self._stopwatch()
+
+    @contextmanager
+    def _turn(self, profile: Profile, *, exact: bool = False) -> Iterator[tuple[Watch, Records]]:
+        """A transaction that begins by counting time: once a tick, or to the moment if ``exact``."""
+        if source := self._unwritten_sign:
+            signs.leave(self._folder, source)
+            self._unwritten_sign = ""
+        with profile.writing() as (watch, records):
+            now, connected = self._stopwatch(), self._transport.connected()
+            if exact or now // TICK != self._lap_began // TICK or connected != self._connected:
+                lap, throughout = now - self._lap_began, connected & self._connected
+                self._lap_began, self._connected = now, connected
+                if 0 <= lap <= LONGEST_LAP and not watch.is_idle:
+                    listening = any(platform_of(chat.address) in throughout for chat in watch.state.chats)
+                    watch.pass_time(lap, listening=listening)
+            watch.state.connected = sorted(connected)
+            watch.state.accounts |= self._transport.accounts()
+            watch.advance()
+            yield watch, records
+            self.roster = Roster.of(watch.state, profile.settings.owners)
+
+    def _send_next(self, profile: Profile) -> bool:
+        with self._turn(profile) as (watch, records):
+            if not (parcel := outbox.claim(watch, self._transport.is_ready)):
+                return False
+            try:
+                contents = sender.unpack(watch, records, profile.keys, parcel)
+            except Refusal as fault:
+                outbox.postponed(watch, parcel, "it cannot be opened")
+                _sound_alarm(watch, str(fault))
+                return True
+        self._unwritten_outcome = sender.send_piece(self._transport, parcel, contents)
+        self._settle(profile)
+        return True
+
+    def _settle(self, profile: Profile) -> None:
+        """An outcome is kept until the disk takes it, so that a full disk causes no repeat."""
+        if self._unwritten_outcome:
+            with self._turn(profile, exact=True) as (watch, _):
+                self._unwritten_outcome(watch)
+            self._unwritten_outcome = None
+
+    def _raise_alarm(self, reason: str) -> None:
+        """The outbox cannot be used, so write directly: daily to the owner, and in time to the witnesses."""
+        now = self._stopwatch()
+        if self._outage.reason is None:
+            self._trouble_began = now
+        self._outage.began(reason)
+        with suppress(Refusal):
+            people = known_people(Store(self._folder))
+            messages = [(chat.address, wording.paused(reason), DAY) for chat in people.chats]
+            if now - self._trouble_began >= UNREACHABLE:
+                messages += [
+                    (w.chat.address, wording.stopped(w.name), UNREACHABLE) for w in people.witnesses if w.chat
+                ]
+            for address, text, gap in messages:
+                if now >= self._alarms.get(address, now) and self._transport.is_ready(address):
+                    self._alarms[address] = now + LONGEST_LAP
+                    with suppress(SendFailed):
+                        self._transport.send(address, text)
+                        self._alarms[address] = now + gap
+
+
+def _remind(profile: Profile, watch: Watch, records: Records) -> None:
+    state = watch.state
+    if fault := profile.keys.fault(watch.waiting):
+        _sound_alarm(watch, fault)
+    else:
+        watch.drop(lambda parcel: parcel.kind == "alarm" and state.phase != "carrying")
+    if (
+        profile.settings.weekly_page
+        and state.chats
+        and state.phase in ("resting", "watching")
+        and book.has_passed(book.WEEK, state.nudged_at, watch.now)
+        and book.has_passed(DAY, state.offered_at, watch.now)
+        and (kind := book.due(records.written(), watch.now))
+    ):
+        state.nudged_at = watch.now
+        watch.queue("nudge", state.chats[0].address, wording.nudge(is_year=kind == "year"))
+
+
+def _sound_alarm(watch: Watch, fault: str) -> None:
+    """A letter cannot be opened. The rest of the watch carries on."""
+    is_carrying = watch.state.phase == "carrying"
+    if book.has_passed(book.WEEK if is_carrying else DAY, watch.state.alarmed_at, watch.now):
+        watch.state.alarmed_at = watch.now
+        logger.error("%s", fault)
+        watch.tell_owner("alarm", fault)
+        if is_carrying:
+            watch.tell(watch.confirmer, "alarm", wording.stopped(watch.confirmer.name))

@@ -1,0 +1,97 @@
+"""Hermes's hooks: masking codes, a sign of life at the terminal or Desktop, and the weekly offer."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import PLUGIN_ID
+from ._shared.caller import Caller, current_caller
+from ._shared.confidential import conceal
+from ._shared.host import data_dir, is_isolated
+from .storage import signs
+
+_SURFACES = {"cli": "the terminal", "tui": "the terminal", "desktop": "Desktop", "acp": "an editor"}
+_SECONDS_BETWEEN_LOOKS = 3600
+_OFFERS = {"week": "this week's page", "year": "their year in review"}
+
+
+def mask_codes(event: Any, **_: Any) -> dict[str, str] | None:
+    """The door sees a message first, except under isolation or on an adapter that no plugin is given."""
+    text = event.text or ""
+    return {"action": "rewrite", "text": masked} if (masked := conceal(text)) != text else None
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._next_look: dict[str, float] = {}
+        self._has_warned = False
+
+    def before(
+        self,
+        platform: str = "",
+        user_message: object = "",
+        conversation_history: Sequence[Mapping[str, Any]] = (),
+        **_: Any,
+    ) -> dict[str, str] | None:
+        if is_isolated() and not self._has_warned:
+            self._has_warned = True
+            logging.getLogger(__name__).warning("Under `plugins.isolation: host`, psychopomp keeps no watch.")
+        caller = current_caller(platform)
+        if not caller.is_private or _is_automatic(user_message, conversation_history):
+            return None
+        if caller.origin == "local":
+            if platform not in _SURFACES:
+                return None
+            signs.leave(data_dir(PLUGIN_ID), f"a conversation in {_SURFACES[platform]}")
+        # The database is opened once an hour for each speaker, and not on an ordinary turn.
+        now = time.monotonic()
+        if now < self._next_look.get(caller.identity, now):
+            return None
+        self._next_look = {who: until for who, until in self._next_look.items() if until > now}
+        self._next_look[caller.identity] = now + _SECONDS_BETWEEN_LOOKS
+        context = _look(caller)
+        return {"context": context} if context else None
+
+
+def _is_automatic(message: object, history: Sequence[Mapping[str, Any]]) -> bool:
+    """Hermes opens every turn that it starts itself with a bracket: loops, heartbeats, goals, results."""
+    from .host import session_value
+
+    return bool(
+        session_value("HERMES_SINGLE_QUERY_SESSION")
+        or (isinstance(message, str) and message.lstrip().startswith("["))
+        or (history and history[-1].get("display_kind"))
+    )
+
+
+def _look(caller: Caller) -> str | None:
+    from .book import pages as book
+    from .host import HermesProfile, require_owner
+    from .owner.refusal import Damaged, Refusal
+    from .watch.state import DAY
+
+    try:
+        profile = HermesProfile.active()
+        require_owner(profile, caller)
+        with profile.writing() as (watch, records):
+            if fault := profile.keys.fault(watch.waiting):
+                return _warning(fault)
+            if not profile.settings.weekly_page or not book.has_passed(
+                DAY, watch.state.offered_at, watch.now
+            ):
+                return None
+            if not (kind := book.due(records.written(), watch.now)):
+                return None
+            watch.state.offered_at = watch.now
+    except Refusal as refusal:
+        return _warning(str(refusal)) if isinstance(refusal, Damaged) and caller.origin == "local" else None
+    return (
+        "[From the psychopomp plugin] A page of this person's Book is due. First help with what they asked. "
+        f"Then, if the moment suits, offer in one warm sentence to look back together and write "
+        f"{_OFFERS[kind]}. If they say yes, read the skill psychopomp:weekly-page. If not, let it go."
+    )
+
+
+def _warning(fault: str) -> str:
+    return f"[From the psychopomp plugin] Pass this warning on: {fault}"

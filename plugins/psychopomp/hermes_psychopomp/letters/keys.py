@@ -1,0 +1,80 @@
+"""Sealing and opening letters, with HPKE (RFC 9180), and the file that holds the private keys.
+
+The file is named ``.env`` because Hermes's file tools refuse to read that name. It has one key, and
+one more for each backup imported from elsewhere.
+"""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import hpke
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+
+from .._shared.files import write_atomically
+from ..owner.refusal import Refusal
+from ..watch.state import Envelope, SealingKey
+
+_SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
+_KEY_LINE = re.compile(rb"PSYCHOPOMP_LETTER_KEY_\w+\s*=\s*([0-9a-f]{64})")
+
+
+def key_id(private: str) -> str:
+    return hashlib.sha256(private.encode()).hexdigest()[:16]
+
+
+def _binding(envelope: Envelope) -> bytes:
+    """A letter opens only for the addressee that it was sealed for."""
+    return "\n".join(["psychopomp letter 1", envelope.id, envelope.to, envelope.address]).encode()
+
+
+def seal(key: SealingKey, envelope: Envelope, words: str) -> str:
+    public = X25519PublicKey.from_public_bytes(bytes.fromhex(key.public))
+    return base64.b64encode(_SUITE.encrypt(words.encode(), public, _binding(envelope))).decode()
+
+
+class KeyFile:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / ".env"
+
+    def _content(self) -> bytes:
+        return self.path.read_bytes() if self.path.exists() else b""
+
+    def private_keys(self) -> dict[str, str]:
+        return {key_id(key.decode()): key.decode() for key in _KEY_LINE.findall(self._content())}
+
+    def add(self, private_keys: Iterable[str]) -> None:
+        """Whatever the file already holds stays in it."""
+        known = self.private_keys()
+        lines = [f"PSYCHOPOMP_LETTER_KEY_{key_id(k)}={k}\n" for k in private_keys if key_id(k) not in known]
+        if lines:
+            head = self._content() or b"# psychopomp keys, version 1. Without this file no letter opens."
+            write_atomically(self.path, head.rstrip() + b"\n" + "".join(lines).encode())
+
+    def create(self) -> SealingKey:
+        private = X25519PrivateKey.generate()
+        self.add([spelled := private.private_bytes_raw().hex()])
+        return SealingKey(key_id(spelled), private.public_key().public_bytes_raw().hex())
+
+    def fault(self, envelopes: Iterable[Envelope]) -> str | None:
+        """Why some of these letters could not be opened. It compares fingerprints, and opens none."""
+        known = self.private_keys()
+        if all(envelope.key in known for envelope in envelopes):
+            return None
+        return (
+            f"THE KEY TO YOUR LETTERS {'HAS CHANGED' if self.path.exists() else 'IS MISSING'} ({self.path}), "
+            "so they cannot be delivered. Put that file back, or restore it with `hermes psychopomp import "
+            "BACKUP`. If it is lost, withdraw the letters and seal them anew."
+        )
+
+    def open(self, envelope: Envelope, sealed: str) -> str:
+        if fault := self.fault([envelope]):
+            raise Refusal(fault)
+        private = X25519PrivateKey.from_private_bytes(bytes.fromhex(self.private_keys()[envelope.key]))
+        try:
+            return _SUITE.decrypt(base64.b64decode(sealed), private, _binding(envelope)).decode()
+        except (InvalidTag, ValueError):
+            raise Refusal(f"The letter to {envelope.to} is damaged. Restore it from a backup.") from None

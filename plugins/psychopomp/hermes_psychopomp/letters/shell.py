@@ -1,0 +1,56 @@
+"""The verbs about letters and backups that need an editor, a file or a passphrase."""
+
+import getpass
+import sys
+from argparse import Namespace
+
+from .._shared.files import write_atomically
+from ..owner.refusal import Refusal
+from ..owner.requests import ShellVerb
+from ..owner.service import Service
+from ..owner.terminal import decoded, target_of, with_words
+from ..storage import backup, original
+from .verbs import receipt
+
+HELP = """\
+seal --to NAME [--channel CHANNEL] [--subject TEXT] [--no-fallback]: from stdin or your editor
+export FILE: a full backup, with the letters' key under a passphrase
+import [FILE]: a backup, or the original plugin's data"""
+
+
+def _seal(service: Service, rest: str, args: Namespace) -> str:
+    if not args.to or rest:
+        raise Refusal(
+            "Say it like this: hermes psychopomp seal --to NAME (put a name with spaces in quotes)."
+        )
+    address = {"channel": args.channel, "subject": args.subject, "fallback": not args.no_fallback}
+    service.envelope_for(args.to, **address)
+    return with_words(lambda words: receipt(service.seal(args.to, words, **address), words))
+
+
+def _passphrase(*, is_new: bool = False) -> str:
+    if not sys.stdin.isatty():
+        return decoded(sys.stdin.buffer.readline(4096))
+    passphrase = getpass.getpass("Passphrase for the key to your letters: ")
+    if is_new and getpass.getpass("Once more: ") != passphrase:
+        raise Refusal("The two differ, so nothing was written.")
+    return passphrase
+
+
+def _export(service: Service, path: str, _: Namespace) -> str:
+    target = target_of(path, f"psychopomp-{service.profile.day_of(service.profile.clock())}.json")
+    if target.exists():
+        raise Refusal(f"{target} exists. Choose another name, so that no earlier backup is lost.")
+    content, notes = backup.export(service.profile, lambda: _passphrase(is_new=True))
+    write_atomically(target, content)
+    return "\n".join([f"Your backup is in {target}", *notes])
+
+
+def _import(service: Service, path: str, _: Namespace) -> str:
+    source = target_of(path or str(service.profile.folder), original.FILE)
+    if not source.is_file():
+        raise Refusal(f"There is no {source}. Name a backup, or the original plugin's {original.FILE}.")
+    return "\n".join(backup.import_file(service, source, _passphrase))
+
+
+VERBS: dict[str, ShellVerb] = {"seal": _seal, "export": _export, "import": _import}

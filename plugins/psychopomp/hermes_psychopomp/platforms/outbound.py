@@ -1,0 +1,169 @@
+"""Sending through the profile's live adapters, and through `hermes send` where there is none."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from .._shared.adapters import wrap
+from .._shared.confidential import mark_confidential
+from .._shared.host import hermes_home
+from .._shared.replies import inert
+from ..delivery.sender import SendFailed, TakesNoFiles
+from ..watch.state import platform_of
+
+_PATIENCE = 120
+"""Seconds to wait for a send, and for an adapter to connect: `hermes send` copies the text into history."""
+_MOST_TASKS = 200
+# An adapter's own error may quote the message, so only its kind is kept.
+_REASONS = {
+    "forbidden": "the chat does not accept my messages",
+    "not_found": "there is no such chat",
+    "rate_limited": "the platform asked me to slow down",
+    "transient": "the platform did not answer",
+}
+
+
+class Post:
+    """Made on the gateway's loop. The plain methods block, and are for other threads."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._adapters: dict[str, tuple[Any, Any]] = {}
+        self._started = time.monotonic()
+        self._last_live: dict[str, float] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def attach(self, native: Any, adapter: Any) -> None:
+        self._adapters = {**self._adapters, adapter.platform.value: (native, adapter)}
+
+    def adapter(self, platform: str) -> Any:
+        return self._adapters.get(platform, (None, None))[1]
+
+    def connected(self) -> frozenset[str]:
+        live = frozenset(
+            platform
+            for platform, (_, adapter) in self._adapters.items()
+            if adapter.is_connected and not adapter.send_path_degraded
+        )
+        self._last_live |= dict.fromkeys(live, time.monotonic())
+        return live
+
+    def accounts(self) -> dict[str, str]:
+        found = {}
+        for platform, (native, _) in self._adapters.items():
+            with suppress(AttributeError, RuntimeError):  # The client has not signed in yet.
+                if platform == "telegram":
+                    found[platform] = f"@{native.bot.username} on Telegram"
+                elif platform == "matrix":
+                    found[platform] = f"{native.mxid} on Matrix"
+                elif platform == "discord":
+                    found[platform] = f"{native.user.name} on Discord"
+        return found
+
+    def _live(self, address: str) -> Any:
+        return self.adapter(platform_of(address)) if platform_of(address) in self.connected() else None
+
+    def is_ready(self, address: str) -> bool:
+        last_live = self._last_live.get(platform_of(address), self._started)
+        return bool(self._live(address)) or time.monotonic() - last_live >= _PATIENCE
+
+    def longest(self, address: str) -> int:
+        """Half the platform's limit, which leaves room for its escapes."""
+        adapter = self._live(address)
+        return max(int(adapter.max_message_length_for_chat(_chat(address))) // 2, 500) if adapter else 2000
+
+    def send(self, address: str, text: str) -> None:
+        if adapter := self._live(address):
+            self._await(adapter.send(_chat(address), inert(text), metadata=mark_confidential()))
+        else:
+            hermes_send(address, inert(text))
+
+    def send_file(self, address: str, name: str, content: str) -> None:
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, name)).write_text(content, encoding="utf-8")
+            if adapter := self._live(address):
+                self._await(_send_document(adapter, _chat(address), path))
+            elif hermes_send(address, f"{path.stem}\nMEDIA:{path}").get("warnings"):
+                raise TakesNoFiles("the chat takes no files")
+
+    def _await(self, sending: Coroutine[Any, Any, Any]) -> None:
+        from gateway.platforms.base import classify_send_error
+
+        future = asyncio.run_coroutine_threadsafe(sending, self._loop)
+        try:
+            result = future.result(_PATIENCE)
+        except TimeoutError:
+            future.cancel()
+            raise SendFailed(_REASONS["transient"], may_have_arrived=True) from None
+        if not result.success:
+            error_text = str(result.error).lower()
+            reason = _REASONS.get(
+                result.error_kind or classify_send_error(None, error_text), "it was refused"
+            )
+            raise SendFailed(reason, may_have_arrived="timed out" in error_text or "timeout" in error_text)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run a reply on the loop, from any thread, without waiting for it. A flood goes unanswered."""
+
+        def start() -> None:
+            if len(self._tasks) >= _MOST_TASKS:
+                work.close()
+                return
+            self._tasks.add(task := self._loop.create_task(work))
+            task.add_done_callback(self._tasks.discard)
+
+        self._loop.call_soon_threadsafe(start)
+
+
+def _chat(address: str) -> str:
+    return address.partition(":")[2]
+
+
+async def _send_document(adapter: Any, chat_id: str, path: Path) -> Any:
+    from gateway.platforms.base import BasePlatformAdapter, SendResult
+
+    if type(adapter).send_document is BasePlatformAdapter.send_document:
+        raise TakesNoFiles("the chat takes no files")
+
+    # When an upload fails, Hermes sends a notice instead, and reports the notice's success as the file's.
+    async def fail_instead(send_notice: Any, *args: Any, **kwargs: Any) -> Any:
+        return SendResult(success=False) if str(path) in args else await send_notice(*args, **kwargs)
+
+    undo = wrap(adapter, "_send_media_fallback_notice", fail_instead)
+    try:
+        return await adapter.send_document(
+            chat_id, str(path), file_name=path.name, metadata=mark_confidential()
+        )
+    finally:
+        undo()
+
+
+def hermes_send(address: str, text: str) -> dict[str, Any]:
+    from tools.environments.local import served_profile_child_env
+
+    try:
+        done = subprocess.run(
+            [sys.executable, "-m", "hermes_cli.main", "send", "--to", address, "--json"],
+            input=text,
+            env={
+                **served_profile_child_env(target_home=hermes_home(), inherit_credentials=True),
+                "PYTHONUTF8": "1",
+            },
+            capture_output=True,
+            encoding="utf-8",
+            timeout=_PATIENCE,
+        )
+    except subprocess.TimeoutExpired:
+        raise SendFailed("`hermes send` did not answer", may_have_arrived=True) from None
+    with suppress(ValueError):
+        result: dict[str, Any] = json.loads(done.stdout[done.stdout.index("{") :])
+        if result.get("success") and not result.get("skipped"):
+            return result
+    raise SendFailed(f"{platform_of(address)} is not connected, and `hermes send` failed")

@@ -1,0 +1,1 @@
+"""The passage played for the owner, on a copy of their watch."""

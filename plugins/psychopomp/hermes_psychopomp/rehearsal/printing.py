@@ -1,0 +1,48 @@
+"""A rehearsal as plain text."""
+
+from collections.abc import Sequence
+
+from ..owner.requests import section
+from ..watch.rehearsal import Message, Passage, Rehearsal
+from ..watch.wording import listed
+
+
+def _addressees(messages: Sequence[Message]) -> str:
+    return listed([f"{m.to} ({m.address})" if m.address else m.to for m in messages])
+
+
+def rehearsal(rehearsal: Rehearsal, up_to: int | None = None) -> str:
+    last = rehearsal.days[-1].day
+    today = last if up_to is None else up_to
+    filled = 13 * today // last
+    parts = [
+        f"☤ Rehearsal: day {today} of silence\n{'●' * filled}{'○' * (13 - filled)}",
+        " ".join(rehearsal.notes),
+    ]
+    parts += [
+        f"Day {day.day}, to {_addressees(day.messages)}:\n{day.messages[0].text}"
+        for day in rehearsal.days
+        if day.messages and day.day <= today
+    ]
+    if today == last:
+        parts.append(f"Now play {rehearsal.witness}. Send: /psychopomp confirm {rehearsal.code}")
+    return "\n\n".join(parts)
+
+
+def passage(passage: Passage) -> str:
+    def line(message: Message) -> str:
+        to = _addressees([message])
+        if message.kind == "book":
+            return f"Your Book goes to {to}."
+        if message.kind != "letter":
+            return f"Word of the confirmation goes to {to}."
+        way = f"to {to}, to pass on" if message.role == "witness" else f"to {message.address}"
+        return f"Your letter to {message.envelope} goes {way}."
+
+    return "\n\n".join(
+        [
+            f"☤ Rehearsal: the code is right, and Hermes answers:\n{passage.reply}",
+            section(f"By day {passage.day}", [line(message) for message in passage.messages]),
+            "That is the whole passage. Nothing was sent, and no letter was opened.",
+        ]
+    )

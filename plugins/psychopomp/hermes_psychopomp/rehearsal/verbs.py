@@ -1,0 +1,25 @@
+"""The verbs of the rehearsal."""
+
+from ..owner.printing import next_step
+from ..owner.requests import Reply, Verb
+from ..owner.service import Service
+from . import printing
+
+HELP = """\
+/psychopomp rehearse: see the passage in 20 seconds, then confirm CODE"""
+
+
+def _rehearse(service: Service, _: str) -> Reply:
+    rehearsal = service.rehearse()
+    return Reply(printing.rehearsal(rehearsal), is_confidential=True, rehearsal=rehearsal)
+
+
+def _confirm(service: Service, code: str) -> str:
+    passage = service.confirm_rehearsal(code)
+    return f"{printing.passage(passage)}\n\n{next_step(service.status())}".strip()
+
+
+VERBS: dict[str, Verb] = {
+    "rehearse": (None, _rehearse),
+    "confirm": ("CODE", _confirm),
+}

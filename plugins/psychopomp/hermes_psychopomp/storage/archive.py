@@ -1,0 +1,68 @@
+"""Everything worth keeping, as one JSON document: the format of a backup, and of the spare copy."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from ..book.pages import Page
+from ..watch.state import Chat, Envelope, SealingKey, State, Witness, new_id
+
+
+@dataclass
+class Letter:
+    envelope: Envelope
+    sealed: str
+
+
+@dataclass
+class Person:
+    name: str
+    chat: Chat
+
+    def as_witness(self) -> Witness:
+        return Witness(new_id(), self.name, self.chat)
+
+
+@dataclass
+class LockedKeys:
+    """The private keys in a Fernet token, under a key that scrypt derives from the passphrase."""
+
+    salt: str
+    token: str
+
+
+@dataclass
+class Archive:
+    format: Literal["psychopomp"]
+    version: Literal[1]
+    name: str = ""
+    chats: list[Chat] = field(default_factory=list)
+    witnesses: list[Person] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)
+    letters: list[Letter] = field(default_factory=list)
+    key: SealingKey | None = None
+    removed: list[str] = field(default_factory=list)
+    private_keys: LockedKeys | None = None
+
+
+ARCHIVE = TypeAdapter(Archive)
+
+
+def archive_of(state: State, pages: list[Page], sealed: dict[str, str]) -> Archive:
+    """No code, invitation or count is in it."""
+
+    def unproved(chat: Chat) -> Chat:
+        return Chat(chat.address, chat.identity)
+
+    return Archive(
+        "psychopomp",
+        1,
+        state.name,
+        [unproved(chat) for chat in state.chats],
+        [Person(witness.name, unproved(witness.chat)) for witness in state.witnesses if witness.chat],
+        pages,
+        [Letter(envelope, sealed.get(envelope.id, "")) for envelope in state.envelopes],
+        state.key,
+        state.removed,
+    )
