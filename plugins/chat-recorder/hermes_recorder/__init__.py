@@ -2,14 +2,19 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import cli
 from ._shared.adapters import on_every_adapter
 from ._shared.failures import never_raises
 from ._shared.host import PluginContext, require_host
 
 if TYPE_CHECKING:
-    from .recorder import Recorder
+    from .platforms.recorder import Recorder
+
+__all__ = ["PLUGIN_ID", "register"]
+__path__.append(str(Path(__file__).with_name("_compat")))
 
 PLUGIN_ID = "chat_recorder"
 _HOOKS = ("pre_gateway_dispatch", "gateway_platform_event", "pre_llm_call", "post_llm_call")
@@ -22,7 +27,7 @@ def register(ctx: PluginContext) -> None:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
     ctx.on_unload(recorder.close)
-    ctx.register_cli_command("chat-recorder", "Show what the chat recorder keeps", _add_arguments, _status)
+    ctx.register_cli_command("chat-recorder", "Show what the chat recorder keeps", cli.add_arguments, cli.run)
 
 
 class _OnFirstUse:
@@ -35,7 +40,7 @@ class _OnFirstUse:
     def get(self) -> "Recorder":
         with self._lock:
             if self._recorder is None:
-                from .recorder import Recorder
+                from .platforms.recorder import Recorder
 
                 self._recorder = Recorder()
             return self._recorder
@@ -51,18 +56,3 @@ class _OnFirstUse:
     def close(self) -> None:
         if self._recorder:
             self._recorder.close()
-
-
-def _add_arguments(parser: Any) -> None:
-    parser.add_argument(
-        "action",
-        nargs="?",
-        choices=["status"],
-        help="where the vault is, what it holds, what has failed and what is being captured",
-    )
-
-
-def _status(_: Any) -> int:
-    from .status import print_status
-
-    return print_status()

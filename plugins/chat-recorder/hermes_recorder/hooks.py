@@ -8,13 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import events, perception
+from . import host
 from ._shared.caller import current_caller
+from ._shared.former import moved
 from ._shared.words import words_of
-from .archive import Archive
-from .link import Link
+from .media import prompts
 from .messages import Chat, Message, now
-from .observer import Observer
+from .platforms import events
+from .platforms.connection import Connection
+from .platforms.observer import Observer
+from .recording.intake import Intake
+
+__getattr__ = moved(__name__, "Hooks")
 
 _REMEMBERED = 256
 _CHANGES = ("message_edited", "message_deleted")
@@ -32,25 +37,36 @@ class _Arrival:
     recordings: list[str]
 
 
-class Hooks:
+class GatewayHooks:
     def __init__(
-        self, archive: Archive, observer: Observer, link_to: Callable[[str], Link], capture: dict[str, str]
+        self,
+        intake: Intake,
+        observer: Observer,
+        connection_to: Callable[[str], Connection],
+        capture: dict[str, str],
     ) -> None:
-        self._archive, self._observer, self._link_to, self._capture = archive, observer, link_to, capture
+        self._intake, self._observer, self._connection_to, self._capture = (
+            intake,
+            observer,
+            connection_to,
+            capture,
+        )
         self._arrivals: deque[_Arrival] = deque(maxlen=_REMEMBERED)
         self._sessions: OrderedDict[str, tuple[Chat, Message | None]] = OrderedDict()
         """Each session's chat, and the message that its turn answers."""
 
     def pre_gateway_dispatch(self, event: Any, **_: Any) -> None:
-        link = self._link_to(events.value_of(event.source.platform))
+        connection = self._connection_to(events.value_of(event.source.platform))
         # Inside a turn, an event without an id is Hermes's own: a retry, or the next step of a goal.
-        if self._observer.has_seen(event, link) or (self._observer.trigger.get() and not event.message_id):
+        if self._observer.has_seen(event, connection) or (
+            self._observer.trigger.get() and not event.message_id
+        ):
             return
-        messages, files = events.messages_of(event, link), events.read_by_hermes(event)
-        self._archive.media.claimed(files)
+        messages, files = events.messages_of(event, connection), events.read_by_hermes(event)
+        self._intake.media.claimed(files)
         for message in messages:
-            self._archive.add(message)
-        if not self._is_observed(link.platform):
+            self._intake.add(message)
+        if not self._is_observed(connection.platform):
             recordings = [
                 path for path, _, kind in events.files_of(event) if kind == "voice" and path in files
             ]
@@ -64,7 +80,7 @@ class Hooks:
             return
         edited_at = payload.get("edited_at")
         change = Message(
-            self._link_to(platform).chat(payload["chat_id"]),
+            self._connection_to(platform).chat(payload["chat_id"]),
             payload["message_id"],
             datetime.fromisoformat(edited_at) if edited_at else now(),
             text=payload.get("text") or "",
@@ -72,7 +88,7 @@ class Hooks:
             change="edited" if event_type == "message_edited" else "deleted",
             needs_original=True,
         )
-        self._archive.add(change)
+        self._intake.add(change)
 
     def pre_llm_call(
         self, session_id: str, user_message: object, platform: str, sender_id: str, **_: Any
@@ -82,7 +98,7 @@ class Hooks:
         prompt = words_of(user_message)
         chat = self._sessions.pop(session_id, (None, None))[0]
         if chat_id := current_caller(platform).chat_id:
-            chat = self._link_to(platform).chat(chat_id)
+            chat = self._connection_to(platform).chat(chat_id)
         arrival = self._take_arrival(platform, chat, sender_id, prompt)
         if arrival:
             chat = arrival.message.chat
@@ -95,11 +111,8 @@ class Hooks:
     def post_llm_call(self, session_id: str, assistant_response: str, platform: str, **_: Any) -> None:
         if platform != "subagent" and (trigger := self._observer.trigger.get()):
             trigger.answer = (assistant_response or "").strip()
-        if session := self._sessions.get(session_id):
-            from gateway.response_filters import is_intentional_silence_response
-
-            if not is_intentional_silence_response(assistant_response):
-                self._archive.add(self._reply(*session, assistant_response))
+        if (session := self._sessions.get(session_id)) and not host.is_silence(assistant_response):
+            self._intake.add(self._reply(*session, assistant_response))
 
     def _is_observed(self, platform: str) -> bool:
         return self._capture.get(platform) in ("native", "adapter")
@@ -123,14 +136,14 @@ class Hooks:
 
     def _take_words(self, arrival: _Arrival, prompt: str) -> None:
         names = [Path(path).name for path in arrival.recordings]
-        words = perception.descriptions_in(prompt)
+        words = prompts.descriptions_in(prompt)
         if names:
-            words |= perception.transcripts_in(prompt, names, arrival.text, *arrival.surroundings)
+            words |= prompts.transcripts_in(prompt, names, arrival.text, *arrival.surroundings)
         for path in arrival.files:
-            self._archive.media.released(path, words.get(Path(path).name))
+            self._intake.media.released(path, words.get(Path(path).name))
 
     def _reply(self, chat: Chat, answered: Message | None, text: str) -> Message:
-        time, link = now(), self._link_to(chat.platform)
+        time, connection = now(), self._connection_to(chat.platform)
         reply = Message(chat, f"out:{time.isoformat()}", time, "reply", text, is_unique=True)
-        reply = replace(reply, find_sender=partial(link.look_up, link.bot_name, chat.id))
+        reply = replace(reply, find_sender=partial(connection.look_up, connection.bot_name, chat.id))
         return replace(reply, reply_to=answered.id, thread=answered.thread) if answered else reply

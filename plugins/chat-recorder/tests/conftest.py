@@ -2,7 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from hermes_recorder.archive import Archive
+from hermes_recorder import host
+from hermes_recorder.recording.intake import Intake
 from hermes_recorder.settings import read
 
 
@@ -12,27 +13,29 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def open_archive(root):
-    """Opens an archive without Hermes. Each call is another run of the gateway."""
+def open_intake(root):
+    """Opens an intake without Hermes. Each call is another run of the gateway."""
     with ExitStack() as stack:
 
         def opened(report=lambda _: None, **settings):
             chosen = read(
                 {"plugins": {"chat_recorder": {"vault_root": str(root), "timezone": "UTC", **settings}}}
             )
-            return stack.enter_context(closing(Archive(lambda: chosen, report)))
+            return stack.enter_context(
+                closing(Intake(lambda: chosen, report, lambda *file: host.read_words(*file)))
+            )
 
         yield opened
 
 
 @pytest.fixture
-def record(open_archive):
+def record(open_intake):
     """Records messages in a run of their own."""
 
     def recorded(*messages, **settings):
-        archive = open_archive(**settings)
+        intake = open_intake(**settings)
         for message in messages:
-            archive.add(message)
-        assert archive.flush(60)
+            intake.add(message)
+        assert intake.flush(60)
 
     return recorded

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hermes_recorder.markup import PLACEHOLDER
 from hermes_recorder.messages import Chat, Message
-from hermes_recorder.sections import Outcome
+from hermes_recorder.vault.markup import PLACEHOLDER
+from hermes_recorder.vault.sections import Outcome
 from shared.testing.servers import wait_for
 
 SETTINGS = "plugins.entries.chat_recorder.settings"

@@ -1,0 +1,3 @@
+from .platforms.connection import Connection
+
+Link = Connection

@@ -1,0 +1,1 @@
+from .platforms.recorder import Recorder as Recorder

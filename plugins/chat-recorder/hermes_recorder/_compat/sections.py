@@ -1,0 +1,14 @@
+from .vault.sections import FORMAT as FORMAT
+from .vault.sections import Outcome as Outcome
+from .vault.sections import Section as Section
+from .vault.sections import address_in_frontmatter as address_in_frontmatter
+from .vault.sections import block_id_of as block_id_of
+from .vault.sections import digest as digest
+from .vault.sections import embed as embed
+from .vault.sections import frontmatter as frontmatter
+from .vault.sections import key_of as key_of
+from .vault.sections import parse as parse
+from .vault.sections import remark as remark
+from .vault.sections import render as render
+from .vault.sections import stage_after as stage_after
+from .vault.sections import wording as wording

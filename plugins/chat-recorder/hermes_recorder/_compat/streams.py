@@ -1,0 +1,5 @@
+import sys
+
+from .platforms import streams
+
+sys.modules[__name__] = streams

@@ -1,0 +1,73 @@
+"""What the recorder asks of Hermes: speech to text, vision, and which replies are silent."""
+
+import asyncio
+import base64
+import importlib
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ._shared.redact import redact
+from .media.prompts import FAILED
+from .messages import Words, privacy
+
+_PROMPT = (
+    "Describe this image in two to four sentences. If it shows any text, then write a line that says only "
+    "TEXT: and copy that text exactly below it."
+)
+_OCR_MARKER = re.compile(r"^\W*TEXT:\W*?(?:$| )", re.MULTILINE)
+
+
+def is_silence(response: str) -> bool:
+    """Whether the agent chose not to answer."""
+    from gateway.response_filters import is_intentional_silence_response
+
+    return bool(is_intentional_silence_response(response))
+
+
+def warm_up() -> None:
+    """Import the speech client. That can set off a full garbage collection, which pauses every thread."""
+    with suppress(Exception):  # The first transcription says what is wrong.
+        from tools.transcription_tools import is_stt_enabled
+
+        if is_stt_enabled():
+            importlib.import_module("openai")  # First, in case another thread is halfway through it.
+            importlib.import_module("openai.resources")
+
+
+async def read_words(kind: str, name: str, content: bytes) -> Words:
+    """Have Hermes transcribe a recording or describe an image."""
+    try:
+        if kind == "voice":
+            return await asyncio.to_thread(_transcribe, Path(name).suffix or ".ogg", content)
+        return await _describe(content)
+    except Exception as error:
+        return Words(failure=privacy.reason_for(error))
+
+
+def _transcribe(extension: str, content: bytes) -> Words:
+    from tools.transcription_tools import transcribe_audio
+
+    with TemporaryDirectory() as folder:
+        # Telegram's name for Ogg is one that Hermes does not accept.
+        recording = Path(folder, "recording" + (".ogg" if extension == ".oga" else extension))
+        recording.write_bytes(content)
+        result = transcribe_audio(str(recording))
+    return Words(str(result.get("transcript") or "")) if result.get("success") else _failure(result)
+
+
+async def _describe(content: bytes) -> Words:
+    from tools.vision_tools import vision_analyze_tool
+
+    # With a sandboxed terminal Hermes reads no path outside its cache. It finds the real type by itself.
+    address = f"data:image/jpeg;base64,{base64.b64encode(content).decode()}"
+    result = json.loads(await vision_analyze_tool(image_url=address, user_prompt=_PROMPT))
+    if not result.get("success"):
+        return _failure(result)
+    return Words(*_OCR_MARKER.split(str(result.get("analysis") or ""), maxsplit=1))
+
+
+def _failure(result: dict[str, object]) -> Words:
+    return Words(failure=redact(str(result.get("error") or FAILED.failure)))

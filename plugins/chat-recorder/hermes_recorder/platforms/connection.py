@@ -1,0 +1,76 @@
+"""One connected platform: listening to it, and asking it things from the recorder's threads."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar, TypeAlias
+
+from ..messages import Chat, Fetch, Message, real_title
+
+Record: TypeAlias = Callable[[Callable[[], Message | None]], object]
+"""Takes a way to read a message, and records it. It never raises, and does not wait."""
+
+_LOOKUP_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Connection:
+    """Without an adapter, as under isolation, every answer is unknown.
+
+    A platform's module overrides what its platform can do better.
+    """
+
+    is_native: ClassVar[bool] = False
+    """Whether ``listen`` hears every message. Hermes's event for a message it has heard is passed over."""
+
+    platform: str
+    adapter: Any = None
+    loop: asyncio.AbstractEventLoop | None = None
+    native: Any = None
+    """The platform's own client, where Hermes hands it to plugins."""
+
+    def listen(self, record: Record) -> Callable[[], None]:
+        """Pass ``record`` a way to read each of the platform's own events. Returns the undo."""
+        return lambda: None
+
+    def refine(self, event: Any, messages: list[Message]) -> list[Message]:
+        """Improve on the messages that ``events.messages_of`` has read from one of Hermes's events."""
+        return messages
+
+    def authorization(self, user_id: str, chat_type: str, chat_id: str) -> Callable[[], bool | None]:
+        """Whether Hermes admits a sender. It has no public way to ask."""
+        check = getattr(self.adapter, "_is_sender_authorized", None)
+        return partial(check, user_id, chat_type, chat_id) if check else lambda: None
+
+    def chat(self, chat_id: str) -> Chat:
+        return Chat(self.platform, chat_id, find_title=partial(self.look_up, self.title, chat_id))
+
+    async def title(self, chat_id: str) -> str:
+        return real_title((await self.adapter.get_chat_info(chat_id)).get("name"), chat_id)
+
+    async def bot_name(self, chat_id: str) -> str:
+        return ""
+
+    def refetch(self, fields: Mapping[str, str]) -> Fetch | None:
+        """How to download a file again, given its section's fields."""
+        return None
+
+    def look_up(self, question: Callable[..., Coroutine[Any, Any, str]], *about: str) -> str:
+        """Wait for a name from the gateway's loop. No name is worth holding up or losing a message."""
+        if self.loop and self.loop.is_running():
+            answer = asyncio.run_coroutine_threadsafe(question(*about), self.loop)
+            with suppress(Exception):
+                return answer.result(_LOOKUP_SECONDS)
+            answer.cancel()
+        return ""
+
+    def fetch(self, download: Callable[..., Coroutine[Any, Any, bytes]], *about: Any) -> Fetch:
+        """A platform's client works only on the gateway's loop."""
+
+        def on_gateway_loop() -> Awaitable[bytes]:
+            assert self.loop
+            return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(download(*about), self.loop))
+
+        return on_gateway_loop

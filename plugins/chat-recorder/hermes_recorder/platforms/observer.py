@@ -1,0 +1,186 @@
+"""Observing live adapters. Every wrapper is on one instance, passes everything through and can be undone."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet, WeakValueDictionary
+
+from .._shared.adapters import wrap
+from .._shared.failures import never_raises
+from .._shared.host import config_value
+from ..media import prompts
+from ..messages import Message
+from ..recording.intake import Intake
+from . import events
+from .connection import Connection
+from .outbound import Outbound, Trigger
+
+_IDS_REMEMBERED = 4096
+
+
+class Observer:
+    def __init__(self, intake: Intake) -> None:
+        self.trigger: ContextVar[Trigger | None] = ContextVar("trigger", default=None)
+        self._intake = intake
+        self._outbound = Outbound(intake.add, self.trigger)
+        self._observed: WeakSet[Any] = WeakSet()
+        # The undos refer to their adapter. Kept on it, they let a replaced adapter be freed.
+        self._undos = f"_chat_recorder_undos_{id(self)}"
+        self._seen_events: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
+        self._guards: dict[str, Callable[..., Any]] = {}
+
+    def observe(self, connection: Connection) -> None:
+        """Start on an adapter, or start again after it has reconnected."""
+        adapter = connection.adapter
+        self._release(adapter)
+        undos = self._outbound.observe(connection) + self._wrap_all(
+            adapter,
+            handle_message=partial(self._around_message, connection),
+            _enqueue_text_event=partial(self._around_batching, connection),
+            on_processing_start=partial(self._around_turn_start, connection),
+            on_processing_complete=partial(self._around_turn_end, connection),
+            disconnect=self._around_disconnect,
+        )
+        self._hold(adapter, undos)
+        undos.append(connection.listen(partial(self._quietly, self._record_native)))
+        gateway = getattr(adapter, "gateway_runner", None)
+        if gateway is not None and gateway not in self._observed:
+            undos = self._wrap_all(
+                gateway, _transcribe_one_clip=self._around_clip, _enrich_inbound_images=self._around_images
+            )
+            self._hold(gateway, undos)
+
+    def has_seen(self, event: Any, connection: Connection) -> bool:
+        return id(event) in self._seen_events or self._key(event, connection) in self._seen_ids
+
+    def close(self) -> None:
+        for instance in list(self._observed):
+            self._release(instance)
+        self._outbound.streams.finish()
+
+    def _quietly(self, step: Callable[..., Any], *args: Any) -> Any:
+        """Run a step without ever disturbing Hermes. Each logs its own outage."""
+        name = step.__name__
+        if name not in self._guards:
+            self._guards[name] = never_raises(step, f"chat-recorder's {name}")
+        return self._guards[name](*args)
+
+    @staticmethod
+    def _wrap_all(instance: Any, **arounds: Callable[..., Any]) -> list[Callable[[], None]]:
+        return [wrap(instance, name, around) for name, around in arounds.items() if hasattr(instance, name)]
+
+    def _hold(self, instance: Any, undos: list[Callable[[], None]]) -> None:
+        setattr(instance, self._undos, undos)
+        self._observed.add(instance)
+
+    def _release(self, instance: Any) -> None:
+        self._observed.discard(instance)
+        for undo in vars(instance).pop(self._undos, ()):
+            undo()
+
+    @staticmethod
+    def _key(event: Any, connection: Connection) -> tuple[str, str]:
+        return f"{connection.platform}:{event.source.chat_id}", str(event.message_id)
+
+    def _add(self, message: Message) -> None:
+        self._seen_ids[message.chat.address, message.id] = None
+        if len(self._seen_ids) > _IDS_REMEMBERED:
+            self._seen_ids.popitem(last=False)
+        self._intake.add(message)
+
+    def _record_native(self, read: Callable[[], Message | None]) -> None:
+        if message := read():
+            self._add(message)
+
+    def _record_event(self, connection: Connection, event: Any) -> None:
+        is_native = connection.is_native and self.has_seen(event, connection)
+        if not (event.internal or is_native or id(event) in self._seen_events):
+            self._seen_events[id(event)] = event
+            for message in events.messages_of(event, connection):
+                self._add(message)
+
+    def _leave_files_to_hermes(self, connection: Connection, event: Any) -> None:
+        media = self._intake.media
+        media.claimed(events.read_by_hermes(event))
+        if connection.platform == "telegram" and (sticker := getattr(event.raw_message, "sticker", None)):
+            media.described(sticker.file_unique_id, prompts.sticker_description(event.text))
+
+    def _around_batching(self, connection: Connection, enqueue: Any, event: Any) -> Any:
+        self._quietly(self._record_event, connection, event)
+        return enqueue(event)
+
+    async def _around_message(
+        self, connection: Connection, handle: Any, event: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        self._quietly(self._leave_files_to_hermes, connection, event)
+        self._quietly(self._record_event, connection, event)
+        token = self.trigger.set(self._quietly(_trigger, connection, event))
+        try:
+            return await handle(event, *args, **kwargs)
+        finally:
+            self.trigger.reset(token)
+
+    def _around_turn_start(self, connection: Connection, start: Any, event: Any) -> Any:
+        # A queued message runs in a task that was started for an earlier one.
+        earlier, trigger = self.trigger.get(), self._quietly(_trigger, connection, event)
+        if earlier and trigger and earlier.task is trigger.task:
+            trigger.queued_behind = earlier.queued_behind or earlier.message_id
+        self.trigger.set(trigger)
+        return start(event)
+
+    def _around_turn_end(
+        self, connection: Connection, end: Any, event: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        self._quietly(self._end_turn, connection, event)
+        return end(event, *args, **kwargs)
+
+    def _end_turn(self, connection: Connection, event: Any) -> None:
+        if trigger := self.trigger.get():
+            self._outbound.streams.finish(trigger)
+        # A gateway that is still starting puts the message aside, and takes it up again later.
+        if not getattr(connection.adapter.gateway_runner, "_startup_restore_in_progress", False):
+            for path in events.read_by_hermes(event):
+                self._intake.media.released(path)
+
+    async def _around_disconnect(self, disconnect: Any, *args: Any, **kwargs: Any) -> Any:
+        # The gateway ends with os._exit, which waits for no thread.
+        await asyncio.to_thread(self._intake.flush, 1)
+        return await disconnect(*args, **kwargs)
+
+    async def _around_clip(self, transcribe: Any, path: str, *args: Any, **kwargs: Any) -> Any:
+        result = await transcribe(path, *args, **kwargs)
+        self._quietly(self._take_transcript, path, result)
+        return result
+
+    async def _around_images(self, enrich: Any, *args: Any, **kwargs: Any) -> Any:
+        prompt = await enrich(*args, **kwargs)
+        self._quietly(self._take_descriptions, prompt, kwargs.get("image_paths") or args[-1])
+        return prompt
+
+    def _take_transcript(self, path: str, result: tuple[str | None, str]) -> None:
+        self._intake.media.released(path, prompts.clip_result(path, *result))
+
+    def _take_descriptions(self, prompt: str, paths: list[str]) -> None:
+        descriptions = prompts.descriptions_in(prompt)
+        for path in paths:
+            self._intake.media.released(path, descriptions.get(Path(path).name))
+
+
+def _trigger(connection: Connection, event: Any) -> Trigger:
+    source, command = event.source, event.get_command() or ""
+    if alias := command and config_value("quick_commands", command, "target"):
+        command = str(alias).strip().lstrip("/").partition(" ")[0].lower()
+    chat_id = str(source.chat_id)
+    is_authorized = connection.authorization(str(source.user_id or ""), str(source.chat_type), chat_id)
+    return Trigger(
+        chat_id,
+        str(event.message_id or ""),
+        command,
+        (lambda: True) if event.internal else is_authorized,
+        asyncio.current_task(),
+    )

@@ -1,0 +1,133 @@
+"""Reading a message from one of Telegram's updates."""
+
+import mimetypes
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from ...messages import LONGEST_TURN, Attachment, Kind, Message, kind_of, privacy
+
+if TYPE_CHECKING:
+    from . import TelegramConnection
+
+_SHORTEST_SPLIT_PART = 2000
+_SPLIT_GAP = timedelta(seconds=10)
+# An animation is a document too, so the order matters.
+_FILES: tuple[tuple[str, Kind, str], ...] = (
+    ("photo", "image", "photo.jpg"),
+    ("sticker", "image", "sticker.webp"),
+    ("voice", "voice", "voice.ogg"),
+    ("audio", "voice", "audio.mp3"),
+    ("video", "video", "video.mp4"),
+    ("video_note", "video", "video.mp4"),
+    ("animation", "video", "animation.mp4"),
+    ("document", "file", ""),
+)
+_NAMED_ONLY = ("story", "game", "invoice", "paid_media", "checklist", "giveaway")
+
+
+class Reader:
+    def __init__(self, connection: "TelegramConnection") -> None:
+        self._connection = connection
+        self._unfinished_letters: dict[tuple[str, str], Message] = {}
+
+    def message_in(self, update: Any) -> Message | None:
+        edited = update.edited_message or update.edited_channel_post
+        raw = edited or update.message or update.channel_post
+        if raw is None or (raw.from_user and raw.from_user.id == self._connection.native.bot.id):
+            return None
+        kind, attachment = self._file_of(raw)
+        text = _text_of(raw)
+        if not (text or attachment):
+            return None  # Someone joined, a message was pinned, and the like.
+        chat_type = {"private": "dm", "channel": "channel"}.get(raw.chat.type, "group")
+        author = raw.from_user or raw.sender_chat or raw.chat
+        replied = raw.reply_to_message
+        message = Message(
+            replace(
+                self._connection.chat(str(raw.chat.id)),
+                title=raw.chat.effective_name or "",
+                is_direct=chat_type == "dm",
+            ),
+            str(raw.message_id),
+            (edited and raw.edit_date) or raw.date,
+            "location" if raw.location else kind,
+            text,
+            str(author.id),
+            (raw.sender_chat.effective_name if raw.sender_chat else author.full_name) or "",
+            reply_to=str(replied.message_id) if replied and not replied.forum_topic_created else "",
+            thread=str(raw.message_thread_id) if raw.is_topic_message else "",
+            album=raw.media_group_id or "",
+            attachment=None if edited else attachment,
+            change="edited" if edited else "",
+            is_authorized=self._connection.authorization(str(author.id), chat_type, str(raw.chat.id)),
+        )
+        is_private = self._continues_letter(message) or self._is_forwarded_from_bot(raw)
+        return privacy.withheld(message) if is_private else message
+
+    def _is_forwarded_from_bot(self, raw: Any) -> bool:
+        """It is in the vault already, unless it was confidential."""
+        author = getattr(raw.forward_origin, "sender_user", None)
+        return bool(author and author.id == self._connection.native.bot.id)
+
+    def _continues_letter(self, message: Message) -> bool:
+        """Telegram splits a long command, and only the first part shows that its words are private."""
+        writer = message.chat.id, message.sender_id
+        earlier = self._unfinished_letters.pop(writer, None)
+        continues = earlier is not None and message.time - earlier.time <= _SPLIT_GAP
+        if len(message.text) >= _SHORTEST_SPLIT_PART and (
+            continues or privacy.holds_private_words(message.text)
+        ):
+            self._unfinished_letters[writer] = privacy.withheld(message)
+        return continues
+
+    def _file_of(self, raw: Any) -> tuple[Kind, Attachment | None]:
+        for attribute, kind, usual_name in _FILES:
+            if file := getattr(raw, attribute):
+                file = file[-1] if attribute == "photo" else file
+                mime = getattr(file, "mime_type", None) or ""
+                kind = kind_of(mime) if attribute == "document" else kind
+                name = getattr(file, "file_name", None) or usual_name
+                name = name or f"file{mimetypes.guess_extension(mime) or ''}"
+                is_moving = attribute == "sticker" and (file.is_animated or file.is_video)
+                if is_moving:
+                    name = "sticker.webm" if file.is_video else "sticker.tgs"
+                is_for_hermes = (kind == "image" or attribute == "voice") and self._wakes_agent(raw)
+                seconds = str(file.to_dict().get("duration") or "")
+                return kind, Attachment(
+                    name,
+                    self._connection.file(file.file_id),
+                    file.file_size or 0,
+                    {"mime": mime, "duration_sec": seconds, "file_id": file.file_id},
+                    has_words=not is_moving,
+                    patience=LONGEST_TURN if is_for_hermes else 0,
+                    token=file.file_unique_id if attribute == "sticker" else "",
+                )
+        return "text", None
+
+    def _wakes_agent(self, raw: Any) -> bool:
+        with suppress(AttributeError):
+            return raw.chat.type != "channel" and bool(self._connection.adapter._should_process_message(raw))
+        return True
+
+
+def _text_of(raw: Any) -> str:
+    lines = [raw.text or raw.caption]
+    lines += [f"({entity.url})" for entity in raw.entities or raw.caption_entities if entity.url]
+    if raw.sticker:
+        lines.append(raw.sticker.emoji)
+    if raw.venue:
+        lines += [raw.venue.title, raw.venue.address]
+    if raw.location:
+        lines += [f"latitude: {raw.location.latitude}", f"longitude: {raw.location.longitude}"]
+    if contact := raw.contact:
+        lines.append(
+            " ".join(filter(None, ("Contact:", contact.first_name, contact.last_name, contact.phone_number)))
+        )
+    if raw.poll:
+        lines += [f"Poll: {raw.poll.question}", *(f"- {option.text}" for option in raw.poll.options)]
+    if raw.dice:
+        lines.append(f"{raw.dice.emoji} {raw.dice.value}")
+    lines += [f"({name.replace('_', ' ')})" for name in _NAMED_ONLY if getattr(raw, name, None)]
+    return "\n".join(filter(None, lines))
