@@ -1,6 +1,8 @@
-"""``hermes bilinc``: its arguments. Hermes looks for these two functions by name, so they import nothing."""
+"""``hermes bilinc``: its arguments. Every ``hermes`` command loads this, so the rest is imported on use."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 
 def register_cli(parser: ArgumentParser) -> None:
@@ -44,6 +46,48 @@ def register_cli(parser: ArgumentParser) -> None:
 
 
 def bilinc_command(args: Namespace) -> int:
-    from .commands import run
+    from . import host
+    from ._shared.caller import current_caller
+    from ._shared.host import hermes_home, timezone
+    from ._shared.owners import refusal
+    from ._shared.settings import SettingsError
+    from .server.errors import BilincError
+    from .settings import SETTINGS_KEY
+    from .terminal.actions import CommandError, Commands
+    from .terminal.report import printable
 
-    return run(args)
+    try:
+        profile, settings = host.active_profile(hermes_home())
+        if denied := refusal(current_caller(), settings.owners, SETTINGS_KEY):
+            raise CommandError(denied)
+        commands = Commands(profile, timezone(), host.rewrite_builtin)
+        status: int = getattr(commands, args.verb or "status")(args)
+    except (CommandError, SettingsError, BilincError, OSError) as error:
+        print(f"bilinc: {printable(str(error))}", file=sys.stderr)
+        return 1
+    return status
+
+
+def set_up(config: dict[str, Any]) -> None:
+    """``hermes memory setup bilinc``: ask for the key, check it, and only then save anything."""
+    from . import host
+    from ._shared.host import secret
+    from ._shared.settings import SettingsError
+    from .server.account import KEY_VARIABLE, URL_VARIABLE, base_url
+    from .server.errors import BilincError
+    from .settings import PLUGIN_ID, current_settings
+    from .terminal.onboarding import ask_for_key, ask_for_settings
+
+    try:
+        settings = current_settings()
+        key = ask_for_key(base_url(secret(URL_VARIABLE)), secret(KEY_VARIABLE), host.ask_unseen)
+        answers = ask_for_settings(settings.recall_limit, settings.mirror_builtin)
+    except (SettingsError, BilincError) as error:
+        raise SystemExit(f"  Nothing was saved: {str(error).rstrip('.')}.") from None
+    except (KeyboardInterrupt, EOFError):
+        raise SystemExit("\n  Cancelled. Nothing was saved.") from None
+    if changed := {name: value for name, value in answers.items() if value != getattr(settings, name)}:
+        config["memory"][PLUGIN_ID] = (config["memory"].get(PLUGIN_ID) or {}) | changed
+    config["memory"]["provider"] = PLUGIN_ID
+    host.save(config, {KEY_VARIABLE: key})
+    print("\n  Bilinc is now Hermes's memory provider. Start a new session, or restart the gateway.\n")

@@ -11,21 +11,22 @@ from typing import Any
 
 from agent.memory_provider import MemoryProvider
 
-from . import hermes
+from . import host
 from ._shared.caller import Caller
 from ._shared.failures import never_raises
 from ._shared.host import hermes_home, is_isolated, require_host, timezone
 from ._shared.settings import SettingsError
-from .access import Access
-from .conversation import Conversation
-from .onboarding import set_up
-from .profile import Profile
-from .records import Json
-from .schemas import SYSTEM_PROMPT, tool_schemas
-from .settings import HOSTED_URL, KEY_VARIABLE, PLUGIN_ID, Settings, current_account, current_settings
-from .speech import OPENING, answered, concerns_last_words, handles_last_words, is_unattended, said
+from .cli import set_up
+from .server.account import HOSTED_URL, KEY_VARIABLE
+from .server.records import Json
+from .settings import PLUGIN_ID, Settings, current_account, current_settings
 from .tools import Tools, failure
-from .turn import Turn
+from .turns.access import Access
+from .turns.conversation import Conversation
+from .turns.profile import Profile
+from .turns.schemas import SYSTEM_PROMPT, tool_schemas
+from .turns.speech import OPENING, answered, concerns_last_words, handles_last_words, is_unattended, said
+from .turns.turn import Turn
 
 _PATIENCE_AT_EXIT = 3.0
 
@@ -92,9 +93,9 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
 
     def initialize(self, session_id: str, **opened_by: Any) -> None:
         self._session_id, self._opened_by = session_id, opened_by
-        caller = hermes.speaker(opened_by, None, False)
-        self._job = hermes.cron_job(session_id) if caller.origin == "cron" else None
-        self._profile, _ = hermes.active_profile(self._home)
+        caller = host.speaker(opened_by, None, False)
+        self._job = host.cron_job(session_id) if caller.origin == "cron" else None
+        self._profile, _ = host.active_profile(self._home)
         self._is_attended = caller.is_person
         self._guarded_catch_up(Profile.catch_up)
 
@@ -108,7 +109,7 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self, turn_number: int, message: str, author_id: object = None, author_is_bot: bool = False, **_: Any
     ) -> None:
         self._latest = None  # If the speaker cannot be told, the last one's rights must not linger.
-        self._latest = _Opening(self, hermes.speaker(self._opened_by, author_id, author_is_bot), message)
+        self._latest = _Opening(self, host.speaker(self._opened_by, author_id, author_is_bot), message)
         self._is_attended = self._latest.caller.is_person
         _opening.set(self._latest)
 
@@ -149,7 +150,7 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def shutdown(self) -> None:
         if self._profile and self._is_attended:
             self._guarded_catch_up(Profile.catch_up)
-            self._profile.courier.settle(_PATIENCE_AT_EXIT)
+            self._profile.sender.settle(_PATIENCE_AT_EXIT)
 
     def get_config_schema(self) -> list[Json]:
         key = {"key": "api_key", "description": "Bilinc API key", "env_var": KEY_VARIABLE, "url": HOSTED_URL}
@@ -168,21 +169,21 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def _this_opening(self, message: str) -> _Opening:
         if (opening := _opening.get(None)) and opening.provider is self:
             return opening
-        return self._latest or _Opening(self, hermes.speaker(self._opened_by, None, False), message)
+        return self._latest or _Opening(self, host.speaker(self._opened_by, None, False), message)
 
     def _turn_for(self, caller: Caller, message: str) -> Turn:
-        self._profile, settings = hermes.active_profile(self._home)
+        self._profile, settings = host.active_profile(self._home)
         self._conversation = self._conversation or self._load(Conversation())
         # Reading Hermes's allow-lists is slow, so their verdict on a speaker lasts for the conversation.
         if not (access := self._access.get((caller, settings))):
-            access = hermes.access_for(caller, self._job, self._profile, settings)
+            access = host.access_for(caller, self._job, self._profile, settings)
             self._access = {(caller, settings): access}
         if is_unattended(message):
             access = replace(access, may_write=False)
         return Turn(self._profile, settings, access, self._conversation, self._session_id)
 
     def _load(self, conversation: Conversation) -> Conversation:
-        read = never_raises(hermes.stored_conversation, "Reading this conversation's past for Bilinc")
+        read = never_raises(host.stored_conversation, "Reading this conversation's past for Bilinc")
         conversation.load(*(read(self._session_id) or ("", [])))
         return conversation
 
@@ -194,12 +195,12 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         words = said(str(self._job.get("prompt") or "") if self._job else message)
         if concerns_last_words(words) or concerns_last_words(opening.message[:OPENING]):
             return ""
-        return turn.recall(words, self._zone, hermes.is_blocked)
+        return turn.recall(words, self._zone, host.is_blocked)
 
     def _finish(self, user_content: str, assistant_content: str, messages: list[Json]) -> None:
         # By now a message with an image has had other plugins' context added to it, so take it as it came.
         opening = self._this_opening(user_content)
-        turn, words = opening.turn, said(hermes.typed_part(opening.message))
+        turn, words = opening.turn, said(host.typed_part(opening.message))
         reply = answered(assistant_content, opening.message)
         turn.conversation.record(words, reply, messages)
         try:

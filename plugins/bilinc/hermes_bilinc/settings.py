@@ -1,21 +1,17 @@
 """The settings under ``memory.bilinc``, and the two variables that say where Bilinc is."""
 
-import ipaddress
-import re
-from dataclasses import dataclass, field
-from functools import lru_cache
-from urllib.parse import urlsplit
+from dataclasses import dataclass
 
+from ._shared.former import moved
 from ._shared.host import secret
 from ._shared.owners import identities
-from ._shared.settings import SettingsError, choice, flag, load_settings, setting, whole_number
+from ._shared.settings import choice, flag, load_settings, setting, whole_number
+from .server.account import KEY_VARIABLE, URL_VARIABLE, Account, api_key, base_url
+
+__getattr__ = moved(__name__, "API_PATH", "HOSTED_URL")
 
 PLUGIN_ID = "bilinc"
 SETTINGS_KEY = "memory.bilinc"
-KEY_VARIABLE = "BILINC_API_KEY"
-URL_VARIABLE = "BILINC_BASE_URL"
-HOSTED_URL = "https://bilinc.space"
-API_PATH = "/api/cloud"
 
 
 @dataclass(frozen=True)
@@ -30,47 +26,9 @@ class Settings:
     owners: tuple[str, ...] = setting((), identities)
 
 
-@dataclass(frozen=True)
-class Account:
-    url: str
-    key: str = field(repr=False)
-
-
 def current_settings() -> Settings:
     return load_settings(Settings, PLUGIN_ID, SETTINGS_KEY)
 
 
 def current_account() -> Account:
     return Account(base_url(secret(URL_VARIABLE)), api_key(secret(KEY_VARIABLE)))
-
-
-def api_key(typed: str) -> str:
-    key = re.sub(rf"(?i)^(bearer\s+|{KEY_VARIABLE}\s*=\s*)", "", typed.strip()).strip("\"'")
-    if not key:
-        raise SettingsError(f"{KEY_VARIABLE} is not set. Run `hermes memory setup bilinc`.")
-    if not re.fullmatch(r"[!-~]+", key):
-        raise SettingsError(f"{KEY_VARIABLE} holds a space or a character that no key has. Paste it again.")
-    return key
-
-
-@lru_cache(maxsize=8)
-def base_url(typed: str) -> str:
-    """The server's address, without the API's path. Only a blank one means the hosted service."""
-    address = typed.strip() or HOSTED_URL
-    try:
-        url = urlsplit(address)
-        is_safe = url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.hostname or ""))
-        is_plain = url.hostname and url.port != 0 and not re.search(r"[\s@?#]", address)
-    except ValueError:
-        is_safe = is_plain = False
-    if not (is_safe and is_plain):
-        # The address is not quoted, because it may hold a password.
-        raise SettingsError(
-            f"{URL_VARIABLE} must be an https:// address (or http:// for localhost), "
-            "with no user name, query or fragment."
-        )
-    return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/').removesuffix(API_PATH)}"
-
-
-def _is_loopback(host: str) -> bool:
-    return host == "localhost" or ipaddress.ip_address(host).is_loopback

@@ -7,19 +7,19 @@ from datetime import tzinfo
 from typing import Literal, TypeVar
 
 from ._shared.settings import choice, number, whole_number
-from .access import Access
-from .conversation import Conversation
-from .courier import Queued
-from .delivery import Receipt
-from .errors import BilincError, Refused, refusal
-from .outbox import OutboxError, Write, provenance
-from .profile import Profile
-from .recall import Found
-from .records import Change, Json, text_of
-from .relevance import LONGEST_QUERY
-from .schemas import LONGEST_NAME, LONGEST_REASON, LONGEST_VALUE, MEMORY_TYPES, MOST_RESULTS
-from .spaces import CAPTURED, LONGEST_KEY, MIRRORED, SCHEME, Space, wire_length
-from .speech import scrub
+from .recall.block import Found
+from .recall.query import LONGEST_QUERY
+from .server.delivery import Receipt
+from .server.errors import BilincError, Refused, refusal
+from .server.outbox import OutboxError, Write, provenance
+from .server.records import Change, Json, text_of
+from .server.sender import Queued
+from .server.spaces import CAPTURED, LONGEST_KEY, MIRRORED, SCHEME, Space, wire_length
+from .turns.access import Access
+from .turns.conversation import Conversation
+from .turns.profile import Profile
+from .turns.schemas import LONGEST_NAME, LONGEST_REASON, LONGEST_VALUE, MEMORY_TYPES, MOST_RESULTS
+from .turns.speech import scrub
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class Tools:
         query = scrub(_text(args, "query", LONGEST_QUERY))[:LONGEST_QUERY]
         limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 8)
         found = self.profile.matches(self._space, query)
-        self.profile.link.confirm()
+        self.profile.connection.confirm()
         memories, room = [], _RESULT_BUDGET
         for item in sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]:
             if room > 0:
@@ -141,7 +141,7 @@ class Tools:
         return None
 
     def _submit(self, name: str, write: Write, *, was_masked: bool) -> Json:
-        outcome = self.profile.courier.submit(write, PATIENCE)
+        outcome = self.profile.sender.submit(write, PATIENCE)
         result: Json = {"key": name}
         if isinstance(outcome, Refused):
             return failure(f"Nothing was changed: {outcome}") | result | self._current(name, outcome)

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from hermes_bilinc.access import Access
-from hermes_bilinc.builtin import FILES, BuiltinMemory
-from hermes_bilinc.conversation import Conversation
-from hermes_bilinc.link import Link
-from hermes_bilinc.outbox import Outbox
-from hermes_bilinc.profile import Profile
+from hermes_bilinc.mirror.builtin import FILES, BuiltinMemory
+from hermes_bilinc.server.connection import Connection
+from hermes_bilinc.server.outbox import Outbox
+from hermes_bilinc.server.spaces import Space
 from hermes_bilinc.settings import Account, Settings
-from hermes_bilinc.spaces import Space
-from hermes_bilinc.speech import scrub
 from hermes_bilinc.tools import Tools
-from hermes_bilinc.turn import Turn
+from hermes_bilinc.turns.access import Access
+from hermes_bilinc.turns.conversation import Conversation
+from hermes_bilinc.turns.profile import Profile
+from hermes_bilinc.turns.speech import scrub
+from hermes_bilinc.turns.turn import Turn
 from shared.testing.bilinc import Bilinc
 
 OWNERS_SPACE = Space("default")
@@ -52,9 +52,9 @@ class Process:
     def __init__(self, home: Path, account: Account, durable=True, name="default"):
         (home / "memories").mkdir(parents=True, exist_ok=True)
         self.home, self.now = home, 0.0
-        self.link = Link(account, lambda: self.now)
+        self.connection = Connection(account, lambda: self.now)
         self.outbox = Outbox(home if durable else None)
-        self.profile = Profile(name, self.link, self.outbox, BuiltinMemory(home, scrub))
+        self.profile = Profile(name, self.connection, self.outbox, BuiltinMemory(home, scrub))
         self.profile.configure(account, tuple(FILES))
         self.mirror = self.profile.mirror
 
@@ -67,13 +67,13 @@ class Process:
     def end_turn(self, after=0):
         self.now += after
         self.profile.catch_up("s1")
-        assert self.profile.courier.settle(90)
+        assert self.profile.sender.settle(90)
 
     def die(self):
-        """Its courier never sends again."""
-        assert self.profile.courier.settle(90)
-        self.profile.courier._round = lambda urgent: True
-        self.profile.courier.wake()
+        """Its sender never sends again."""
+        assert self.profile.sender.settle(90)
+        self.profile.sender._round = lambda urgent: True
+        self.profile.sender.wake()
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def server():
 def start(server, tmp_path, monkeypatch):
     # No test may depend on how quickly a busy machine answers.
     monkeypatch.setattr("hermes_bilinc.tools.PATIENCE", 90)
-    monkeypatch.setattr("hermes_bilinc.turn.DEADLINE", 90)
+    monkeypatch.setattr("hermes_bilinc.turns.turn.DEADLINE", 90)
     processes = []
 
     def start(home="home", **options):

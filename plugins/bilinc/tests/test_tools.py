@@ -3,8 +3,8 @@
 import pytest
 
 from hermes_bilinc._shared.caller import Caller
-from hermes_bilinc.access import Access, access_of
-from hermes_bilinc.spaces import Space
+from hermes_bilinc.server.spaces import Space
+from hermes_bilinc.turns.access import Access, access_of
 from shared.testing.bilinc import WRITES
 
 ADA, BEN = (Caller("chat", "telegram", user, user, "dm") for user in ("42", "43"))

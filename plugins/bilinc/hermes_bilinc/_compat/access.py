@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .turns import access
+
+forward(__name__, access)

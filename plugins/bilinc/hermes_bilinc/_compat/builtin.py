@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .mirror import builtin
+
+forward(__name__, builtin)

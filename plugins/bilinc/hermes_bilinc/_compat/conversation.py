@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .turns import conversation
+
+forward(__name__, conversation)

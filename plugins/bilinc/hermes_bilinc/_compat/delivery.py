@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .server import delivery
+
+forward(__name__, delivery)

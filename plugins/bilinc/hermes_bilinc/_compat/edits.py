@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .mirror import edits
+
+forward(__name__, edits)

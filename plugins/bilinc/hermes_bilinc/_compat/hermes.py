@@ -1,0 +1,4 @@
+from . import host
+from ._forwarding import forward
+
+forward(__name__, host)

@@ -1,0 +1,1 @@
+from .cli import set_up as set_up

@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .server import outbox
+
+forward(__name__, outbox)

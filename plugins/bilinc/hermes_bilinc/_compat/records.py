@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .server import records
+
+forward(__name__, records)

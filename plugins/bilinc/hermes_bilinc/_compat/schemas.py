@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .turns import schemas
+
+forward(__name__, schemas)

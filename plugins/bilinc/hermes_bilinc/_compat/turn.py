@@ -1,0 +1,4 @@
+from ._forwarding import forward
+from .turns import turn
+
+forward(__name__, turn)

@@ -1,0 +1,161 @@
+"""What this plugin asks of Hermes beyond the shared runtime."""
+
+import re
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ._shared.caller import Caller, current_caller
+from ._shared.host import config_value, data_dir, hermes_home
+from ._shared.owners import is_owner
+from ._shared.settings import settings_in
+from .mirror.builtin import BuiltinMemory
+from .server.connection import Connection
+from .server.outbox import Outbox
+from .settings import PLUGIN_ID, SETTINGS_KEY, Settings, current_account
+from .turns.access import Access, access_of
+from .turns.profile import Profile
+from .turns.speech import scrub
+
+_AT_THE_MACHINE = frozenset({"", "cli", "local", "tui", "desktop", "acp"})
+_SWITCHES = {"memory": "memory_enabled", "user": "user_profile_enabled"}
+
+# Hermes calls register() for every conversation, and offers no place for what they share. An entry is
+# one profile's alone, and lasts while one of its conversations or its sender does.
+_profiles: weakref.WeakValueDictionary[tuple[Path, bool], Profile] = weakref.WeakValueDictionary()
+_profiles_lock = threading.Lock()
+
+
+def active_profile(home: Path) -> tuple[Profile, Settings]:
+    """The profile at ``home``, brought up to date with its settings and key."""
+    config = config_value()
+    memory = config.get("memory") or {}
+    settings, account = settings_in(config, Settings, PLUGIN_ID, SETTINGS_KEY), current_account()
+    with _profiles_lock:
+        if not (profile := _profiles.get((home, settings.durable_writes))):
+            from hermes_cli.profiles import get_active_profile_name
+
+            outbox = Outbox(data_dir(PLUGIN_ID) if settings.durable_writes else None)
+            profile = Profile(
+                get_active_profile_name(), Connection(account), outbox, BuiltinMemory(home, _scrub_entry)
+            )
+            _profiles[home, settings.durable_writes] = profile
+    turned_on = tuple(target for target, switch in _SWITCHES.items() if memory.get(switch, True))
+    profile.configure(account, turned_on if settings.mirror_builtin else ())
+    return profile, settings
+
+
+def _scrub_entry(text: str) -> str:
+    # Hermes masks all that it hands to a provider, and reading its files must not get round that.
+    from agent.redact import redact_for_egress
+
+    return str(redact_for_egress(scrub(text)))
+
+
+def is_blocked(entry: str) -> bool:
+    """Whether Hermes keeps this built-in entry out of its prompt, as an attempt to steer the model."""
+    from tools.threat_patterns import scan_for_threats
+
+    return bool(scan_for_threats(entry, scope="strict"))
+
+
+def rewrite_builtin(target: str, before: str, after: str) -> str | None:
+    """Replace an entry as the memory tool would, or say why not."""
+    from tools.memory_tool import load_on_disk_store
+
+    if re.search(r"(?i)\[redacted|\[confidential|\*\*\*", before + after):
+        return "part of this entry was masked before it was sent. Edit the built-in memory instead"
+    result = load_on_disk_store().replace(target, before, after, matched_entry=before)
+    return None if result.get("success") else f"the built-in memory refused it: {result.get('error')}"
+
+
+def ask_unseen(question: str) -> str:
+    from hermes_cli.secret_prompt import masked_secret_prompt
+
+    return str(masked_secret_prompt(question))
+
+
+def save(config: dict[str, Any], secrets: dict[str, str]) -> None:
+    from hermes_cli.config import save_config, save_env_value
+
+    for name, value in secrets.items():
+        save_env_value(name, value)
+    save_config(config)
+
+
+def typed_part(message: str) -> str:
+    """A message without the text of a skill that it invokes."""
+    from agent.skill_commands import extract_user_instruction_from_skill_message
+
+    return str(extract_user_instruction_from_skill_message(message) or "")
+
+
+def speaker(opened_by: dict[str, Any], author_id: object, author_is_bot: bool) -> Caller:
+    """Who speaks in this turn. ``opened_by`` is what ``initialize`` was told."""
+    platform = str(opened_by.get("platform") or "")
+    caller = current_caller(platform)
+    if opened_by.get("agent_context", "primary") not in ("primary", "cron") or author_is_bot:
+        return Caller("automation")
+    if opened_by.get("agent_context") == "cron":
+        return Caller("cron")
+    if caller.origin in ("local", "unknown") and platform not in _AT_THE_MACHINE:
+        # A chat's turn that came without its variables is still not someone at a terminal.
+        user, chat, kind = (str(opened_by.get(name) or "") for name in ("user_id", "chat_id", "chat_type"))
+        caller = Caller("chat" if user else "unknown", platform, user, chat, kind)
+    if caller.origin == "chat" and author_id and str(author_id) != caller.user_id:
+        return replace(caller, user_id=str(author_id), chat_type="group")  # Two people are in this chat.
+    return caller
+
+
+def cron_job(session_id: str) -> dict[str, Any] | None:
+    """The job that runs as ``cron_<id>_<date>_<time>``."""
+    from cron.jobs import get_job
+
+    job: dict[str, Any] | None = get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0])
+    return job
+
+
+def access_for(caller: Caller, job: dict[str, Any] | None, profile: Profile, settings: Settings) -> Access:
+    """A cron job reads the space of the chat in which it was made."""
+    person = _maker_of(job) if job else caller
+    is_owners = person.is_private and is_owner(person, settings.owners)
+    return access_of(person, profile.name, settings.scope, is_owner=is_owners, is_present=caller.is_person)
+
+
+def _maker_of(job: dict[str, Any]) -> Caller:
+    if not (origin := job.get("origin")):
+        return Caller("local")
+    if not isinstance(origin, dict):
+        return Caller("unknown")
+    platform, user, chat = (str(origin.get(name) or "") for name in ("platform", "user_id", "chat_id"))
+    if platform in _AT_THE_MACHINE:
+        return Caller("local")
+    # A job does not record what kind of chat it came from, but that chat's sessions do.
+    with _sessions() as sessions:
+        known = sessions.list_gateway_sessions(platform=platform, active_only=False) if sessions else []
+    kinds = (session.get("chat_type") for session in known if str(session.get("chat_id")) == chat)
+    kind = next(filter(None, kinds), "dm" if chat == user else "group")
+    return Caller("chat" if user else "unknown", platform, user, chat, kind)
+
+
+def stored_conversation(session_id: str) -> tuple[str, list[dict[str, Any]]]:
+    """The system prompt and messages of a session, which may have begun in another process."""
+    with _sessions() as sessions:
+        if not (sessions and (session := sessions.get_session(session_id))):
+            return "", []
+        return session.get("system_prompt") or "", sessions.get_messages_as_conversation(session_id)
+
+
+@contextmanager
+def _sessions() -> Iterator[Any]:
+    from hermes_state import SessionDB
+
+    if not (path := hermes_home() / "state.db").exists():
+        yield None
+        return
+    with closing(SessionDB(path, read_only=True)) as sessions:
+        yield sessions

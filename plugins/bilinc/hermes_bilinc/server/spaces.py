@@ -1,0 +1,58 @@
+"""Whose a memory is. The server has no users, so the key says: ``hermes1::PROFILE::SPACE::NAME``.
+
+People and the model see only the name. A key outside this scheme, as the original plugin's are, is the
+owner's, and is its own name.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Self
+
+from .._shared.caller import Caller, identity
+
+SCHEME = "hermes1::"
+MIRRORED = "builtin::"
+CAPTURED = "hermes_session::"
+_OWNER = "owner"
+LONGEST_KEY = 512
+
+
+def digest(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def wire_length(text: str) -> int:
+    """Length as the server may count it."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+@dataclass(frozen=True)
+class Space:
+    profile: str
+    label: str = _OWNER
+
+    @classmethod
+    def of(cls, profile: str, caller: Caller, *, is_owner: bool) -> Self:
+        """The space of those who read the reply. Ids are hashed, since some are phone numbers."""
+        if caller.is_private:
+            return cls(profile) if is_owner else cls(profile, f"person-{digest(caller.identity, 20)}")
+        # Unlike user ids, chat ids can differ by case alone.
+        return cls(profile, f"group-{digest(identity(caller.platform, '') + caller.chat_id, 20)}")
+
+    @property
+    def prefix(self) -> str:
+        return f"{SCHEME}{self.profile}::{self.label}::"
+
+    def key(self, name: str) -> str:
+        return self.prefix + name
+
+    def keys(self, name: str) -> tuple[str, ...]:
+        """Each key under which this space may hold ``name``, ours first."""
+        keys = (self.key(name), name)
+        return tuple(key for key in keys if self.name(key) == name and wire_length(key) <= LONGEST_KEY)
+
+    def name(self, key: str) -> str | None:
+        """What this space calls ``key``, or None if it is someone else's."""
+        if key.startswith(self.prefix):
+            return key.removeprefix(self.prefix)
+        return key if self.label == _OWNER and not key.startswith(SCHEME) else None

@@ -1,0 +1,1 @@
+"""What ``hermes bilinc`` and ``hermes memory setup bilinc`` ask, do and print."""

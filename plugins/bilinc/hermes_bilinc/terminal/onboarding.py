@@ -1,0 +1,53 @@
+"""``hermes memory setup bilinc``: the questions, and a check of the key."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from .._shared.settings import SettingsError, flag, whole_number
+from ..server.account import HOSTED_URL, Account, api_key
+from ..server.client import Api
+from ..server.errors import Barred, BilincError
+from ..server.records import Json
+
+T = TypeVar("T")
+
+
+def ask_for_settings(recall_limit: int, mirror_builtin: bool) -> Json:
+    return {
+        "recall_limit": _ask("Memories to recall per message", recall_limit, whole_number(1, 20)),
+        "mirror_builtin": _ask("Copy Hermes's built-in memory to Bilinc?", mirror_builtin, flag),
+    }
+
+
+def ask_for_key(url: str, saved: str, ask_unseen: Callable[[str], str]) -> str:
+    print(f"\n  Bilinc memory, at {url}" + (" (sign up there for a key)" if url == HOSTED_URL else ""))
+    question = "  API key (Enter keeps the saved one): " if saved else "  API key: "
+    typed = (ask_unseen(question) if sys.stdin.isatty() else _read(question)).strip() or saved
+    if not typed:
+        raise SettingsError("no key was given")
+    key = api_key(typed)
+    try:
+        print(f"  The key works. Plan: {Api(Account(url, key)).plan()}.")
+    except Barred as error:
+        raise Barred(str(error).partition(". ")[0]) from None
+    except BilincError as error:
+        if not _ask(f"The key cannot be checked: {error}. Save it anyway?", False, flag):
+            raise
+    return key
+
+
+def _ask(question: str, default: T, parse: Callable[[object], T]) -> T:
+    shown = ("Y/n" if default else "y/N") if isinstance(default, bool) else default
+    while answer := _read(f"  {question} [{shown}] ").strip():
+        try:
+            return parse(answer)
+        except ValueError as accepts:
+            print(f"  Please answer with {'yes or no' if parse is flag else accepts}.")
+    return default
+
+
+def _read(question: str) -> str:
+    """A line, or nothing once piped answers have run out."""
+    print(question, end="" if sys.stdin.isatty() else "\n", flush=True)
+    return sys.stdin.readline()

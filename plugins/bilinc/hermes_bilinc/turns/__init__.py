@@ -1,0 +1,1 @@
+"""What a conversation's turns may read, write and send."""

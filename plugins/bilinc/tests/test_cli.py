@@ -1,0 +1,183 @@
+"""The real ``hermes`` command: setup, one-shot turns and ``hermes bilinc``."""
+
+import json
+
+import pytest
+
+from shared.testing.bilinc import WRITES
+from shared.testing.model import Call
+
+
+@pytest.fixture
+def home(home, server):
+    home.add_plugin("bilinc")
+    home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
+    return home
+
+
+def chat(home, words):
+    """Unlike ``-z``, this keeps a log."""
+    home.run("chat", "-Q", "-q", words)
+
+
+def test_setup_checks_the_key_before_saving_it(home, server):
+    home.set("memory.provider", "")
+    home.set_secrets(BILINC_API_KEY="")
+    refused = home.run("memory", "setup", "bilinc", stdin="wrong-key\n", check=False)
+    assert (refused.returncode, refused.stderr.strip()) == (
+        1,
+        "Nothing was saved: Bilinc rejected the API key.",
+    )
+    assert "wrong-key" not in (home.path / ".env").read_text()
+    assert not home.config["memory"]["provider"]
+
+    with home.repl("memory", "setup", "bilinc") as terminal:
+        terminal.expect("API key:")
+        drawn = terminal.type(server.key, expect="[6]")
+        assert ("free, 2,000 credits left" in drawn, server.key in drawn) == (True, False)
+        terminal.type("99", expect="from 1 to 20")
+        terminal.type("3", expect="[Y/n]")
+        terminal.type("", expect="Start a new session")
+    assert home.config["memory"] == {"provider": "bilinc", "bilinc": {"recall_limit": 3}}
+    assert f"BILINC_API_KEY={server.key}" in (home.path / ".env").read_text()
+
+
+def test_the_picker_keeps_its_answers_too(home, server):
+    home.set("memory.provider", "")
+    home.set_secrets(BILINC_API_KEY="")
+    with home.repl("memory", "setup") as terminal:
+        terminal.expect("Built-in only")
+        terminal.type("k", expect="API key:")
+        terminal.type(server.key, expect="[6]")
+        terminal.type("9", expect="[Y/n]")
+        terminal.type("no", expect="Start a new session")
+    assert home.config["memory"] == {
+        "provider": "bilinc",
+        "bilinc": {"recall_limit": 9, "mirror_builtin": False},
+    }
+    assert f"BILINC_API_KEY={server.key}" in (home.path / ".env").read_text()
+
+
+def test_a_spent_plan_shows_in_status_and_the_next_process_delivers(home, model, server):
+    server.credits = 0
+    saves = [Call("memory", {"action": "add", "target": "user", "content": "Ada lives in Leeds"})]
+    saves.append(Call("bilinc_remember", {"key": "bins", "value": "Bins go out Tuesday"}))
+    model.when("save both", *saves, "Saved")
+    chat(home, "save both facts")
+    assert json.loads(model.prompt_for("save both").tool_results[-1])["status"] == "queued"
+    assert (home.path / "logs/agent.log").read_text().count("Bilinc memory is not working") == 1
+
+    status = home.run("bilinc", "status", check=False)
+    assert status.returncode == 1
+    assert "free, 0 credits left\nPending  2 writes: the Bilinc plan has no credits left" in status.stdout
+
+    server.credits = 10
+    home.ask("hello")
+    assert sorted(server.values()) == ["Ada lives in Leeds", "Bins go out Tuesday"]
+
+
+def test_restoring_a_mirrored_entry_changes_the_built_in_memory(home, server):
+    (home.path / "memories").mkdir()
+    file = home.path / "memories/USER.md"
+    file.write_text("Ada lives in Leeds")
+    assert "Pending  nothing" in home.run("bilinc", "sync").stdout
+    [key] = server.entries
+    file.write_text("Ada lives in York")
+    home.run("bilinc", "restore", key.partition("owner::")[2])
+    assert file.read_text() == "Ada lives in Leeds"
+    assert [change["after"][13:] for change in server.changes[key]] == ["Leeds", "York", "Leeds"]
+
+
+def test_a_shell_started_for_a_housemate_is_refused(home, server):
+    who = {"PLATFORM": "telegram", "USER_ID": "43", "CHAT_ID": "43", "CHAT_TYPE": "dm"}
+    result = home.run("bilinc", "export", env={f"HERMES_SESSION_{k}": v for k, v in who.items()}, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "memory.bilinc.owners" in result.stderr
+    assert server.received == []
+
+
+def test_a_bad_base_url_turns_the_provider_off(home, model, server):
+    home.set_secrets(BILINC_BASE_URL=f"{server.url}?project=1")
+    chat(home, "What is my dog called?")
+    assert "bilinc_recall" not in model.prompt_for("my dog").tools
+    assert "BILINC_BASE_URL must be" in home.log()
+    assert server.received == []
+
+
+def test_under_isolation_it_says_why_it_is_off(home, model, server):
+    if home.host.name == "oldest":
+        pytest.skip("this host has no plugin isolation")
+    home.set("plugins.isolation", "host")
+    chat(home, "What is my dog called?")
+    assert "does not say who is speaking" in home.log()
+    assert server.received == []
+
+
+SESSION_OPENED_BY = """
+import json, sys, uuid
+from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
+from agent.memory_manager import MemoryManager
+from plugins.memory import load_memory_provider
+
+for opened_by, author in json.loads(sys.argv[1]):
+    manager = MemoryManager()
+    manager.add_provider(load_memory_provider("bilinc"))
+    manager.initialize_all("session", **opened_by)
+    manager.on_turn_start(1, author.pop("message", "my dog"), **author)
+    print("Biscuit" in manager.prefetch_all("my dog"))
+    manager.handle_tool_call("bilinc_remember", {"key": uuid.uuid4().hex, "value": "v"})
+"""
+
+
+def test_nobody_is_mistaken_for_the_owner_where_hermes_sets_no_variables(home, server):
+    server.put("dog", "The dog is called Biscuit")
+    ada = {"platform": "telegram", "user_id": "42", "chat_id": "42", "chat_type": "dm"}
+    sessions = [
+        (ada, {"author_id": "42"}),
+        (ada, {"message": "[/loop wakeup #1] my dog"}),
+        (ada, {"author_id": "43"}),
+        (ada | {"user_id": "43", "chat_id": "43"}, {}),
+        (ada, {"author_id": "42", "author_is_bot": True}),
+        ({"platform": "telegram"}, {}),
+        ({"platform": "api_server"}, {}),
+        ({"platform": "cron"}, {}),
+        ({"platform": "cli", "agent_context": "flush"}, {}),
+    ]
+    assert home.python(SESSION_OPENED_BY, json.dumps(sessions)).split() == ["True"] * 2 + ["False"] * 7
+    spaces = [call.body["key"].split("::")[2].partition("-")[0] for call in server.calls(*WRITES)]
+    assert spaces == ["owner", "group", "person"]
+
+
+SESSION_THAT_CHANGES = """
+from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
+from plugins.memory import load_memory_provider
+
+provider, messages = load_memory_provider("bilinc"), []
+provider.initialize("first", platform="cli")
+
+def turn(words):
+    provider.on_turn_start(1, words)
+    block = provider.prefetch(words)
+    print("Biscuit" in block)
+    messages.append({"role": "user", "content": words, "api_content": words + block})
+    messages.append({"role": "assistant", "content": "Noted."})
+    provider.sync_turn(words, "Noted.", messages=messages)
+
+turn("My dog, one")
+turn("My dog, two")
+provider.on_pre_compress([{"tool_calls": [{"function": {"name": "psychopomp_read_book"}}]}])
+messages.clear()
+provider.on_session_switch("compressed")
+turn("My dog, three")
+messages.clear()
+provider.on_session_switch("new", reset=True)
+turn("My dog, four")
+provider._profile.sender.settle(90)
+"""
+
+
+def test_compression_and_a_new_session_change_what_is_held(home, server):
+    home.set("memory.bilinc.capture_turns", "yes")
+    server.put("dog", "The dog is called Biscuit")
+    assert home.python(SESSION_THAT_CHANGES).split() == ["True", "False", "True", "True"]
+    assert [value.split()[3] for value in server.values("hermes_session")] == ["one", "two", "four"]
