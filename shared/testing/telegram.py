@@ -68,6 +68,8 @@ class Telegram(StandIn):
         self._updates: list[dict[str, Any]] = []
         self._changed = threading.Condition()
         self._ids = itertools.count(1)
+        self._update_ids = itertools.count(500_001)
+        self._polls = 0
 
     def message(
         self, text: str = "", by: Person = OWNER, to: Group | None = None, **fields: Any
@@ -95,7 +97,7 @@ class Telegram(StandIn):
     def deliver(self, **update: Any) -> None:
         """Queue a raw update, such as ``edited_message=``."""
         with self._changed:
-            self._updates.append({"update_id": next(self._ids), **update})
+            self._updates.append({"update_id": next(self._update_ids), **update})
             self._changed.notify_all()
 
     def say(
@@ -146,6 +148,11 @@ class Telegram(StandIn):
         """How many updates the bot has yet to acknowledge."""
         return len(self._updates)
 
+    def expire(self) -> None:
+        """Forget the updates that the bot has not acknowledged, as Telegram does after a day."""
+        with self._changed:
+            self._updates.clear()
+
     def respond(self, request: Request) -> Response:
         prefix, _, name = request.path.rpartition("/")
         if prefix == f"/file/bot{self.token}":
@@ -156,9 +163,16 @@ class Telegram(StandIn):
         if name == "getMe":
             return _ok(self.bot)
         if name == "getUpdates":
-            return _ok(self._take_updates(int(params.get("offset", 0)), float(params.get("timeout", 0))))
+            return self._poll(
+                int(params.get("offset", 0)), int(params.get("limit", 100)), float(params.get("timeout", 0))
+            )
+        if (
+            name in ("deleteWebhook", "setWebhook")
+            and str(params.get("drop_pending_updates")).lower() == "true"
+        ):
+            self.expire()
         if name == "getWebhookInfo":
-            return _ok({"url": "", "has_custom_certificate": False, "pending_update_count": 0})
+            return _ok({"url": "", "has_custom_certificate": False, "pending_update_count": self.undelivered})
         if name == "getFile":
             file_id = params["file_id"]
             return _ok({"file_id": file_id, "file_unique_id": file_id, "file_path": file_id})
@@ -170,11 +184,17 @@ class Telegram(StandIn):
             return self._send(name, params)
         return _ok(True)
 
-    def _take_updates(self, offset: int, timeout: float) -> list[dict[str, Any]]:
+    def _poll(self, offset: int, limit: int, timeout: float) -> Response:
+        """An update is sent again and again, until a poll names a later offset. A new poll ends this."""
         with self._changed:
+            self._polls += 1
+            poll = self._polls
+            self._changed.notify_all()
+            if offset < 0:
+                self._updates = self._updates[offset:]
             self._updates = [update for update in self._updates if update["update_id"] >= offset]
-            self._changed.wait_for(lambda: self._updates, min(timeout, 0.5))
-            return self._updates[:100]
+            self._changed.wait_for(lambda: self._updates or poll != self._polls, min(timeout, 0.5))
+            return _ok(self._updates[: min(limit, 100)] if poll == self._polls else [])
 
     def _send(self, method: str, params: dict[str, Any]) -> Response:
         chat_id, text = int(params["chat_id"]), params.get("text") or params.get("caption") or ""
