@@ -6,9 +6,13 @@ The callables are for answers too slow to get on the gateway's loop. The writer'
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Literal, TypeAlias
 
-Kind: TypeAlias = Literal["text", "voice", "image", "video", "file", "location", "reply", "notice"]
+from ..text import commonmark
+from ..text.model import Node, Reader
+
+Kind: TypeAlias = Literal["text", "voice", "image", "video", "file", "location", "reply", "notice", "gap"]
 Fetch: TypeAlias = Callable[[], Awaitable[bytes]]
 
 LONGEST_TURN = 1800.0
@@ -82,10 +86,27 @@ class Message:
     needs_original: bool = False
     """A change that is recorded only if the vault holds the message that it changes."""
     may_hold_quote: bool = False
-    """The platform may have put what this replies to into its text."""
+    """It may quote a message of the bot's, which may have been confidential."""
     find_sender: Callable[[], str] = str
     is_authorized: Callable[[], bool | None] = lambda: None
     """Whether Hermes admits the sender, or for a notice the person it answers. None is unknown."""
+    formatting: Reader | None = None
+    """How to read ``text``. By default a person's text is plain, and the bot's is Markdown."""
+    forwarded_from: str = ""
+    quote: str = ""
+    """The part of ``reply_to`` that the sender picked out."""
+    reply_sender: str = ""
+    topic: str = ""
+    """The name of ``thread``."""
+    subject: str = ""
+    cc: tuple[str, ...] = ()
+    is_live: bool = False
+    """An edit that only says where a live location has moved to."""
+
+    @cached_property
+    def content(self) -> Node:
+        read = self.formatting or (commonmark.read if self.is_outbound else str)
+        return read(self.text)
 
     @property
     def is_outbound(self) -> bool:

@@ -4,6 +4,7 @@ The message's section ends in a link to its continuation, and is pending until t
 """
 
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from . import markup, sections
 from .sections import Outcome, Section
@@ -41,11 +42,10 @@ def pending_among(found: Iterable[Section]) -> list[Section]:
 
 
 def render(first: Section, outcome: Outcome) -> str:
-    about = first.fields
+    fields = {name: first.fields.get(name, "") for name in ("chat", "at")} | {"continues": unquote(first.id)}
     head = [
         f"<!-- event:{first.id}{ID_SUFFIX} -->",
-        first.text.split("\n", 2)[1].rstrip(),
-        *(f"**{name}:** {markup.token(about[name])}" for name in ("chat", "at") if name in about),
-        f"**continues:** {first.id} ^{block_id_after(first.block_id)}",
+        next(line.rstrip() for line in first.head.split("\n") if line.startswith("### ")),
+        sections.field_lines(fields, block_id_after(first.block_id)),
     ]
     return outcome.applied_to("\n".join([*head, "", markup.PLACEHOLDER, "", "---\n"]))

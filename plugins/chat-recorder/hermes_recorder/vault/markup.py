@@ -1,77 +1,27 @@
-"""Other people's text as Markdown that shows it and does nothing else.
-
-Emphasis, lists, tables and harmless code stay. Whatever could forge the vault's structure, hide what
-follows, load something or run in Obsidian is escaped.
-"""
+"""Names, ids and paths as they stand in a note."""
 
 import re
 
+from ..text import escapes
+from ..text.model import clean
+
 PLACEHOLDER = "(processing media…)"
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-_ACTIVE = re.compile(
-    r"""\\(?=[!-/:-@\[-`{-~]|$)       # a backslash that would cancel the next escape
-      | [\[`$]                        # links, embeds, code, mathematics
-      | <(?=[A-Za-z/!?%]) | &(?=\#?\w+;)  # HTML, comments, Templater
-      | (?<=%)% | (?<=:):             # Obsidian's comments, Dataview's fields
-      | (?<=~~)~ | ~(?=~~)            # fences
-      | (?<![\w/\#])\#                # headings and tags
-      | \^(?=[\w-]+\s*$)              # block ids
-      | \((?=processing\ media)""",
-    re.VERBOSE,
-)
-_ENTITIES = {"<": "&lt;", "&": "&amp;"}
-# A rule, a heading's underline, or indented code that Dataview would evaluate.
-_ACTIVE_START = re.compile(r"^(?:[\s>]*+(?=[-*_][-*_\s]*+$)|[\s>*+\d.)-]*+(?==))")
-_CODE_SPAN = re.compile(r"(?<![^\s(*])(`(?!\w+:\s)[\w/.~-][^`|]*`)(?!`)")
-_FENCED = re.compile(r"^```([\w+#-]*) *\n((?:(?!```).*\n)+)``` *$", re.MULTILINE)
-_ACTIVE_IN_CODE = re.compile(
-    r"```|<!--|<%|%%|\$\$|::|\(processing media|^(?:###|---|\*\*|\[\[#\^)|\A\s*\$?=|\^[\w-]+\s*$",
-    re.MULTILINE,
-)
-# Obsidian's plugins run blocks by their language, so only these keep theirs.
-_LANGUAGES = re.compile(
-    r"bash|sh|shell|console|c|cpp|csharp|css|diff|go|html|ini|java|javascript|js|json|kotlin|php|python|py"
-    r"|ruby|rust|sql|swift|text|toml|ts|typescript|xml|yaml|yml"
-)
 _LOOKALIKES = str.maketrans("[]<>`$^\\·", "()‹›'＄＾＼•")
 _DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _LONGEST_NAME = 128
-
-
-def clean(text: str) -> str:
-    """Valid Unicode, with plain line ends and no control characters."""
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _CONTROLS.sub("\ufffd", "\n".join(text.splitlines()))
-
-
-def body(text: str) -> str:
-    text = clean(text)
-    blocks, position = [], 0
-    for code in _FENCED.finditer(text):
-        if not _ACTIVE_IN_CODE.search(code[2]):
-            language = code[1] if _LANGUAGES.fullmatch(code[1].lower()) else ""
-            blocks += [prose(text[position : code.start()]), f"```{language}\n{code[2]}```"]
-            position = code.end()
-    return "\n\n".join(filter(None, [*blocks, prose(text[position:])]))
-
-
-def prose(text: str) -> str:
-    return "\n".join(map(_line, clean(text).strip("\n").split("\n")))
-
-
-def _line(line: str) -> str:
-    # A code span stays only if it would be harmless as plain text too.
-    spans = [span.span() for span in _CODE_SPAN.finditer(line) if not _ACTIVE.search(span[0][1:-1])]
-    kept = {tick for start, end in spans for tick in (start, end - 1)}
-    line = _ACTIVE.sub(lambda m: m[0] if m.start() in kept else _ENTITIES.get(m[0], "\\" + m[0]), line)
-    return _ACTIVE_START.sub(r"\g<0>\\", line)
 
 
 def name(text: str) -> str:
     """A person's, chat's or file's name: one line, without markup."""
     line = " ".join(_DIRECTION_MARKS.sub("", clean(text)).split())
     return re.sub(r"([%:])\1+", r"\1", line.translate(_LOOKALIKES))[:_LONGEST_NAME].strip()
+
+
+def shown(name: str) -> str:
+    """A ``name`` among Markdown."""
+    active = escapes.active_in(f". {name}") if re.search("[*_~=&]", name) else ()
+    return "".join(f"\\{c}" if n in active and c in "*_~=&" else c for n, c in enumerate(name, 2))
 
 
 def token(value: str) -> str:

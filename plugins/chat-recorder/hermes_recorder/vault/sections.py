@@ -1,35 +1,49 @@
 """The text of a day note: its frontmatter, and one section for each message.
 
-A section's last field ends in an Obsidian block id, ``^KEY-VERSION``. KEY stands for the chat and the
-message's id, and VERSION for its text, so the note is its own index.
+A section's head ends in an Obsidian block id, ``^KEY-VERSION``. KEY stands for the chat and the message's
+id, and VERSION for its text, so the note is its own index.
+
+The head's lines all start with ``**`` and end at a blank line, which is how scripts have always found
+them. So the comment that hides the fields is opened and closed on such lines too.
 """
 
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import unquote
 
 from ..messages import Chat, Message, Words
+from ..text import commonmark, markdown
+from ..text.model import Span
+from ..text.ranges import Ranges
 from . import markup
 from .markup import PLACEHOLDER
 
-FORMAT = 1
+FORMAT = 2
+MACHINE_MARK = "*Described by a machine:*"
+OCR_MARK = "**text:**"
+FORWARD_MARK, SUBJECT_MARK = "*Forwarded from*", "*Subject:*"
 
+# A formatter may have put blank lines around the heading.
 _HEAD = re.compile(
-    r"^\ufeff?<!-- event:(?P<id>.*) -->\r?\n"
-    r"### \S+ (?P<sender>.*) · (?P<kind>\w+).* · stage:(?P<stage>\w+)[ \r]*\n"
-    r"(?P<fields>(?:\*\*\w+:\*\* .*\n)*)",
+    r"^\ufeff?<!-- event:(?P<id>.*) -->\s*\n"
+    r"### (?P<clock>\S+) (?P<sender>.*) · (?P<kind>\w+).* · stage:(?P<stage>\w+)[ \r]*\n"
+    r"(?P<fields>(?:\*\*.*\n)+|\s*\n(?:\*\*.*\n)*?\*\*.* \^[0-9a-f]{12}-.*\n|)",
     re.MULTILINE,
 )
 _FIELD = re.compile(r"^\*\*(\w+):\*\* (\S*)", re.MULTILINE)
 _BLOCK_ID = re.compile(r" \^([0-9a-f]{12}(?:-[0-9a-f]{6}){1,2})\s*$", re.MULTILINE)
-_END = re.compile(r"^---\r?$", re.MULTILINE)
+END = re.compile(r"^(?:-{3,}|\*{3,}|\* \* \*|- - -)[ \t\r]*$", re.MULTILINE)
 _FRONTMATTER = re.compile(r"\ufeff?---\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _FIELD_ORDER = ("mxc", "media_path", "mime", "duration_sec", "reply_to")
 _STAGES = {"voice": ("transcribed", "transcribe_failed"), "image": ("described", "describe_failed")}
 _NOUNS = {"voice": ("transcript", "transcription"), "image": ("description", "description")}
+_REPLY_NAME = re.compile(r"^(\*\*.*?↩ Reply) to (?:\\.|[^\]*]|\*(?!\*))*", re.MULTILINE)
+_QUOTATION = re.compile(r"(?:^>.*\n)+\s*", re.MULTILINE)
+_LAST_POSITION = re.compile(r"^Last position, at (\S+ \S+):.*\n(?:.+\n)*\s*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,14 +59,19 @@ class Section:
     text: str
     """All of it, up to the next section."""
 
+    @cached_property
+    def head(self) -> str:
+        """Up to the last field."""
+        head = _HEAD.match(self.text)
+        return head[0] if head else ""
+
     @property
     def fields(self) -> dict[str, str]:
-        head = _HEAD.match(self.text)
-        return {name: unquote(value) for name, value in _FIELD.findall(head["fields"] if head else "")}
+        return {name: unquote(value) for name, value in _FIELD.findall(self.head)}
 
     @property
     def is_whole(self) -> bool:
-        return bool(_END.search(self.text))
+        return bool(END.search(self.text))
 
     @property
     def is_pending(self) -> bool:
@@ -66,7 +85,7 @@ def parse(note: str) -> Iterator[Section]:
         following = next(heads, None)
         block_id = _BLOCK_ID.search(head["fields"])
         text = note[head.start() : following.start() if following else None]
-        about = head["id"], head["sender"], head["kind"], head["stage"]
+        about = head["id"], re.sub(r"\\([*_~=&])", r"\1", head["sender"]), head["kind"], head["stage"]
         yield Section(*about, block_id[1] if block_id else "", text)
         head = following
 
@@ -80,7 +99,8 @@ def key_of(chat: Chat, message_id: str) -> str:
 
 
 def block_id_of(message: Message) -> str:
-    block_id = f"{key_of(message.chat, message.id)}-{digest(message.text, length=6)}"
+    meaning = message.formatting.meaning if isinstance(message.formatting, Ranges) else ()
+    block_id = f"{key_of(message.chat, message.id)}-{digest(message.text, *meaning, length=6)}"
     if not message.change:
         return block_id
     when = message.change_id or ("" if message.change == "deleted" else message.time.isoformat())
@@ -97,23 +117,47 @@ def frontmatter(chat: Chat, day: str) -> str:
     return f"---\n{lines}date: {day}\nrecorder_format: {FORMAT}\n---\n"
 
 
-def address_in_frontmatter(note: str) -> str:
-    """The chat that a note's frontmatter names, however an editor has requoted it."""
+def properties(note: str) -> dict[str, str]:
+    """A note's frontmatter, however an editor has requoted it."""
     block = _FRONTMATTER.match(note)
-    found = dict(re.findall(r"""^(platform|chat_id): *["']?([^\s"']+)""", block[1] if block else "", re.M))
-    return unquote(f"{found['platform']}:{found['chat_id']}") if len(found) == 2 else ""
+    found = re.findall(r"""^(\w+): *(["']?)(.+?)\2\s*$""", block[1] if block else "", re.MULTILINE)
+    return {key: value.replace('\\"', '"') for key, _, value in found}
 
 
-def render(message: Message, block_id: str, *, stage: str, closing: str = "", with_chat: bool = False) -> str:
-    """A section. ``closing`` is Markdown that follows the message's own text."""
+def address_in_frontmatter(note: str) -> str:
+    found = properties(note)
+    return (
+        unquote(f"{found['platform']}:{found['chat_id']}") if {"platform", "chat_id"} <= found.keys() else ""
+    )
+
+
+def render(
+    message: Message,
+    block_id: str,
+    *,
+    stage: str,
+    closing: str = "",
+    with_chat: bool = False,
+    answered: tuple[str, str] | None = None,
+) -> str:
+    """A section. ``closing`` is Markdown that follows the message's own text.
+
+    ``answered`` is the day and the block id of the message that this one replies to.
+    """
     about = dict(message.attachment.fields) if message.attachment else {}
+    quotation = markdown.write(Span("quote", (message.quote,))) if message.quote else ""
     fields = {
         **dict.fromkeys(_FIELD_ORDER, ""),
         **about,
         "reply_to": message.reply_to,
+        "quotes": "yes" if quotation else "",
+        "forwarded_from": markup.name(message.forwarded_from),
         "edits": message.id if message.change == "edited" else "",
         "deletes": message.id if message.change == "deleted" else "",
         "thread": message.thread,
+        "topic": markup.name(message.topic),
+        "subject": " ".join(message.subject.split()),
+        "cc": ",".join(message.cc),
         "album": message.album,
         "file_name": markup.name(message.attachment.name) if message.attachment else "",
         "chat": message.chat.address if with_chat else "",
@@ -126,23 +170,81 @@ def render(message: Message, block_id: str, *, stage: str, closing: str = "", wi
     kind: str = message.kind
     if kind == "voice" and about.get("duration_sec", "").isdecimal():
         kind += " ({}:{:02})".format(*divmod(int(about["duration_sec"]), 60))
-    sender = markup.name(message.sender).replace("#", "＃") or "unknown"
+    sender = markup.shown(markup.name(message.sender).replace("#", "＃")) or "unknown"
     head = [
         f"<!-- event:{markup.token(anchor)} -->",
         f"### {message.time:%H:%M} {sender} · {kind} · stage:{stage}",
-        *(f"**{name}:** {markup.token(value)}" for name, value in fields.items() if value),
+        _context(message, answered),
+        field_lines(fields, block_id),
     ]
-    blocks = ["\n".join(head) + f" ^{block_id}", markup.body(message.text), closing, "---\n"]
+    blocks = [
+        "\n".join(filter(None, head)),
+        quotation,
+        fields["forwarded_from"] and f"{FORWARD_MARK} {markdown.line(fields['forwarded_from'])}",
+        fields["subject"] and f"{SUBJECT_MARK} {markdown.line(fields['subject'])}",
+        # Scripts read a place's coordinates up to the end of their lines.
+        markdown.write(message.content, "\n" if message.kind == "location" else markdown.HARD_BREAK),
+        closing,
+        "---\n",
+    ]
     return "\n\n".join(filter(None, blocks))
+
+
+def field_lines(fields: Mapping[str, str], block_id: str) -> str:
+    """Obsidian links to the block id at their end, and other readers to the anchor at their start."""
+    lines = (f"\n**{name}:** {markup.token(value)}" for name, value in fields.items() if value)
+    return f'**<a id="^{block_id}"></a>**<span hidden><!--{"".join(lines)} --> ^{block_id}'
+
+
+def _context(message: Message, answered: tuple[str, str] | None) -> str:
+    """The one line of the head that is seen: the topic, the message that is answered, and who has a copy."""
+
+    def shown(name: str) -> str:
+        return markdown.line(markup.name(name), "*")
+
+    reply = f"↩ Reply to {shown(message.reply_sender)}" if markup.name(message.reply_sender) else "↩ Reply"
+    if answered:
+        day, block_id = answered
+        is_today = day == message.time.date().isoformat()
+        reply = f"[{reply}](#^{block_id})" if is_today else f"[{reply}]({day}.md#^{block_id}) of {day}"
+    parts = [
+        markup.name(message.topic) and f"In {shown(message.topic)}",
+        reply if answered or (message.reply_sender and (message.reply_to or message.quote)) else "",
+        message.cc and f"Cc {', '.join(map(shown, message.cc))}".strip(),
+    ]
+    return f"**{' · '.join(part for part in parts if part)}**" if any(parts) else ""
+
+
+def without_quotation(section: str) -> str:
+    """A reply's section without the name and the words of the message that it answers."""
+    found = next(parse(section))
+    head, rest = _REPLY_NAME.sub(r"\1", found.head), section[len(found.head) :]
+    if "quotes" in found.fields:
+        head, rest = re.sub(r"\*\*quotes:.*\n", "", head), _QUOTATION.sub("", rest, count=1)
+    return head + rest
+
+
+def moved(section: str, update: Message) -> str:
+    """A live location's section, with where it started and the latest of its positions."""
+    when, earlier, end = (
+        f"{update.time:%Y-%m-%d %H:%M:%S}",
+        _LAST_POSITION.search(section),
+        END.search(section),
+    )
+    if not end or (earlier and earlier[1] > when):
+        return section
+    start, stop = earlier.span() if earlier else (end.start(), end.start())
+    position = markdown.write(update.text, "\n")
+    return f"{section[:start]}Last position, at {when}:\n{position}\n\n{section[stop:]}"
 
 
 def remark(text: str) -> str:
     """The recorder's own words in a section."""
-    return f"({markup.prose(' '.join(text.split())[:300])})"
+    return f"({markdown.line(' '.join(text.split())[:300], '[')})"
 
 
 def embed(path: str, label: str, *, inline: bool) -> str:
-    return f"{'!' if inline else ''}[{markup.name(label)}]({markup.token(path)})"
+    return f"{'!' if inline else ''}[{markup.shown(markup.name(label))}]({markup.token(path)})"
 
 
 def stage_after(kind: str, words: Words) -> str:
@@ -151,12 +253,15 @@ def stage_after(kind: str, words: Words) -> str:
 
 def wording(kind: str, words: Words) -> str:
     result, attempt = _NOUNS[kind]
-    text, ocr = markup.prose(words.text.strip()), markup.prose(words.ocr.strip())
     if words.failure:
         return remark(f"{attempt} failed: {words.failure}")
-    if text and kind == "voice":
-        return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
-    return (text or f"(empty {result})") + (f"\n\n**text:**\n{ocr}" if ocr else "")
+    text, ocr = words.text.strip(), markdown.write(words.ocr.strip(), "\n")
+    if kind == "voice":
+        return markdown.write(Span("quote", (text,)), "\n") or f"(empty {result})"
+    description = (
+        f"{MACHINE_MARK}\n\n{markdown.write(commonmark.read(text))}" if text else f"(empty {result})"
+    )
+    return description + (f"\n\n{OCR_MARK}\n{ocr}" if ocr else "")
 
 
 @dataclass(frozen=True)
@@ -170,11 +275,13 @@ class Outcome:
 
     def applied_to(self, section: str) -> str:
         """The section, completed. Whatever someone has added to it stays."""
-        anchor, header, rest = section.split("\n", 2)
+        head = next(parse(section)).head
+        rest = section[len(head) :].replace(f"\n{PLACEHOLDER}", f"\n{self.markdown}", 1)
         if self.stage:
-            header = re.sub(r"(?<= · stage:)\w+", self.stage, header)
+            head = re.sub(r"(?<= · stage:)\w+", self.stage, head, count=1)
         if self.copy:
             field = f"**media_path:** {markup.token(self.copy)}\n"
-            rest = re.sub(r"\A(\*\*mxc:.*\n|)(?:\*\*media_path:.*\n)?", lambda m: m[1] + field, rest)
-        rest = rest.replace(f"\n{PLACEHOLDER}", f"\n{self.markdown}", 1)
-        return f"{anchor}\n{header}\n{rest}"
+            head = re.sub(
+                r"(?m)^(?:\*\*media_path:.*\n|(?=\*\*(?!mxc)\w+:\*\* ))", lambda _: field, head, count=1
+            )
+        return head + rest

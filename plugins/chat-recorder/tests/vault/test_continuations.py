@@ -38,9 +38,10 @@ def test_the_result_is_appended_and_the_message_links_to_it(root):
     assert place.note.read_text() == before + (
         "<!-- event:$a%20b:continued -->\n"
         "### 09:14 Annika · voice · stage:transcribed\n"
+        f'**<a id="^{target}"></a>**<span hidden><!--\n'
         "**media_path:** attachments/a.ogg\n"
         "**at:** 2026-03-14T09:14:00+00:00\n"
-        f"**continues:** $a%20b ^{target}\n\n"
+        f"**continues:** $a%20b --> ^{target}\n\n"
         "![a](attachments/a.ogg)\n\n> heard\n\n---\n"
     )
 

@@ -27,9 +27,10 @@ def test_a_note(root, record):
     note = root / "telegram/Family-Chat/2026-03-14.md"
     assert note.read_text() == (
         '---\nplatform: "telegram"\nchat: "Family Chat"\nchat_id: "-100200"\ndate: 2026-03-14\n'
-        "recorder_format: 1\n---\n"
-        "<!-- event:101 -->\n### 10:14 Annika · text · stage:received\n**reply_to:** 100\n**sender_id:** 42\n"
-        "**at:** 2026-03-14T10:14:00+01:00 ^4848c4a1903b-d86626\n\nWho is cooking?\n\n---\n"
+        "recorder_format: 2\n---\n"
+        "<!-- event:101 -->\n### 10:14 Annika · text · stage:received\n"
+        '**<a id="^4848c4a1903b-d86626"></a>**<span hidden><!--\n**reply_to:** 100\n**sender_id:** 42\n'
+        "**at:** 2026-03-14T10:14:00+01:00 --> ^4848c4a1903b-d86626\n\nWho is cooking?\n\n---\n"
     )
     assert [stat.S_IMODE(path.stat().st_mode) for path in (note, note.parent, root)] == [0o600, 0o700, 0o700]
 
@@ -215,7 +216,7 @@ def test_codes_and_quotes_of_unrecorded_messages_stay_out(root, record):
         message(5, kind="file", attachment=Attachment("PSY-123456.txt", size=2**40)),
     )
     assert not [secret for secret in ("K7M2QX9P", "Leo", "123456") if secret in everything_in(root)]
-    assert entry(root, id=4).body == "> Thanks\nWelcome"
+    assert entry(root, id=4).body == "\\> Thanks  \nWelcome"
 
 
 def test_discord_s_edits_and_deletions_come_through_a_hook(root, open_intake):

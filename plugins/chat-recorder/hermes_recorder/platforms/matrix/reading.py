@@ -8,6 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...messages import Attachment, Kind, Message
+from ...text import hypertext
+from ...text.model import Reader as Formatting
 
 if TYPE_CHECKING:
     from . import MatrixConnection
@@ -19,6 +21,8 @@ _KINDS: dict[str, Kind] = {
     "m.file": "file",
     "m.location": "location",
 }
+_POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
+_EVENTS = ("m.room.message", "m.sticker", "m.room.redaction", *_POLLS)
 # The client removes this from a reply, but not from an edit of one.
 _QUOTED_REPLY = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*")
 # Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it.
@@ -31,7 +35,7 @@ class Reader:
 
     def message_in(self, event: Any) -> Message | None:
         event_type = str(event.type)
-        if event_type not in ("m.room.message", "m.sticker", "m.room.redaction"):
+        if event_type not in _EVENTS:
             return None
         room, sender, event_id = str(event.room_id), str(event.sender), str(event.event_id)
         # The bot's own sends are recorded as they go out, where it is known which are confidential.
@@ -50,20 +54,21 @@ class Reader:
         if event_type == "m.room.redaction":
             target = str(event.redacts or content.get("redacts"))
             return replace(message, id=target, change="deleted", change_id=event_id, needs_original=True)
-        if "body" not in content:
+        if not content:
             return None  # Redacted before it arrived.
         relation = content.get("m.relates_to") or {}
         if relation.get("rel_type") == "m.replace":
-            text = _QUOTED_REPLY.sub("", str(content.get("m.new_content", content).get("body", "")))
-            return replace(
-                message, id=str(relation["event_id"]), text=text, change="edited", change_id=event_id
-            )
+            text, formatting = _words_of(content.get("m.new_content") or content)
+            edit = replace(message, id=str(relation["event_id"]), change="edited", change_id=event_id)
+            return replace(edit, text=text, formatting=formatting)
+        text, formatting = _words_of(content)
         kind = "image" if event_type == "m.sticker" else _KINDS.get(content.get("msgtype"), "text")
         replied = {} if relation.get("is_falling_back") else relation.get("m.in_reply_to") or {}
         message = replace(
             message,
             kind=kind,
-            text=str(content["body"]),
+            text=text,
+            formatting=formatting,
             reply_to=str(replied.get("event_id", "")),
             thread=str(relation["event_id"]) if relation.get("rel_type") == "m.thread" else "",
         )
@@ -88,3 +93,20 @@ class Reader:
             patience=_PATIENCE if is_for_hermes else 0,
         )
         return replace(message, text="" if message.text == name else message.text, attachment=attachment)
+
+
+def _words_of(content: dict[str, Any]) -> tuple[str, Formatting | None]:
+    if poll := content.get("m.poll") or content.get(_POLLS[1]):
+        answers = (f"- {_text_in(answer)}" for answer in poll.get("answers") or ())
+        return "\n".join([f"Poll: {_text_in(poll.get('question') or {})}", *answers]), None
+    text = _QUOTED_REPLY.sub("", _text_in(content))
+    html = content.get("formatted_body") if content.get("format") == "org.matrix.custom.html" else None
+    return text, hypertext.reader(text, html) if isinstance(html, str) else None
+
+
+def _text_in(block: dict[str, Any]) -> str:
+    """Extensible events give their text under other names, and may give it in several forms."""
+    text = block.get("body", block.get("m.text") or block.get("org.matrix.msc1767.text"))
+    if isinstance(text, list):
+        text = next((form["body"] for form in text if form.get("mimetype") != "text/html"), None)
+    return f"({block.get('msgtype', 'no text')})" if text is None else str(text)

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from ...messages import LONGEST_TURN, Attachment, Kind, Message, kind_of, privacy
+from . import contents
 
 if TYPE_CHECKING:
     from . import TelegramConnection
@@ -24,13 +25,13 @@ _FILES: tuple[tuple[str, Kind, str], ...] = (
     ("animation", "video", "animation.mp4"),
     ("document", "file", ""),
 )
-_NAMED_ONLY = ("story", "game", "invoice", "paid_media", "checklist", "giveaway")
 
 
 class Reader:
     def __init__(self, connection: "TelegramConnection") -> None:
         self._connection = connection
         self._unfinished_letters: dict[tuple[str, str], Message] = {}
+        self._topics: dict[tuple[int, int], str] = {}
 
     def message_in(self, update: Any) -> Message | None:
         edited = update.edited_message or update.edited_channel_post
@@ -38,12 +39,16 @@ class Reader:
         if raw is None or (raw.from_user and raw.from_user.id == self._connection.native.bot.id):
             return None
         kind, attachment = self._file_of(raw)
-        text = _text_of(raw)
+        topic = self._topic_of(raw)
+        text, formatting = contents.of(raw)
         if not (text or attachment):
-            return None  # Someone joined, a message was pinned, and the like.
+            if contents.is_service(update):
+                return None
+            text = contents.of_unknown_kind(raw)
         chat_type = {"private": "dm", "channel": "channel"}.get(raw.chat.type, "group")
         author = raw.from_user or raw.sender_chat or raw.chat
         replied = raw.reply_to_message
+        replied = None if replied and replied.forum_topic_created else replied
         message = Message(
             replace(
                 self._connection.chat(str(raw.chat.id)),
@@ -56,20 +61,52 @@ class Reader:
             text,
             str(author.id),
             (raw.sender_chat.effective_name if raw.sender_chat else author.full_name) or "",
-            reply_to=str(replied.message_id) if replied and not replied.forum_topic_created else "",
+            reply_to=str(replied.message_id) if replied else "",
             thread=str(raw.message_thread_id) if raw.is_topic_message else "",
             album=raw.media_group_id or "",
             attachment=None if edited else attachment,
             change="edited" if edited else "",
             is_authorized=self._connection.authorization(str(author.id), chat_type, str(raw.chat.id)),
+            formatting=formatting,
+            forwarded_from=contents.author_of(raw.forward_origin) if raw.forward_origin else "",
+            topic=topic,
+            is_live=bool(edited and raw.location),
         )
-        is_private = self._continues_letter(message) or self._is_forwarded_from_bot(raw)
+        if replied or raw.external_reply:
+            message = self._as_reply(message, raw, replied)
+        is_private = self._continues_letter(message) or self._is_from_bot(raw.forward_origin)
         return privacy.withheld(message) if is_private else message
 
-    def _is_forwarded_from_bot(self, raw: Any) -> bool:
-        """It is in the vault already, unless it was confidential."""
-        author = getattr(raw.forward_origin, "sender_user", None)
+    def _is_from_bot(self, origin: Any) -> bool:
+        """What the bot said is in the vault already, unless it was confidential."""
+        author = getattr(origin, "sender_user", None)
         return bool(author and author.id == self._connection.native.bot.id)
+
+    def _as_reply(self, message: Message, raw: Any, replied: Any) -> Message:
+        quote = raw.quote.text if raw.quote else ""
+        if not replied:
+            origin = raw.external_reply.origin
+            quote = "" if self._is_from_bot(origin) else quote
+            return replace(message, quote=quote, reply_sender=contents.author_of(origin))
+        author = replied.sender_chat or replied.from_user or replied.chat
+        is_private = privacy.holds_private_words(replied.text or replied.caption or "")
+        return replace(
+            message,
+            quote="" if is_private else quote,
+            reply_sender=getattr(author, "title", None) or author.full_name or "",
+            may_hold_quote=bool(quote) and author.id == self._connection.native.bot.id,
+        )
+
+    def _topic_of(self, raw: Any) -> str:
+        """Only a message that answers nothing comes with its topic's name, and that is its first name."""
+        if not raw.is_topic_message:
+            return ""
+        topic = raw.chat.id, raw.message_thread_id
+        if name := getattr(raw.forum_topic_edited or raw.forum_topic_created, "name", None):
+            self._topics[topic] = name
+        elif created := getattr(raw.reply_to_message, "forum_topic_created", None):
+            self._topics.setdefault(topic, created.name)
+        return self._topics.get(topic, "")
 
     def _continues_letter(self, message: Message) -> bool:
         """Telegram splits a long command, and only the first part shows that its words are private."""
@@ -110,24 +147,3 @@ class Reader:
         with suppress(AttributeError):
             return raw.chat.type != "channel" and bool(self._connection.adapter._should_process_message(raw))
         return True
-
-
-def _text_of(raw: Any) -> str:
-    lines = [raw.text or raw.caption]
-    lines += [f"({entity.url})" for entity in raw.entities or raw.caption_entities if entity.url]
-    if raw.sticker:
-        lines.append(raw.sticker.emoji)
-    if raw.venue:
-        lines += [raw.venue.title, raw.venue.address]
-    if raw.location:
-        lines += [f"latitude: {raw.location.latitude}", f"longitude: {raw.location.longitude}"]
-    if contact := raw.contact:
-        lines.append(
-            " ".join(filter(None, ("Contact:", contact.first_name, contact.last_name, contact.phone_number)))
-        )
-    if raw.poll:
-        lines += [f"Poll: {raw.poll.question}", *(f"- {option.text}" for option in raw.poll.options)]
-    if raw.dice:
-        lines.append(f"{raw.dice.emoji} {raw.dice.value}")
-    lines += [f"({name.replace('_', ' ')})" for name in _NAMED_ONLY if getattr(raw, name, None)]
-    return "\n".join(filter(None, lines))
