@@ -24,6 +24,16 @@ class HermesProfile(Profile):
         is_isolated = host.is_isolated() or str(host.config_value("plugins", "isolation")).lower() == "host"
         return cls(host.data_dir(PLUGIN_ID), settings, zone=host.timezone(), is_isolated=is_isolated)
 
+    def platforms(self) -> frozenset[str]:
+        from gateway.status import read_runtime_status
+
+        started = (read_runtime_status() or {}).get("platforms") or ()
+        configured = host.config_value("platforms") or ()
+        enabled = [name for name in configured if host.config_value("platforms", name, "enabled")]
+        return frozenset(
+            name for name in (*started, *enabled) if ":" not in name
+        )  # That is another profile's.
+
 
 def active_service(source: str) -> Service:
     """For the active profile. Make one for each request."""

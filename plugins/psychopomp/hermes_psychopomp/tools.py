@@ -29,7 +29,7 @@ def call(name: str, arguments: dict[str, Any]) -> str:
         # Pydantic's own message quotes the input, which Hermes would log.
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in invalid.errors())
         result = {"error": "; ".join(faults)}
-    return json.dumps(result, ensure_ascii=False)
+    return json.dumps(result, ensure_ascii=False, default=str)
 
 
 def _require_approval(action: str, consequence: str, otherwise: str) -> None:
@@ -94,15 +94,16 @@ def _seal_letter(
     channel: str = "",
     subject: str = "",
     fallback: bool = True,
+    day: str = "",
 ) -> dict[str, Any]:
     text = prose(text, "The letter")
-    envelope = service.envelope_for(to, channel=channel, subject=subject, fallback=fallback)
+    envelope = service.envelope_for(to, channel=channel, subject=subject, fallback=fallback, day=day)
     _require_approval(
         f"Seal a letter of {len(text):,} characters to {envelope.to}",
         f"{envelope.route} It can be withdrawn, but not read back.",
         "They can seal it themselves with `hermes psychopomp seal --to NAME`.",
     )
-    sealed = service.seal(to, text, channel=channel, subject=subject, fallback=fallback)
+    sealed = service.seal(to, text, channel=channel, subject=subject, fallback=fallback, day=day)
     note = "Tell them its route, and that the words written in this conversation remain in its history."
     return {**asdict(sealed), "next": note}
 

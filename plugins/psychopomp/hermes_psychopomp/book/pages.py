@@ -1,10 +1,11 @@
 """The Book's pages, its weeks, and when the next page is due."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from ..storage.attachments import Attachment
 from ..watch.state import DAY
 
 PageKind = Literal["week", "year"]
@@ -26,6 +27,8 @@ class Page:
     """The owner's date when it was written, which fixes its week."""
     is_draft: bool = False
     kept_back: bool = False
+    files: list[Attachment] = field(default_factory=list)
+    version: int = 1
 
     @property
     def paragraphs(self) -> list[str]:

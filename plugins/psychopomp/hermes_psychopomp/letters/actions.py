@@ -1,16 +1,21 @@
 """Sealing and withdrawing letters."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 
 from ..owner.acting import Actions
-from ..owner.refusal import Refusal, folded, line, pick, prose
+from ..owner.refusal import Refusal, line, pick, prose
+from ..storage.attachments import Upload
 from ..storage.profile import Profile
 from ..storage.store import Records
 from ..watch.machine import Watch
 from ..watch.state import Envelope, new_id
 from . import keys
-from .envelopes import EnvelopeStatus, envelope_status
+from .addresses import channel_address as channel_address
+from .addresses import check_address
+from .days import day_to_wait_for
+from .envelopes import NEEDS_A_MACHINE, EnvelopeStatus, envelope_status
 
 MOST_LETTERS = 500
 
@@ -23,58 +28,112 @@ class Sealed:
 
 class LetterActions(Actions):
     def seal(
-        self, to: str, words: str, *, channel: str = "", subject: str = "", fallback: bool = True
+        self,
+        to: str,
+        words: str,
+        *,
+        channel: str = "",
+        subject: str = "",
+        fallback: bool = True,
+        day: str | date | None = None,
+        files: Sequence[Upload] = (),
+        request: str = "",
     ) -> Sealed:
-        """``channel`` is ``platform:chat id``, or a witness's name. The subject is not sealed."""
-        words = prose(words, "The letter")
+        """``channel`` is ``platform:chat id``, or a witness's name. The subject and the day are not sealed.
+
+        A second call with the same ``request`` replaces the letter that the first one sealed.
+        """
+        words = prose(words, "The letter") if words.strip() or not files else ""
         with self.acting() as (watch, records):
-            envelope = _address(watch, to, channel, subject, fallback)
-            put_letter(self.profile, watch, records, envelope, words)
-            watch.note(f"You sealed a letter to {envelope.to}.")
+            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day)
+            made = records.made_by(request)
+            if earlier := next((known for known in watch.waiting if known.id == made), None):
+                envelope.id = earlier.id
+                watch.state.envelopes.remove(earlier)
+            else:
+                watch.note(f"You sealed a letter to {envelope.to}.")
+            _check_room(watch)
+            put_letter(self.profile, watch, records, envelope, words, files)
+            records.remember(request, envelope.id)
             fault = self.profile.keys.fault(watch.waiting)
-            return Sealed(envelope_status(envelope), (fault,) if fault else ())
+            return Sealed(envelope_status(envelope), (*filter(None, [fault]), *doubts))
 
     def envelope_for(
-        self, to: str, *, channel: str = "", subject: str = "", fallback: bool = True
+        self,
+        to: str,
+        *,
+        channel: str = "",
+        subject: str = "",
+        fallback: bool = True,
+        day: str | date | None = None,
     ) -> EnvelopeStatus:
-        """What ``seal`` would make of these, before anyone spends an hour on the letter."""
+        """What ``seal`` would make of these, before anyone spends an hour on the letter.
+
+        Its ``route`` ends with whatever ``seal`` would warn about.
+        """
         with self.profile.reading() as (watch, _):
-            return envelope_status(_address(watch, to, channel, subject, fallback))
+            _check_room(watch)
+            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day)
+        status = envelope_status(envelope)
+        return replace(status, route=" ".join([status.route, *doubts]))
+
+    def amend_letter(
+        self, id_or_name: str, *, words: str = "", files: Sequence[Upload] = ()
+    ) -> EnvelopeStatus:
+        """Add files to a letter that is still waiting, or replace its words. It is not opened."""
+        with self.acting() as (watch, records):
+            envelope = pick(watch.waiting, id_or_name, lambda known: known.to, "waiting letter")
+            key = self.profile.keys.public_key(envelope)
+            if words:
+                records.put_letter(envelope.id, keys.seal(key, envelope, prose(words, "The letter")))
+                envelope.sealed_at = watch.now
+            sealed = [keys.seal_file(key, envelope, upload) for upload in files]
+            envelope.files = records.attach(sealed, to=envelope.files)
+            return envelope_status(envelope)
 
     def withdraw(self, id_or_name: str) -> EnvelopeStatus:
         with self.acting() as (watch, records):
             envelope = pick(watch.state.envelopes, id_or_name, lambda known: known.to, "letter")
             watch.state.envelopes.remove(envelope)
             watch.state.removed.append(envelope.id)
+            watch.drop(lambda parcel: parcel.about == envelope.id)
             records.delete_letter(envelope.id)
             watch.note(f"You withdrew a letter to {envelope.to}.")
             return envelope_status(envelope)
 
+    def _envelope(
+        self, watch: Watch, to: str, channel: str, subject: str, fallback: bool, day: str | date | None
+    ) -> tuple[Envelope, tuple[str, ...]]:
+        """The one check of an envelope, for a chat, a shell, a tool and the page."""
+        found = check_address(line(channel, "The channel", optional=True), watch, self.profile.platforms())
+        if not found.address and not fallback:
+            raise Refusal("A letter that no witness may carry needs a channel of its own.")
+        to, subject = line(to, "The recipient's name"), line(subject, "The subject", optional=True)
+        envelope = Envelope(
+            new_id(), to, found.address, subject, fallback, "", watch.now, witness=found.witness
+        )
+        envelope.day = day_to_wait_for(day, self.profile.day_of(watch.now))
+        return envelope, (*found.doubts, *([NEEDS_A_MACHINE] if envelope.day else []))
 
-def put_letter(profile: Profile, watch: Watch, records: Records, envelope: Envelope, words: str) -> None:
+
+def _check_room(watch: Watch) -> None:
+    if len(watch.state.envelopes) >= MOST_LETTERS:
+        raise Refusal(f"You can keep {MOST_LETTERS} letters at most.")
+
+
+def put_letter(
+    profile: Profile,
+    watch: Watch,
+    records: Records,
+    envelope: Envelope,
+    words: str,
+    files: Sequence[Upload] = (),
+) -> None:
     """A key is made only while no waiting letter depends on an earlier one."""
     state = watch.state
     if not state.key or (not watch.waiting and state.key.id not in profile.keys.private_keys()):
         state.key = profile.keys.create()
     envelope.key = state.key.id
+    envelope.files = records.attach(keys.seal_file(state.key, envelope, upload) for upload in files)
     records.put_letter(envelope.id, keys.seal(state.key, envelope, words))
     state.envelopes.append(envelope)
-
-
-def channel_address(channel: str) -> str | None:
-    match = re.fullmatch(r"([A-Za-z][\w-]*)\s*:\s*(\S{1,200})", channel.strip())
-    return f"{match[1].lower()}:{match[2]}" if match else None
-
-
-def _address(watch: Watch, to: str, channel: str, subject: str, fallback: bool) -> Envelope:
-    if len(watch.state.envelopes) >= MOST_LETTERS:
-        raise Refusal(f"You can keep {MOST_LETTERS} letters at most.")
-    channel = line(channel, "The channel", optional=True)
-    chats = {folded(witness.name): witness.chat.address for witness in watch.witnesses if witness.chat}
-    address = chats.get(folded(channel)) or channel_address(channel) or ""
-    if channel and not address:
-        raise Refusal("A channel is platform:chat-id, such as telegram:12345, or the name of a witness.")
-    if not address and not fallback:
-        raise Refusal("A letter that no witness may carry needs a channel of its own.")
-    to, subject = line(to, "The recipient's name"), line(subject, "The subject", optional=True)
-    return Envelope(new_id(), to, address, subject, fallback, "", watch.now)

@@ -1,8 +1,15 @@
 """What can be said of a letter without opening it."""
 
 from dataclasses import dataclass
+from datetime import date
 
+from ..book.pages import spelled
 from ..watch.state import Envelope
+
+NEEDS_A_MACHINE = (
+    "It can go on that day only if this machine is still running then. In case it is not, make a kit "
+    "(`hermes psychopomp kit`), in which your family finds the letter marked with its day."
+)
 
 
 @dataclass(frozen=True)
@@ -16,17 +23,12 @@ class EnvelopeStatus:
     carried_at: float | None
     route: str
     """How it will travel, or how it did, in a sentence."""
+    day: date | None = None
+    files: int = 0
+    witness: str = ""
 
 
 def envelope_status(envelope: Envelope) -> EnvelopeStatus:
-    if envelope.carried_at is not None:
-        route = f"It was handed to {envelope.carried_via}." if envelope.carried_via else "It was carried."
-    elif not envelope.address:
-        route = "It has no channel, so it will go to the witness who confirms, who can read it, to pass on."
-    elif envelope.fallback:
-        route = f"It will go to {envelope.address}, or to the confirming witness if that fails for a day."
-    else:
-        route = f"It will go to {envelope.address}, and to nobody else."
     return EnvelopeStatus(
         envelope.id,
         envelope.to,
@@ -35,5 +37,21 @@ def envelope_status(envelope: Envelope) -> EnvelopeStatus:
         envelope.fallback,
         envelope.sealed_at,
         envelope.carried_at,
-        route,
+        _route(envelope),
+        envelope.day,
+        len(envelope.files),
+        envelope.witness,
     )
+
+
+def _route(envelope: Envelope) -> str:
+    if envelope.carried_at is not None:
+        return f"It was handed to {envelope.carried_via}." if envelope.carried_via else "It was carried."
+    where = f"{envelope.witness} ({envelope.address})" if envelope.witness else envelope.address
+    if not where:
+        way = "It has no channel, so it will go to the witness who confirms, who can read it, to pass on."
+    elif envelope.fallback:
+        way = f"It will go to {where}, or to the confirming witness if that fails for a day."
+    else:
+        way = f"It will go to {where}, and to nobody else."
+    return f"{way} It will not go before {spelled(envelope.day)}." if envelope.day else way

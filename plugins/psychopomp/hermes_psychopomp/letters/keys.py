@@ -16,9 +16,12 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 
 from .._shared.files import write_atomically
 from ..owner.refusal import Refusal
+from ..storage.attachments import Attachment, Upload
+from ..storage.files import Files
 from ..watch.state import Envelope, SealingKey
 
 _SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
+_OF_A_FILE = b"\nfile"
 _KEY_LINE = re.compile(rb"PSYCHOPOMP_LETTER_KEY_\w+\s*=\s*([0-9a-f]{64})")
 
 
@@ -31,9 +34,20 @@ def _binding(envelope: Envelope) -> bytes:
     return "\n".join(["psychopomp letter 1", envelope.id, envelope.to, envelope.address]).encode()
 
 
+def _encrypt(key: SealingKey, content: bytes, binding: bytes) -> bytes:
+    return _SUITE.encrypt(content, X25519PublicKey.from_public_bytes(bytes.fromhex(key.public)), binding)
+
+
 def seal(key: SealingKey, envelope: Envelope, words: str) -> str:
-    public = X25519PublicKey.from_public_bytes(bytes.fromhex(key.public))
-    return base64.b64encode(_SUITE.encrypt(words.encode(), public, _binding(envelope))).decode()
+    return base64.b64encode(_encrypt(key, words.encode(), _binding(envelope))).decode()
+
+
+def seal_file(key: SealingKey, envelope: Envelope, upload: Upload) -> Upload:
+    return Upload(upload.media_type, _encrypt(key, upload.content, _binding(envelope) + _OF_A_FILE))
+
+
+def _damaged(envelope: Envelope) -> Refusal:
+    return Refusal(f"The letter to {envelope.to} is damaged. Restore it from a backup.")
 
 
 class KeyFile:
@@ -71,10 +85,25 @@ class KeyFile:
         )
 
     def open(self, envelope: Envelope, sealed: str) -> str:
+        try:
+            return self._decrypt(envelope, base64.b64decode(sealed), _binding(envelope)).decode()
+        except ValueError:
+            raise _damaged(envelope) from None
+
+    def open_file(self, envelope: Envelope, attachment: Attachment, files: Files) -> bytes:
+        return self._decrypt(envelope, files.read(attachment), _binding(envelope) + _OF_A_FILE)
+
+    def public_key(self, envelope: Envelope) -> SealingKey:
+        """The key that this letter was sealed with, which may have come with a backup."""
+        return SealingKey(envelope.key, self._private_key(envelope).public_key().public_bytes_raw().hex())
+
+    def _private_key(self, envelope: Envelope) -> X25519PrivateKey:
         if fault := self.fault([envelope]):
             raise Refusal(fault)
-        private = X25519PrivateKey.from_private_bytes(bytes.fromhex(self.private_keys()[envelope.key]))
+        return X25519PrivateKey.from_private_bytes(bytes.fromhex(self.private_keys()[envelope.key]))
+
+    def _decrypt(self, envelope: Envelope, sealed: bytes, binding: bytes) -> bytes:
         try:
-            return _SUITE.decrypt(base64.b64decode(sealed), private, _binding(envelope)).decode()
+            return _SUITE.decrypt(sealed, self._private_key(envelope), binding)
         except (InvalidTag, ValueError):
-            raise Refusal(f"The letter to {envelope.to} is damaged. Restore it from a backup.") from None
+            raise _damaged(envelope) from None

@@ -31,9 +31,9 @@ def prose(text: str, what: str, longest: int = LONGEST_TEXT) -> str:
         raise Refusal(f"{what} is too long: the limit is {longest:,} characters.")
     if re.search(r"[\ud800-\udfff]", text):
         raise Refusal(f"{what} is not valid Unicode text.")
-    if not (clean := _CONTROLS.sub("", "\n".join(text.splitlines())).strip()):
+    if not (clean := _CONTROLS.sub("", "\n".join(text.splitlines())).rstrip()):
         raise Refusal(f"{what} is empty.")
-    return clean
+    return clean[clean.rfind("\n", 0, len(clean) - len(clean.lstrip())) + 1 :]  # The first indent stays.
 
 
 def line(text: str, what: str, *, optional: bool = False) -> str:

@@ -50,6 +50,7 @@ TOOLS = (
         text=_string("The whole letter."),
         channel=_string("platform:chat-id or a witness's name, exactly as the owner gave it. Never guess."),
         subject=_string("Shown on the envelope, so it is not sealed."),
+        day=_string("YYYY-MM-DD, if it must also wait for that day."),
         fallback={
             "type": "boolean",
             "description": "False: never hand it to a witness if its channel fails.",

@@ -1,25 +1,28 @@
 """Taking words and file names from someone at a terminal."""
 
+import mimetypes
 import os
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from .._shared.confidential import CONFIDENTIAL_WINDOW
+from ..storage.attachments import Upload, accept, check_count, check_size
 from .refusal import LONGEST_TEXT, Refusal
 
 _MEMORY_FOLDER = Path("/dev/shm")
 
 
 def decoded(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refusal("That is not UTF-8 text. Save it as UTF-8, and try again.") from None
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in content:  # UTF-16 without a byte order mark would pass as UTF-8.
+            return content.decode("utf-8-sig")
+    raise Refusal("That is not UTF-8 text. Save it as UTF-8, and try again.")
 
 
 def with_words(use: Callable[[str], str], text: str = "") -> str:
@@ -44,6 +47,20 @@ def with_words(use: Callable[[str], str], text: str = "") -> str:
         raise
     shutil.rmtree(folder)
     return done
+
+
+def uploads_from(paths: Sequence[str]) -> list[Upload]:
+    check_count(len(paths))
+    uploads = []
+    for path in (Path(path).expanduser() for path in paths):
+        if not path.is_file():
+            raise Refusal(f"There is no file {path}.")
+        try:
+            check_size(path.stat().st_size)
+            uploads.append(accept(path.read_bytes(), mimetypes.guess_type(path)[0] or ""))
+        except Refusal as refusal:
+            raise Refusal(f"{path.name}: {refusal}") from None
+    return uploads
 
 
 def target_of(path: str, name: str) -> Path:

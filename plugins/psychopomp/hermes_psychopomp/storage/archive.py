@@ -1,4 +1,4 @@
-"""Everything worth keeping, as one JSON document: the format of a backup, and of the spare copy."""
+"""Everything worth keeping, as one JSON document: the spare copy, and the first part of a backup."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -6,7 +6,9 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from ..book.pages import Page
+from ..kit.record import Kit
 from ..watch.state import Chat, Envelope, SealingKey, State, Witness, new_id
+from .attachments import Attachment
 
 
 @dataclass
@@ -44,12 +46,18 @@ class Archive:
     key: SealingKey | None = None
     removed: list[str] = field(default_factory=list)
     private_keys: LockedKeys | None = None
+    kit: Kit | None = None
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        owners = [*(page.files for page in self.pages), *(letter.envelope.files for letter in self.letters)]
+        return list(dict.fromkeys(attachment for files in owners for attachment in files))
 
 
 ARCHIVE = TypeAdapter(Archive)
 
 
-def archive_of(state: State, pages: list[Page], sealed: dict[str, str]) -> Archive:
+def archive_of(state: State, pages: list[Page], sealed: dict[str, str], kit: Kit | None = None) -> Archive:
     """No code, invitation or count is in it."""
 
     def unproved(chat: Chat) -> Chat:
@@ -65,4 +73,5 @@ def archive_of(state: State, pages: list[Page], sealed: dict[str, str]) -> Archi
         [Letter(envelope, sealed.get(envelope.id, "")) for envelope in state.envelopes],
         state.key,
         state.removed,
+        kit=kit,
     )

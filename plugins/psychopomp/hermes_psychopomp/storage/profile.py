@@ -48,6 +48,10 @@ class Profile:
     def keys(self) -> KeyFile:
         return KeyFile(self.folder)
 
+    def platforms(self) -> frozenset[str]:
+        """Those that Hermes is set up for, connected or not. It is empty where that is not known."""
+        return frozenset()
+
     def day_of(self, at: float) -> date:
         return datetime.fromtimestamp(at, self.zone).date()
 

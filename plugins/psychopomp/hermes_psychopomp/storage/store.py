@@ -1,116 +1,33 @@
 """The database: the watch's state, the pages and the sealed letters, changed together or not at all."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from .._shared.files import locked, write_atomically
-from ..book.pages import Page
 from ..owner.refusal import Damaged, Refusal
 from ..watch.state import State
 from .archive import ARCHIVE, Archive, archive_of
+from .files import FOLDER, Files
+from .migrations import VERSION as VERSION
+from .migrations import migrate, version_of
+from .records import STATE, pack
+from .records import Records as Records
 
-T = TypeVar("T")
-
-VERSION = 1
-_STATE, _PAGE, _SEALED = TypeAdapter(State), TypeAdapter(Page), TypeAdapter(str)
-_SCHEMA = f"""
-CREATE TABLE watch (body BLOB NOT NULL, checksum INTEGER NOT NULL);
-CREATE TABLE pages (
-    id TEXT PRIMARY KEY, kind TEXT NOT NULL, is_draft INTEGER NOT NULL, written_at REAL NOT NULL,
-    body BLOB NOT NULL, checksum INTEGER NOT NULL
-);
-CREATE INDEX pages_by_time ON pages (is_draft, written_at, kind);
-CREATE TABLE letters (id TEXT PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL);
-PRAGMA user_version = {VERSION};
-"""
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_CANTOPEN,
 }  # fmt: skip
 
 
-def _pack(adapter: TypeAdapter[T], value: T) -> tuple[bytes, int]:
-    body = adapter.dump_json(value)
-    return body, zlib.crc32(body)
-
-
-def _unpack(adapter: TypeAdapter[T], row: tuple[object, object] | None) -> T:
-    # SQLite would not notice a changed digit, and one digit of the silence is a month.
-    if row is None or not isinstance(row[0], bytes) or zlib.crc32(row[0]) != row[1]:
-        raise sqlite3.DatabaseError("a record is missing or fails its checksum")
-    try:
-        return adapter.validate_json(row[0])
-    except ValidationError:
-        raise sqlite3.DatabaseError("a record is not of the expected form") from None
-
-
-class Records:
-    """One transaction's view. Change ``state`` in place."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self.state = _unpack(_STATE, db.execute("SELECT body, checksum FROM watch").fetchone())
-
-    def pages(self, *, drafts: bool = False) -> list[Page]:
-        rows = self._db.execute("SELECT body, checksum FROM pages WHERE is_draft = ?", (drafts,))
-        return sorted((_unpack(_PAGE, row) for row in rows), key=lambda page: (page.day, page.written_at))
-
-    def shared_pages(self) -> list[Page]:
-        return [page for page in self.pages() if not page.kept_back]
-
-    def written(self) -> list[tuple[str, float]]:
-        return self._db.execute("SELECT kind, written_at FROM pages WHERE is_draft = 0").fetchall()
-
-    def page(self, page_id: str) -> Page | None:
-        row = self._db.execute("SELECT body, checksum FROM pages WHERE id = ?", (page_id,)).fetchone()
-        return _unpack(_PAGE, row) if row else None
-
-    def put_page(self, page: Page) -> None:
-        row = (page.id, page.kind, page.is_draft, page.written_at, *_pack(_PAGE, page))
-        self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
-
-    def restore_page(self, page: Page) -> bool:
-        """Add a page that is not here. One that was deleted comes back for the owner's eyes alone."""
-        if self.page(page.id):
-            return False
-        page.kept_back |= page.id in self.state.removed
-        self.put_page(page)
-        return True
-
-    def delete_page(self, page_id: str) -> None:
-        self._db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
-
-    def sealed(self, letter_id: str) -> str:
-        row = self._db.execute("SELECT body, checksum FROM letters WHERE id = ?", (letter_id,)).fetchone()
-        return _unpack(_SEALED, row)
-
-    def put_letter(self, letter_id: str, sealed: str) -> None:
-        self._db.execute("REPLACE INTO letters VALUES (?, ?, ?)", (letter_id, *_pack(_SEALED, sealed)))
-
-    def delete_letter(self, letter_id: str) -> None:
-        self._db.execute("DELETE FROM letters WHERE id = ?", (letter_id,))
-
-    def archive(self) -> Archive:
-        sealed = {envelope.id: self.sealed(envelope.id) for envelope in self.state.envelopes}
-        return archive_of(self.state, self.pages() + self.pages(drafts=True), sealed)
-
-    def check(self) -> None:
-        """Read every byte."""
-        if self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError("it fails SQLite's integrity check")
-        self.archive()
-
-
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "psychopomp.db"
         self.spare = folder / "spare.json"
+        self.files = Files(folder / FOLDER)
 
     @property
     def exists(self) -> bool:
@@ -128,14 +45,25 @@ class Store:
         with self._connected() as db:
             db.execute("BEGIN IMMEDIATE")
             records = Records(db)
-            before, kept_before = _pack(_STATE, records.state), _keepsakes(records.state)
-            yield records
+            before, kept_before = pack(STATE, records.state), _keepsakes(records.state)
+            changes_before, has_unused_files = db.total_changes, False
+            try:
+                yield records
+            except Exception:
+                records.take_back_files()
+                raise
             # The spare goes first: it must never say that a carried or withdrawn letter is still waiting.
-            if db.total_changes or _keepsakes(records.state) != kept_before:
-                write_atomically(self.spare, ARCHIVE.dump_json(records.archive()))
-            if (after := _pack(_STATE, records.state)) != before:
+            if db.total_changes > changes_before or _keepsakes(records.state) != kept_before:
+                write_atomically(self.spare, ARCHIVE.dump_json(archive := records.archive()))
+                has_unused_files = bool(records.unused_files(archive))
+            if (after := pack(STATE, records.state)) != before:
                 db.execute("UPDATE watch SET body = ?, checksum = ?", after)
             db.execute("COMMIT")
+            if has_unused_files:
+                with suppress(OSError, sqlite3.Error):  # The change stands, and the next one tries again.
+                    db.execute("BEGIN IMMEDIATE")
+                    Records(db).delete_unused_files()
+                    db.execute("COMMIT")
 
     def read_spare(self) -> Archive | None:
         try:
@@ -156,10 +84,14 @@ class Store:
                 self._create()
             uri = f"{self.path.absolute().as_uri()}?mode=rw"
             with closing(sqlite3.connect(uri, uri=True, timeout=20, isolation_level=None)) as db:
-                [version] = db.execute("PRAGMA user_version").fetchone()
-                if version > VERSION:
+                if (version := version_of(db)) > VERSION:
                     raise Refusal(f"{self.path} was written by a newer psychopomp. Update the plugin.")
                 db.execute("PRAGMA secure_delete = ON")
+                if 0 < version < VERSION:
+                    db.execute("BEGIN IMMEDIATE")
+                    migrate(db)
+                    Records(db).check()  # A damaged database is left as it is.
+                    db.execute("COMMIT")
                 yield db
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS:
@@ -180,8 +112,8 @@ class Store:
             if self.spare.exists():
                 raise sqlite3.DatabaseError("it is missing")
             with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-                db.executescript(_SCHEMA)
-                db.execute("INSERT INTO watch VALUES (?, ?)", _pack(_STATE, State()))
+                migrate(db)
+                db.execute("INSERT INTO watch VALUES (?, ?)", pack(STATE, State()))
                 write_atomically(self.path, db.serialize())
 
 

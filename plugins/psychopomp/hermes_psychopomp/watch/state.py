@@ -6,7 +6,10 @@ and ``silence``. Fields that end in ``_at`` are the calendar's time, and never m
 
 import secrets
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal
+
+from ..storage.attachments import Attachment
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -76,6 +79,11 @@ class Envelope:
     carried_at: float | None = None
     carried_via: str = ""
     """The witness who was handed it, if any."""
+    day: date | None = None
+    """It does not go before this day, in the owner's time zone."""
+    files: list[Attachment] = field(default_factory=list)
+    witness: str = ""
+    """The witness whose name was given as its channel, if any."""
 
 
 @dataclass

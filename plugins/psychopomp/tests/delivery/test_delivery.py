@@ -226,6 +226,6 @@ def test_a_damaged_letter_is_found_early_and_does_not_spoil_the_spare_copy(world
 
 def test_a_newer_format_is_refused_and_is_not_damage(world):
     with closing(sqlite3.connect(world.profile.store.path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     with pytest.raises(Refusal, match="newer psychopomp"):
         world.service.status()
