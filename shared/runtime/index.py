@@ -9,15 +9,17 @@ from typing import Any, Literal, TypeVar
 
 from .index_file import IndexFile, Outdated, is_damage
 from .index_query import AMONG, FIELDS, Filters, Query, as_list, neighbourhood, storable
+from .meaning import Meaning, ModelError, Worker
 from .ranking import Hit as Hit
 from .ranking import Item as Item
 from .terms import terms
-from .vectors import Array, Embedder, Vectors, packed
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
 _EMBEDDED_AT_ONCE = 128
 _NEAREST = 40
+_FEW = 5000
+"""Filters that pass no more rows than this are applied before the comparison of vectors, others after."""
 logger = logging.getLogger(__name__)
 
 
@@ -33,12 +35,11 @@ class Index:
         path: Path | None = None,
         version: str = "",
         refill: "Callable[[Index], object] | None" = None,
-        meaning: Embedder | None = None,
+        meaning: Meaning | None = None,
     ) -> None:
         self._file = IndexFile(path, version)
         self._refill = refill
         self._meaning = meaning
-        self._vectors = Vectors()
 
     def __len__(self) -> int:
         return int(self._select("SELECT items FROM state")[0][0])
@@ -84,19 +85,17 @@ class Index:
 
         ``ranked`` is somebody else's ranking, as keys. The model gets ``patience`` seconds to answer.
         """
-        vector = self._meaning.of_query(storable(query), patience) if self._meaning and query else None
+        filters = Filters(scopes, people, since, until)
+        vector, nearest = self._by_meaning(query, filters, limit + _NEAREST, patience) or (b"", [])
 
         def find(db: sqlite3.Connection) -> list[Hit]:
-            search = Query(db, query, Filters(scopes, people, since, until))
+            search = Query(db, query, filters)
             if not search.has_words and not ranked:
                 return search.newest(limit)
             theirs = db.execute(f"SELECT id FROM items WHERE key {AMONG}", (as_list(ranked),)).fetchall()
             rows = search.by_words(limit) + [row for (row,) in theirs]
-            similar = self._vectors.compare(db, vector) if self._is_comparable(db, vector) else None
-            if similar:
-                rows += similar.nearest(limit + _NEAREST, search.allowed())
-            candidates = search.surroundings(rows)
-            hits = search.weigh(candidates, similar.of(candidates) if similar else {}, ranked)
+            candidates = search.surroundings(rows + search.allowed(nearest)[: limit + _NEAREST])
+            hits = search.weigh(candidates, search.similarities(vector, candidates), ranked)
             return [hit for hit in hits if hit.score > 0][:limit]
 
         return self._read(find)
@@ -189,22 +188,61 @@ class Index:
         for done in range(0, len(lacking), _EMBEDDED_AT_ONCE):
             if (should_stop and should_stop()) or self._meaning.model != model:
                 return
-            self._embed(self._meaning, model, [row for (row,) in lacking[done : done + _EMBEDDED_AT_ONCE]])
+            try:
+                self._embed(
+                    self._meaning, model, [row for (row,) in lacking[done : done + _EMBEDDED_AT_ONCE]]
+                )
+            except ModelError:  # It has been logged, and words answer.
+                return
             if progress:
                 progress(min(done + _EMBEDDED_AT_ONCE, len(lacking)), len(lacking))
 
-    def _embed(self, meaning: Embedder, model: str, rows: list[int]) -> None:
+    def _embed(self, meaning: Meaning, model: str, rows: list[int]) -> None:
         found = self._select(f"SELECT id, key, text FROM items WHERE id {AMONG}", as_list(rows))
-        vectors = meaning.of_texts([text for _, _, text in found])
-        made = [(packed(vector), *item, model) for item, vector in zip(found, vectors, strict=True)]
+        vectors = meaning.embed([text for _, _, text in found])
+        made = [(vector, *item, model) for item, vector in zip(found, vectors, strict=True)]
         still_wanted = "FROM items, state WHERE id = ? AND key = ? AND text = ? AND model = ?"
         insert = f"INSERT OR IGNORE INTO vectors(id, vector) SELECT id, ? {still_wanted}"
         self._write(lambda db: db.executemany(insert, made))
 
-    def _is_comparable(self, db: sqlite3.Connection, vector: Array | None) -> bool:
-        if vector is None or self._meaning is None:
-            return False
-        return bool(db.execute("SELECT model = ? FROM state", (self._meaning.model,)).fetchone()[0])
+    def _by_meaning(
+        self, query: str, filters: Filters, count: int, patience: float
+    ) -> tuple[bytes, list[int]] | None:
+        """The query's vector, and the rows nearest to it."""
+        if not (self._meaning and query.strip() and (model := self._meaning.model)):
+            return None
+        state = self._select("SELECT edition FROM state WHERE model = ?", model)
+        if not state:
+            return None
+        where, values = filters.as_sql()
+        passing = (
+            self._select(f"SELECT id FROM items WHERE {where} LIMIT {_FEW}", *values) if values else None
+        )
+        among = None if passing is None or len(passing) == _FEW else [row for (row,) in passing]
+        # The model's copy still has the rows that were removed, and those that the filters will drop.
+        wanted = count * (50 if values and among is None else 4)
+
+        def compare(worker: Worker) -> tuple[bytes, list[int]]:
+            collection = str(self._file.path or id(self))
+            self._hand_over(worker, collection, state[0][0])
+            vector, rows = worker.ask("nearest", collection, storable(query[:2000]), wanted, among)
+            return vector, rows
+
+        return self._meaning.within(patience, compare)
+
+    def _hand_over(self, worker: Worker, collection: str, edition: int) -> None:
+        """Give the model's process the vectors that it has not got yet."""
+        held, serial = worker.held.get(collection, (None, 0))
+        if held != edition:
+            worker.ask("hold", collection, [], b"", True)
+            serial = 0
+        while new := self._select(
+            "SELECT * FROM vectors WHERE serial > ? ORDER BY serial LIMIT 4096", serial
+        ):
+            serials, rows, vectors = zip(*new, strict=True)
+            worker.ask("hold", collection, rows, b"".join(vectors), False)
+            serial = serials[-1]
+        worker.held[collection] = (edition, serial)
 
     def _select(self, statement: str, *values: object) -> list[Row]:
         return self._read(lambda db: db.execute(statement, values).fetchall())

@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
+from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .ranking import NEIGHBOURS, Hit, Item, Scorer, fuse, rarity
+from .ranking import NEIGHBOURS, Hit, Item, Scorer, cosine, fuse, rarity
 from .terms import keywords, phrases, terms
 
 FIELDS = "key, text, label, grp, scope, who, at, data"
@@ -68,11 +69,20 @@ class Query:
         )
         return [Hit(Item(*row), 0.0, 0.0, frozenset()) for row in rows]
 
-    def allowed(self) -> list[int] | None:
-        """The rows that pass the filters, or None when all do."""
-        if not self._values:
-            return None
-        return [row for (row,) in self._db.execute(f"SELECT id FROM items WHERE {self._where}", self._values)]
+    def allowed(self, rows: Sequence[int]) -> list[int]:
+        """Those of the rows that are still there and pass the filters, in the same order."""
+        passing = self._db.execute(
+            f"SELECT id FROM items NOT INDEXED WHERE id {AMONG} AND {self._where}",
+            (as_list(rows), *self._values),
+        )
+        return list(filter({row for (row,) in passing}.__contains__, rows))
+
+    def similarities(self, vector: bytes, rows: Iterable[int]) -> dict[int, float]:
+        if not vector:
+            return {}
+        stored = self._db.execute(f"SELECT id, vector FROM vectors WHERE id {AMONG}", (as_list(rows),))
+        query = array("b", vector).tolist()
+        return {row: cosine(query, array("b", other).tolist()) for row, other in stored}
 
     def by_words(self, limit: int) -> list[int]:
         wanted = [f'"{phrase}"' for phrase in self._phrases]

@@ -60,6 +60,12 @@ def rarity(holders: int, total: int) -> float:
     return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
+def cosine(one: Sequence[float], other: Sequence[float]) -> float:
+    """By the law of cosines, because ``math`` has fast lengths and, before Python 3.12, no dot product."""
+    a, b = math.hypot(*one), math.hypot(*other)
+    return (a * a + b * b - math.dist(one, other) ** 2) / (2 * a * b or 1)
+
+
 def closeness(similarity: float | None) -> float:
     return min(1.0, max(0.0, ((similarity or 0.0) - _UNRELATED) / (_SAME_SUBJECT - _UNRELATED)))
 
