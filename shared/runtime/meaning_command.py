@@ -26,7 +26,7 @@ LIBRARIES = {
     "huggingface_hub": ">=0.23,<3",
     "numpy": ">=1.24,<3",
 }
-_LIBRARIES_SIZE = "about 55 MB to download and 180 MB on disk"
+_LIBRARIES_SIZE = "about 170 MB on disk"
 _DOWNLOADED = "model"
 
 

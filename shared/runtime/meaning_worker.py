@@ -16,7 +16,10 @@ from typing import Any, TypeAlias
 Array: TypeAlias = Any
 WEIGHTS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 """Where a model's folder may have its weights, in order of preference."""
-_MOST_TOKENS = 256
+_UNPADDED = {
+    "padding": None,
+    "truncation": {"direction": "Right", "max_length": 256, "strategy": "LongestFirst", "stride": 0},
+}
 _BLOCK = 1024
 
 
@@ -35,9 +38,9 @@ class Server:
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
         self._session = runtime.InferenceSession(str(weights_in(folder)), options, ["CPUExecutionProvider"])
-        self._tokenizer = import_module("tokenizers").Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        recipe = json.loads((folder / "tokenizer.json").read_bytes()) | _UNPADDED
+        tokenizer = import_module("tokenizers").Tokenizer.from_str(json.dumps(recipe))
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # Since 1.0.
         pooling = folder / "1_Pooling/config.json"
         self._is_first_token = pooling.exists() and json.loads(pooling.read_bytes()).get(
             "pooling_mode_cls_token"

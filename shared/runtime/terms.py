@@ -85,4 +85,6 @@ def _terms_of(word: str) -> tuple[str, ...]:
     import snowballstemmer
 
     # A stemmer holds the word that it is working on, so threads cannot share one.
-    return (snowballstemmer.stemmer(language).stemWord(_BASE_FORMS.get(word, word)) or word,)
+    stem = snowballstemmer.stemmer(language).stemWord(_BASE_FORMS.get(word, word)) or word
+    # Snowball keeps "allergy" apart from "allergic" by a final i. In a short stem it matters: "party".
+    return (stem.removesuffix("i") if len(stem) > 6 else stem,)

@@ -18,7 +18,7 @@ from .home import Home
 
 def model_folder() -> Path:
     folder = WORK / "models" / DEFAULT_MODEL.rpartition("/")[2]
-    download = [tool(), "-P", meaning_worker.__file__, "download", DEFAULT_MODEL, folder]
+    download = [str(tool()), "-P", meaning_worker.__file__, "download", DEFAULT_MODEL, str(folder)]
     return built_once(folder, DEFAULT_MODEL, lambda: subprocess.run(download, check=True))
 
 

@@ -26,6 +26,7 @@ def texts(hits):
         ("run", "She was running"),
         ("shopping", "the shop"),
         ("plan", "as planned"),
+        ("any allergies?", "Allergic to kiwi"),
         ("When did he lose it?", "Lost yesterday"),
         ("CAFE zurich", "Café in Zürich"),
         ("Łódź straße", "lodz STRASSE"),
