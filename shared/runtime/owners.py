@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from .caller import Caller, identity
+from .caller import Caller, identity, spellings
 from .host import config_value, is_isolated, lookup, secret
-from .settings import flag, texts
+from .settings import SHARED_OWNERS_KEY, SettingsError, flag, texts
 
 _ANYONE = "*"
 _EVERY_PLATFORM = "gateway"
@@ -22,7 +22,9 @@ def identities(value: object) -> tuple[str, ...]:
     """The parser of an ``owners`` setting."""
     accepts = 'a list of platform:user-id, such as ["telegram:42"]'
     try:
-        pairs = [re.fullmatch(r"([A-Za-z][\w-]*)\s*:\s*([^\s*]+)", entry) for entry in texts(value)]
+        pairs = [
+            re.fullmatch(r"([A-Za-z][\w-]*)\s*:\s*([^\s*]+|\+?[\d\s().-]+)", entry) for entry in texts(value)
+        ]
     except ValueError:
         raise ValueError(accepts) from None
     if not all(pairs):
@@ -30,13 +32,43 @@ def identities(value: object) -> tuple[str, ...]:
     return tuple(identity(pair[1], pair[2]) for pair in pairs if pair)
 
 
+def named_owners(owners: Sequence[str]) -> Sequence[str]:
+    """A plugin's own ``owners``, or else those that all five share."""
+    if owners or not (shared := config_value(*SHARED_OWNERS_KEY.split("."))):
+        return owners
+    try:
+        return identities(shared)
+    except ValueError as accepts:
+        raise SettingsError(f"{SHARED_OWNERS_KEY} must be {accepts}, not {shared!r}.") from None
+
+
 def is_owner(caller: Caller, owners: Sequence[str]) -> bool:
     """Whether the caller is the owner in person. ``owners`` is the plugin's setting."""
     if caller.origin != "chat":
         return caller.origin == "local"
-    if owners:
-        return caller.identity in owners
+    if named := named_owners(owners):
+        return not spellings(caller.identity).isdisjoint(named)
     return is_only_person(caller, _gates())
+
+
+def who_owns(owners: Sequence[str], where: str) -> tuple[Sequence[str], str]:
+    """The owner's chat accounts, and why they are. Without any, the reason says why nobody is."""
+    if named := named_owners(owners):
+        return named, f"named in {f'{where}.owners' if owners else SHARED_OWNERS_KEY}"
+    admitted = admitted_people()
+    if not admitted:
+        return (), "Hermes admits nobody from a chat"
+    if any(person.endswith(f":{_ANYONE}") for person in admitted):
+        return (), "Hermes admits everyone, a role or a whole group"
+    platform = next((p for person in admitted if (p := person.partition(":")[0]) != _EVERY_PLATFORM), "")
+    if len(people := _admitted(_gates(), platform or _EVERY_PLATFORM)) > 1:
+        return (), f"Hermes admits several accounts ({', '.join(sorted(people))})"
+    return tuple(people), "the only person whom Hermes admits"
+
+
+def admitted_people() -> set[str]:
+    """Everyone whom Hermes admits from a chat. ``platform:*`` stands for an unknown number of people."""
+    return _admitted(_gates(), _EVERY_PLATFORM)
 
 
 def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
@@ -49,7 +81,8 @@ def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
             return None
         return "Other people can read this chat. Ask me in a private one."
     if caller.origin == "chat":
-        remedy = f"If that is you, add `{caller.identity}` to `{where}.owners`."
+        remedy = f"If that is you, add `{caller.identity}` to `{where}.owners`"
+        remedy += "." if owners else f", or to `{SHARED_OWNERS_KEY}`, which several plugins share."
         return f"Only this Hermes's owner can do that. {remedy}"
     if is_isolated():
         return (
@@ -61,12 +94,16 @@ def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
 
 def is_only_person(caller: Caller, gates: Iterable[tuple[str, str, object]]) -> bool:
     """Whether ``gates``, each a platform, a rule's name and its value, admit the caller and nobody else."""
-    admitted = {
-        identity(caller.platform if platform == _EVERY_PLATFORM else platform, user)
+    admitted = _admitted(gates, caller.platform)
+    return bool(admitted) and admitted <= spellings(caller.identity) and caller.user_id != _ANYONE
+
+
+def _admitted(gates: Iterable[tuple[str, str, object]], platform_of_general_rules: str) -> set[str]:
+    return {
+        identity(platform_of_general_rules if platform == _EVERY_PLATFORM else platform, user)
         for platform, gate, value in gates
         for user in _admitted_by(gate, value)
     }
-    return admitted == {caller.identity} and caller.user_id != _ANYONE
 
 
 def _admitted_by(gate: str, value: object) -> tuple[str, ...]:

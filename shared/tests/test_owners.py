@@ -52,13 +52,13 @@ def test_refusals(caller, reason):
 
 
 IN_HERMES = f"""
-import contextvars, json, os, sys
+import contextvars, json, os, sys, types
 from unittest.mock import patch
 sys.path.append({str(ROOT)!r})
 from agent.delegation_context import delegated_child_context
 from gateway.pairing import PairingStore
 from gateway.session_context import set_session_vars
-from shared.runtime.caller import current_caller
+from shared.runtime.caller import Caller, acting_for, current_caller, is_unattended
 from shared.runtime.owners import is_owner
 
 def who(env={{}}, **variables):
@@ -75,6 +75,8 @@ os.environ["TELEGRAM_ALLOWED_USERS"] = "42"
 answers = dict(
     shell=who(),
     desktop=who(source="desktop"),
+    bot_room=who(source="bot_room"),
+    unheard_of=who(source="new_route"),
     chat=who(**ada),
     cron=who(cron_session="1"),
     webhook=who(platform="webhook", user_id="42"),
@@ -85,6 +87,38 @@ answers = dict(
 )
 with delegated_child_context():
     answers["subagent"] = who(**ada)
+    answers["subagent_acts_for"] = contextvars.copy_context().run(
+        lambda: set_session_vars(**ada) and acting_for().identity
+    )
+
+from cron.jobs import create_job
+job = create_job("Sum up", "every 1d", origin=dict(platform="telegram", user_id="43", chat_id="43"))
+answers["cron_acts_for"] = contextvars.copy_context().run(
+    lambda: set_session_vars(cron_session="1") and acting_for(f"cron_{{job['id']}}_20260101_000000").identity
+)
+
+session = os.path.join(os.environ["HERMES_HOME"], "platforms/whatsapp/session")
+os.makedirs(session)
+for name, other in (("99887766554433_reverse", "447700900123"), ("447700900123", "99887766554433")):
+    with open(f"{{session}}/lid-mapping-{{name}}.json", "w") as file:
+        json.dump(other, file)
+answers["linked_ids"] = [
+    is_owner(Caller("chat", "whatsapp", user), [owner])
+    for user, owner in (
+        ("99887766554433@lid", "whatsapp:447700900123"),
+        ("447700900123:7@s.whatsapp.net", "whatsapp:99887766554433@lid"),
+        ("99887766554434@lid", "whatsapp:447700900123"),
+    )
+]
+
+# A fake of the one function by which Hermes 0.23 tells its local routes apart. That release was not run.
+fake = sys.modules["hermes_cli.plugin_session"] = types.ModuleType("plugin_session")
+answers["routes_of_0_23"] = {{}}
+for route in ("cli", "gui", "oneshot", "tool", "a2a", "new_route", None):
+    fake.session_source = lambda: route
+    answers["routes_of_0_23"][str(route)] = [who(platform="local")[1], is_unattended()]
+del sys.modules["hermes_cli.plugin_session"]
+
 store = PairingStore()
 store.approve_code("signal", store.generate_code("signal", "555"))
 answers["after_pairing"] = who(**ada)
@@ -96,6 +130,8 @@ def test_callers_as_hermes_describes_them(home):
     assert json.loads(home.python(IN_HERMES)) == {
         "shell": ["local", True],
         "desktop": ["local", True],
+        "bot_room": ["unknown", False],
+        "unheard_of": ["unknown", False],
         "chat": ["chat", True],
         "cron": ["cron", False],
         "webhook": ["automation", False],
@@ -104,5 +140,17 @@ def test_callers_as_hermes_describes_them(home):
         "gateway_thread": ["unknown", False],
         "second_account": ["chat", False],
         "subagent": ["automation", False],
+        "subagent_acts_for": "telegram:42",
+        "cron_acts_for": "telegram:43",
+        "linked_ids": [True, True, False],
+        "routes_of_0_23": {
+            "cli": [True, False],
+            "gui": [True, False],
+            "oneshot": [True, True],
+            "tool": [False, False],
+            "a2a": [False, False],
+            "new_route": [False, False],
+            "None": [False, False],
+        },
         "after_pairing": ["chat", False],
     }

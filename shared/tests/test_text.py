@@ -122,3 +122,12 @@ def test_folding_drops_latin_accents_and_no_others():
 def test_a_message_with_a_picture_has_words_too():
     parts = [{"type": "text", "text": "Look"}, {"type": "image_url", "image_url": {"url": "data:"}}]
     assert [words_of(content).strip() for content in (parts, "Look", None)] == ["Look", "Look", ""]
+
+
+@pytest.mark.parametrize("prefix", ["sk-", "hf_", "xoxb-", "eyJ-", "token:"])
+def test_a_long_run_of_prefixes_hides_no_secret_after_it(prefix):
+    assert redact(f"{prefix * 2000} ghp_{RANDOM}").endswith(" [REDACTED]")
+
+
+def test_a_labelled_secret_is_redacted_to_its_end():
+    assert redact(f"password={RANDOM * 50}, then") == "password=[REDACTED], then"

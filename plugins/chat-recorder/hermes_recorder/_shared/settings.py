@@ -13,6 +13,9 @@ from .host import config_value, lookup
 
 T = TypeVar("T")
 
+SHARED_OWNERS_KEY = "plugins.owners"
+
+BLANK: tuple[object, ...] = (None, "", [], {})
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "1", "y", "t"), True),
     **dict.fromkeys(("false", "no", "off", "0", "n", "f"), False),
@@ -45,7 +48,7 @@ def settings_in(config: object, kind: type[T], plugin_id: str, original_key: str
     settings = parse_settings(kind, original, original_key)
     if isinstance(current, Mapping):
         # A settings form saves its empty fields too, which must not wipe out an exclusion.
-        current = {**original, **{key: v for key, v in current.items() if v not in (None, "", [], {})}}
+        current = {**original, **{key: v for key, v in current.items() if v not in BLANK}}
     return settings if current is None else parse_settings(kind, current, where)
 
 
@@ -56,7 +59,7 @@ def parse_settings(kind: type[T], raw: object, where: str) -> T:
     parsers = {field.name: field.metadata["parse"] for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
     values = {}
     for key, value in (raw or {}).items():
-        name = re.sub(r"[\s-]+", "_", str(key).strip().lower())
+        name = plain_key(key)
         if name not in parsers:
             _refuse_misspelling(name, list(parsers), where)
         elif value is not None and str(value).strip():
@@ -65,6 +68,10 @@ def parse_settings(kind: type[T], raw: object, where: str) -> T:
             except ValueError as accepts:
                 raise SettingsError(f"{where}.{key} must be {accepts}, not {value!r}.") from None
     return kind(**values)
+
+
+def plain_key(key: object) -> str:
+    return re.sub(r"[\s-]+", "_", str(key).strip().lower())
 
 
 def _refuse_misspelling(name: str, known: list[str], where: str) -> None:

@@ -7,7 +7,8 @@ Each function asks Hermes on every call, because one process serves several prof
 import contextvars
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -16,6 +17,13 @@ PluginContext: TypeAlias = Any
 """What Hermes passes to ``register()``. Hermes publishes no types."""
 
 MINIMUM_HERMES = "0.21.5"
+
+PRIVATE_NAMES = {
+    "hermes_cli.tools_config:_get_platform_tools": "doctor cannot tell which tools other people have",
+    "tools.approval_context:_is_single_query_approval_context": "a script may pass for a person",
+    "tools.file_tools_paths:_resolve_path_for_task": "file tools are refused to everyone but the owner",
+}
+"""The private names of Hermes's that the runtime relies on, and what follows when one is gone."""
 
 
 def require_host(plugin_id: str) -> None:
@@ -73,6 +81,25 @@ def timezone() -> tzinfo | None:
 
     zone: tzinfo | None = get_timezone()
     return zone
+
+
+def gateway_is_running() -> bool:
+    """Whether a gateway serves the active profile, its own or one that serves several."""
+    from gateway.status import resolve_gateway_liveness
+
+    return bool(resolve_gateway_liveness(profile_dir=hermes_home(), use_cache=False).running)
+
+
+@contextmanager
+def stored_sessions() -> Iterator[Any]:
+    """Hermes's own history, read-only, or None when it has none yet."""
+    from hermes_state import SessionDB
+
+    if not (path := hermes_home() / "state.db").exists():
+        yield None
+        return
+    with closing(SessionDB(path, read_only=True)) as sessions:
+        yield sessions
 
 
 def start_thread(target: Callable[[], object], name: str) -> threading.Thread:

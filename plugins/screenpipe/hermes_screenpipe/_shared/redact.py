@@ -12,13 +12,13 @@ REDACTED = "[REDACTED]"
 
 _DASHES = "-{5}"
 _KEY_BLOCK = rf"{_DASHES} ?BEGIN [A-Z ]{{0,30}}PRIVATE KEY.*?(?:END [A-Z ]{{0,40}}{_DASHES}|\Z)"
+# Whatever a failed match may read is bounded, or a long run of prefixes would take quadratic time.
 _KNOWN_SHAPES = "|".join(
     (
-        r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-        r"sk-(?=[\w-]*[\dA-Z])[\w-]{16,}",
+        r"sk-(?=[\w-]{0,100}[\dA-Z])[\w-]{16,}",
         r"(?:[srp]k|bil)_(?:live|test)_[\w-]{8,}",
-        r"(?:gh[pousr]|github_pat|hf|npm|gsk|whsec|shpat|dop_v1|syt)_(?=\w*[\dA-Z])\w{20,}",
-        r"(?:glpat|xox[abeprs]|xapp|pypi|xai|pplx|tvly)-(?=[\w-]*\d)[\w-]{16,}",
+        r"(?:gh[pousr]|github_pat|hf|npm|gsk|whsec|shpat|dop_v1|syt)_(?=\w{0,100}[\dA-Z])\w{20,}",
+        r"(?:glpat|xox[abeprs]|xapp|pypi|xai|pplx|tvly)-(?=[\w-]{0,100}\d)[\w-]{16,}",
         r"(?:AKIA|ASIA)[A-Z\d]{16}",
         r"AIza[\w-]{30,}",
         r"ya29\.[\w.-]{20,}",
@@ -28,6 +28,7 @@ _KNOWN_SHAPES = "|".join(
 )
 _BOT_TOKEN = r"(?<!\d)\d{8,10}:[\w-]{34,}"
 _SHAPED = re.compile(rf"{_KEY_BLOCK}|(?<![A-Za-z\d])(?:{_KNOWN_SHAPES})|{_BOT_TOKEN}", re.DOTALL)
+_WEB_TOKEN = re.compile(r"(?<![A-Za-z\d])eyJ[\w-]{8,}+(?P<rest>\.[\w-]{8,}+\.[\w-]*)?")
 
 # In each of these the first group stays, and what follows it is the secret.
 _PLACED = (
@@ -47,9 +48,10 @@ _LABELLED = re.compile(
     r"""(?P<label>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pin)|secret|token|credentials?
            |(?:api|access|secret|private|license)[ _-]?key)
         (?P<link>["'*]{0,3}[ \t]{0,8}(?:=>|[:=])[ \t]{0,8}|[ ](?:is|was):?[ ]|[ ])
-        (?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']+)""",
+        (?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']{1,202})""",
     re.IGNORECASE | re.VERBOSE,
 )
+_BARE_VALUE = re.compile(r"""[^\s"']+""")
 _PROSE_AFTER_PASSWORD = frozenset(
     {"required", "incorrect", "invalid", "expired", "none", "null", "reset", "the", "a", "see", "ask", "in"}
 )
@@ -58,7 +60,8 @@ _CARD = re.compile(r"(?<![\w.-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])")
 
 def redact(text: str) -> str:
     """``text`` without keys, tokens, passwords, card numbers and one-time codes."""
-    text = _SHAPED.sub(REDACTED, conceal(text))
+    text = _WEB_TOKEN.sub(lambda token: REDACTED if token["rest"] else token[0], conceal(text))
+    text = _SHAPED.sub(REDACTED, text)
     for pattern in _PLACED:
         text = pattern.sub(rf"\1{REDACTED}", text)
     text = _redact_labelled(text)
@@ -71,6 +74,8 @@ def _redact_labelled(text: str) -> str:
         value = match["value"].rstrip(".,;)}")
         position = match.start("value")  # A harmless value may be the next label: `secret token: …`.
         if _is_secret(match["label"].lower(), match["link"], value):
+            if whole := _BARE_VALUE.match(text, position):
+                value = whole[0].rstrip(".,;)}")
             kept += [text[copied:position], REDACTED]
             copied = position = position + len(value)
     return "".join([*kept, text[copied:]])
