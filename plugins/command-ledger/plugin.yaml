@@ -9,8 +9,14 @@ requires_hermes: ">=0.21.5"
 python_runtime: external
 provides_hooks:
   - pre_command
+  - pre_gateway_dispatch
+  - pre_llm_call
+  - pre_tool_call
+  - transform_llm_output
+provides_middleware:
+  - tool_request
 config_schema:
   owners:
     type: list
     default: []
-    description: Who may read or clear the ledger from a chat, as platform:user-id. Empty means the only person Hermes admits.
+    description: Who may read or clear the ledger from a chat, as platform:user-id. Empty means plugins.owners, or else the only person Hermes admits.

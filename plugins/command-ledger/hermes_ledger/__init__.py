@@ -1,47 +1,31 @@
 """command-ledger: which slash commands you use."""
 
-from typing import Any
+from functools import partial
+from pathlib import Path
 
+from . import cli
 from ._shared.failures import never_raises
+from ._shared.guard import FileGuard
 from ._shared.host import PluginContext, require_host
+from .hooks import Hooks
+from .settings import COMMAND, PLUGIN_ID, Source, new_source
 
-PLUGIN_ID = "command-ledger"
-COMMAND = "command-log"
+__all__ = ["COMMAND", "PLUGIN_ID", "register"]
+__path__.append(str(Path(__file__).with_name("_compat")))
 
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
-    ctx.register_hook("pre_command", never_raises(_record, "Recording slash commands"))
-    summary = "Show which slash commands you use"
-    ctx.register_command(
-        COMMAND, _chat_command, description=summary, args_hint="[7d|all|today] [days|recent|unused]"
-    )
-    ctx.register_cli_command(COMMAND, summary, _add_shell_arguments, _shell_command)
+    source, hooks = new_source(), Hooks()
+    for name in ("pre_gateway_dispatch", "pre_command", "pre_llm_call"):
+        ctx.register_hook(name, never_raises(getattr(hooks, name), f"Recording slash commands in {name}"))
+    FileGuard(PLUGIN_ID, lambda: source.current().owners).register(ctx)
+    summary, hint = "Show which slash commands you use", "[7d|all|march] [days|months|recent|unused]"
+    ctx.register_command(COMMAND, partial(_chat_command, source), description=summary, args_hint=hint)
+    ctx.register_cli_command(COMMAND, summary, cli.add_arguments, cli.run)
 
 
-# Every `hermes` command runs register(), so the rest is imported on first use.
-def _record(**event: Any) -> None:
-    from .recording import record
+def _chat_command(source: Source, words: str) -> str:
+    from .commands import chat_command  # Every `hermes` command runs register(), so this waits for first use.
 
-    record(**event)
-
-
-def _chat_command(words: str) -> str:
-    from .commands import chat_command
-
-    return chat_command(words)
-
-
-def _add_shell_arguments(parser: Any) -> None:
-    parser.add_argument("words", nargs="*", help="the words of /command-log; `help` lists them")
-    formats = parser.add_mutually_exclusive_group()
-    for name in ("json", "csv"):
-        formats.add_argument(
-            f"--{name}", dest="format", action="store_const", const=name, help=f"print {name.upper()}"
-        )
-
-
-def _shell_command(args: Any) -> int:
-    from .commands import shell_command
-
-    return shell_command(" ".join(args.words), args.format or "text")
+    return chat_command(words, source)

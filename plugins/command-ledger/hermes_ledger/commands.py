@@ -1,49 +1,49 @@
-"""``/command-log`` and ``hermes command-log``."""
+"""The answer to ``/command-log``, which the shell gives too."""
 
 import sys
 import time
 
-from . import COMMAND, PLUGIN_ID
 from ._shared.caller import Caller, current_caller
 from ._shared.host import data_dir, timezone
 from ._shared.owners import refusal
-from ._shared.settings import SettingsError, load_settings, settings_key
+from ._shared.settings import SettingsError
 from .formats import as_csv, as_json, as_text, fenced
+from .host import available_commands
 from .ledger import Ledger
 from .query import USAGE, Query, QueryError, parse_query
 from .reports import Clock, Report, build_report
-from .settings import Settings
+from .settings import PLUGIN_ID, Source, new_source
 
 
 class Refused(Exception):
     pass
 
 
-def chat_command(words: str) -> str:
+def chat_command(words: str, source: Source | None = None) -> str:
     caller = current_caller()
     try:
-        return _answer(words, caller, "phone" if caller.origin == "chat" else "text")
+        return _answer(words, caller, "phone" if caller.origin == "chat" else "text", source or new_source())
     except Refused as reason:
         return str(reason)
 
 
 def shell_command(words: str, style: str) -> int:
     try:
-        print(_answer(words, current_caller(), style))
+        print(_answer(words, current_caller(), style, new_source()))
     except Refused as reason:
         print(reason, file=sys.stderr)
         return 1
     return 0
 
 
-def _answer(words: str, caller: Caller, style: str) -> str:
+def _answer(words: str, caller: Caller, style: str, source: Source) -> str:
     usage = fenced(USAGE) if style == "phone" else USAGE
     try:
         query = parse_query(words)
         if query.view == "help":
             return usage
         # Hermes's own access rules miss Telegram's spelling, /command_log, so this check is the only one.
-        if reason := refusal(caller, load_settings(Settings, PLUGIN_ID).owners, settings_key(PLUGIN_ID)):
+        if reason := refusal(caller, source.current().owners, source.where):
             raise Refused(reason)
         ledger = Ledger(data_dir(PLUGIN_ID))
         if query.view == "clear":
@@ -65,15 +65,8 @@ def _answer(words: str, caller: Caller, style: str) -> str:
 
 def _report(query: Query, ledger: Ledger, clock: Clock) -> Report:
     contents = ledger.read()
-    report = build_report(query, contents.rows, clock, _available() if query.view == "unused" else {})
+    available = available_commands() if query.view == "unused" else {}
+    report = build_report(query, contents.history, clock, available, has_totals=bool(contents.earlier))
     if count := len(contents.damaged):
-        report.notes.append(f"Skipped {count} damaged line{'s' * (count > 1)} of {ledger.file.name}.")
+        report.notes.append(f"Skipped {count} damaged line{'s' * (count > 1)} of the ledger.")
     return report
-
-
-def _available() -> dict[str, str]:
-    from hermes_cli.commands import COMMAND_REGISTRY
-    from hermes_cli.plugins import get_plugin_commands
-
-    from_plugins = {name: "Plugins" for name in get_plugin_commands() if name != COMMAND}
-    return {**{command.name: command.category for command in COMMAND_REGISTRY}, **from_plugins}

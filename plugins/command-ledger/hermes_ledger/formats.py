@@ -65,8 +65,8 @@ def _table(report: Report, now: float, phone: bool) -> list[str]:
         return f"{int(seconds // length)}{unit}{'' if phone else ' ago'}"
 
     key, records = report.columns[0], report.records
-    if report.view == "days":
-        return _bars(records, report.total)
+    if report.view in ("days", "months"):
+        return _bars(records, key, report.total)
     if report.view == "recent" and phone:
         named = [f"{r['command']} ({r['typed_as']})" if r["typed_as"] else r["command"] for r in records]
         cells = [[name, r["platform"], age(r["when"])] for name, r in zip(named, records, strict=True)]
@@ -98,13 +98,13 @@ def _align(rows: list[list[str]], phone: bool) -> list[str]:
     return lines
 
 
-def _bars(days: list[Record], total: Record) -> list[str]:
-    busiest, width = max(day["uses"] for day in days), len(str(total["uses"]))
+def _bars(records: list[Record], key: str, total: Record) -> list[str]:
+    busiest, width = max(record["uses"] for record in records), len(str(total["uses"]))
     lines = [
-        f"{day['day']} {day['uses']:>{width}} {'█' * math.ceil(_BAR_WIDTH * day['uses'] / busiest)}".rstrip()
-        for day in days
+        f"{r[key]} {r['uses']:>{width}} {'█' * math.ceil(_BAR_WIDTH * r['uses'] / busiest)}".rstrip()
+        for r in records
     ]
-    return [*lines, f"{'total':10} {total['uses']}"]
+    return [*lines, f"{'total':{len(records[0][key])}} {total['uses']}"]
 
 
 def _by_category(records: list[Record], width: int) -> list[str]:

@@ -1,17 +1,19 @@
 """Counting rows into a report. The clock and the zone are given."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
-from .query import Query, Span
+from .query import Period, Query, Span, Window
 from .rows import Row
 
 Record = dict[str, Any]
 
 _ORIGINAL_ROWS_KEPT = 5_000
+_DATE_FORMATS = {"day": "%Y-%m-%d", "month": "%Y-%m"}
 _WINDOW_NAMES = {"all": "all recorded", "session": "latest session", "today": "today"}
 
 
@@ -39,14 +41,17 @@ class Clock:
         return datetime.combine(self.at(self.now).date(), datetime.min.time(), self.zone).timestamp()
 
 
-def build_report(query: Query, ledger: Sequence[Row], clock: Clock, available: Mapping[str, str]) -> Report:
+def build_report(
+    query: Query, ledger: Sequence[Row], clock: Clock, available: Mapping[str, str], has_totals: bool = False
+) -> Report:
     """``ledger`` is oldest first. ``available`` has the category of each command that Hermes offers."""
-    start = _start(query.window, clock)
-    rows = [row for row in ledger if row.ts >= start]
+    window = _dated(query.window, clock)
+    start, end = _bounds(window, clock)
+    rows = [row for row in ledger if start <= row.ts < end]
     if query.window == "session":
         latest = next((row.session for row in reversed(rows) if row.session), "")
         rows = [row for row in rows if row.session == latest]
-    notes = _gap_notes(ledger, start, clock) if query.window != "session" else []
+    notes = _gap_notes(ledger, start, clock, has_totals) if query.window != "session" else []
     columns: tuple[str, ...]
     if query.view == "recent":
         columns = ("when", "command", "typed_as", "platform")
@@ -57,32 +62,47 @@ def build_report(query: Query, ledger: Sequence[Row], clock: Clock, available: M
         records = [
             {"command": f"/{name}", "category": kind} for name, kind in available.items() if name not in used
         ]
-        notes.append(
-            "Hermes does not report commands sent during a turn, such as /stop, so they may be listed."
-        )
+        notes.append("Hermes does not report every command of the TUI and Desktop, so those may be listed.")
     else:
         key = query.view.removesuffix("s")
         columns = (key, "uses", "share", "sessions", "last_used")
-        groups = _by_day(rows, ledger, start, clock) if key == "day" else _by_use(rows, key)
+        if key in _DATE_FORMATS:
+            begins = max(start, ledger[0].ts) if ledger else start
+            groups = _by_date(rows, _DATE_FORMATS[key], begins, min(end - 1, clock.now), clock)
+        else:
+            groups = _by_use(rows, key)
         records = [{key: name, **_tally(group, len(rows), clock)} for name, group in groups]
-    window = str(query.window) if isinstance(query.window, Span) else _WINDOW_NAMES[query.window]
-    return Report(query.view, window, columns, records, _tally(rows, len(rows), clock), notes)
+    name = _WINDOW_NAMES[window] if isinstance(window, str) else str(window)
+    return Report(query.view, name, columns, records, _tally(rows, len(rows), clock), notes)
 
 
-def _start(window: Span | str, clock: Clock) -> float:
+def _dated(window: Window, clock: Clock) -> Window:
+    if not isinstance(window, Period) or window.year:
+        return window
+    today = clock.at(clock.now)
+    return Period(today.year - ((window.month or 0) > today.month), window.month)
+
+
+def _bounds(window: Window, clock: Clock) -> tuple[float, float]:
     if isinstance(window, Span):
-        return max(clock.now - window.seconds, 0)
-    return clock.midnight if window == "today" else 0
+        return max(clock.now - window.seconds, 0), math.inf
+    if isinstance(window, Period):
+        first = (window.year or 0) * 12 + (window.month or 1) - 1
+        months = (first, first + (1 if window.month else 12))
+        start, end = (datetime(n // 12, n % 12 + 1, 1, tzinfo=clock.zone).timestamp() for n in months)
+        return start, end
+    return clock.midnight if window == "today" else 0, math.inf
 
 
-def _gap_notes(ledger: Sequence[Row], start: float, clock: Clock) -> list[str]:
+def _gap_notes(ledger: Sequence[Row], start: float, clock: Clock, has_totals: bool) -> list[str]:
     if not ledger or start >= ledger[0].ts:
         return []
     begins = f"The ledger reaches back only to {clock.at(ledger[0].ts):%Y-%m-%d %H:%M}"
     if any(row.trimmed for row in ledger):
         return [f"{begins}: older rows were dropped to keep it small."]
     # The original plugin leaves no mark when it trims.
-    return [f"{begins}: older rows may have been dropped."] if len(ledger) >= _ORIGINAL_ROWS_KEPT else []
+    may_be_cut = len(ledger) >= _ORIGINAL_ROWS_KEPT and not has_totals
+    return [f"{begins}: older rows may have been dropped."] if may_be_cut else []
 
 
 def _recent(row: Row, clock: Clock) -> Record:
@@ -118,16 +138,15 @@ def _by_use(rows: Sequence[Row], key: str) -> list[tuple[str, list[Row]]]:
     return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
 
 
-def _by_day(
-    rows: Sequence[Row], ledger: Sequence[Row], start: float, clock: Clock
+def _by_date(
+    rows: Sequence[Row], form: str, start: float, end: float, clock: Clock
 ) -> list[tuple[str, list[Row]]]:
-    """Newest first, with the quiet days in between, back to where the window or the ledger begins."""
+    """Newest first, with the quiet days or months in between."""
     if not rows:
         return []
-    groups = _group(rows, lambda row: clock.at(row.ts).date().isoformat())
-    day: date = clock.at(max(start, ledger[0].ts) if start else rows[0].ts).date()
-    today = clock.at(clock.now).date()
-    while day <= today:
-        groups.setdefault(day.isoformat(), [])
+    groups = _group(rows, lambda row: clock.at(row.ts).strftime(form))
+    day, last = clock.at(start).date(), clock.at(end).date()
+    while day <= last:
+        groups.setdefault(day.strftime(form), [])
         day += timedelta(days=1)
     return sorted(groups.items(), reverse=True)

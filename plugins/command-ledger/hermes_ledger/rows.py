@@ -1,12 +1,19 @@
-"""One line of the ledger. The format is the original plugin's, so each can read the other's file."""
+"""The ledger's lines: a row for each use, and daily totals for the rows that a trim drops.
+
+A row has the original plugin's format, so each plugin can read the other's file.
+"""
 
 import hashlib
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 _TEXT_KEYS = ("session", "surface", "platform", "command", "alias")
 _LONGEST_NAME = 64
+_DAY = 86_400
 _YEAR_2242 = 2**33
 _NOT_IN_A_NAME = re.compile(r"[^\w-]|^-")
 
@@ -19,7 +26,7 @@ class Row(NamedTuple):
     command: str
     alias: str
     trimmed: bool = False
-    """Older rows were dropped. Kept in a row, the fact is saved in the same write that drops them."""
+    """Older rows were dropped, and no total counts them."""
 
     def encode(self) -> bytes:
         fields = {key: value for key, value in self._asdict().items() if value is not False}
@@ -45,6 +52,43 @@ def decode(line: bytes) -> Row | None:
     if type(ts) not in (int, float) or not 0 <= ts < _YEAR_2242 or not command:
         return None
     return Row(ts, session, surface, platform, command, alias, fields.get("trimmed") is True)
+
+
+def encode_totals(rows: Iterable[Row], trim: str) -> Iterator[bytes]:
+    """A line for each UTC day, command and place. The seconds keep it right in any zone and any window."""
+    days: dict[tuple[int, str, str, str, str, bool], dict[str, list[int]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for row in rows:
+        day, second = divmod(int(row.ts), _DAY)
+        days[day, row.surface, row.platform, row.command, row.alias, row.trimmed][row.session].append(second)
+    for (day, *names), seconds in days.items():
+        fields = {
+            "day": datetime.fromtimestamp(day * _DAY, UTC).date().isoformat(),
+            **{key: value for key, value in zip(Row._fields[2:], names, strict=True) if value},
+            "uses": sum(map(len, seconds.values())),
+            "seconds": seconds,
+            "trim": trim,
+        }
+        yield json.dumps(fields, separators=(",", ":")).encode() + b"\n"
+
+
+def decode_total(line: bytes) -> tuple[str, list[Row]] | None:
+    """The trim that wrote a total and the uses that it counts, or None if the line is damaged."""
+    try:
+        fields = json.loads(line)
+        midnight = datetime.fromisoformat(fields["day"]).replace(tzinfo=UTC).timestamp()
+        surface, platform, command, alias = (_name(fields.get(key) or "") for key in _TEXT_KEYS[1:])
+        rows = [
+            Row(midnight + second, session, surface, platform, command, alias, fields.get("trimmed") is True)
+            for session, seconds in fields["seconds"].items()
+            for second in seconds
+            if 0 <= second < _DAY
+        ]
+        is_sound = command and len(rows) == fields["uses"] and 0 <= midnight < _YEAR_2242
+        return (str(fields["trim"]), rows) if is_sound else None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return None
 
 
 def _name(text: str) -> str:

@@ -1,9 +1,20 @@
 from dataclasses import dataclass
 
+from ._shared.configuration import SettingsSource
 from ._shared.owners import identities
 from ._shared.settings import setting
+
+PLUGIN_ID = "command-ledger"
+COMMAND = "command-log"
 
 
 @dataclass(frozen=True)
 class Settings:
     owners: tuple[str, ...] = setting((), identities)
+
+
+Source = SettingsSource[Settings]
+
+
+def new_source() -> Source:
+    return SettingsSource(Settings, PLUGIN_ID, aliases=(COMMAND,))

@@ -1,9 +1,11 @@
 import csv
 import json
+import threading
 
 import pytest
 
-from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER
+from shared.testing.servers import wait_for
+from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, STRANGER
 
 OWNERS = "plugins.entries.command-ledger.settings.owners"
 
@@ -13,11 +15,18 @@ def recorded(home):
     return [json.loads(line) for line in lines]
 
 
+def add_skills(home, *names):
+    for name in names:
+        (folder := home.path / "skills" / name).mkdir(parents=True)
+        (folder / "SKILL.md").write_text(f"---\nname: {name}\ndescription: Helps.\n---\nBe brief.\n")
+
+
 @pytest.fixture(scope="module")
 def household(module_stage):
     home = module_stage.home
     home.use_telegram(module_stage.telegram, OWNER, HOUSEMATE)
     home.add_plugin("command-ledger", owners="Telegram: 42")
+    add_skills(home, "plan-week", "tidy")
     module_stage.open(home.gateway())
     module_stage.telegram.ask("/title a private title")
     module_stage.telegram.ask("/version", HOUSEMATE)
@@ -38,7 +47,7 @@ def test_commands_are_counted_without_their_arguments(household):
 
 def test_unused_lists_the_hosts_commands(household):
     words = household.telegram.ask("/command_log unused", expect="have not run").split()
-    assert "/compress" in words
+    assert {"/compress", "/plan-week"} <= set(words)
     assert not {"/title", "/command-log"} & set(words)
 
 
@@ -80,14 +89,49 @@ def test_only_a_lone_clear_clears(household):
     assert "No slash commands" in household.telegram.ask("/command-log all")
 
 
+def test_skills_and_commands_during_a_turn_count_once_each(household):
+    telegram, may_answer = household.telegram, threading.Event()
+    household.model.when("think hard", lambda _: may_answer.wait(60) and "Thought.")
+    telegram.say("/version", STRANGER)
+    telegram.ask("/plan_week /tidy a private aim")
+    telegram.ask("/hunter2")
+    telegram.say("think hard")
+    wait_for(lambda: "think hard" in household.model.prompts[-1].user_text, "the turn")
+    telegram.ask("/status")
+    may_answer.set()
+    rows = recorded(household.home)
+    assert [(row["command"], row["alias"]) for row in rows] == [
+        ("plan-week", "plan_week"),
+        ("tidy", ""),
+        ("unknown", ""),
+        ("status", ""),
+    ]
+    assert len({row["session"] for row in rows}) == 1
+
+
+def test_the_doctor_names_a_misplaced_setting_and_the_owner(household):
+    home = household.home
+    healthy = home.run("command-log", "doctor").stdout
+    assert f"✓ Owner: telegram:42 (named in {OWNERS})" in healthy
+    assert "✓ Gateway" in healthy
+    assert "session_search" in healthy
+    home.set("plugins.entries.command-log.owners", ["telegram:43"])
+    result = home.run("command-log", "doctor", "--json", check=False)
+    [fault] = [check for check in json.loads(result.stdout)["checks"] if check["state"] == "failed"]
+    assert result.returncode == 1
+    assert fault["detail"].endswith(f"command-log.owners is in the wrong place. It belongs at {OWNERS}.")
+
+
 def test_the_terminal_extends_the_originals_file(home):
     home.add_plugin("command-ledger")
+    add_skills(home, "tidy")
     home.data_dir("command-ledger").mkdir(parents=True)
     old = '{"ts":1700000000.5,"session":"0a1b","surface":"cli","platform":"cli","command":"model","alias":""}'
     (home.data_dir("command-ledger") / "commands.jsonl").write_text(f"{old}\n{old[:30]}")
     with home.repl() as repl:
         repl.expect("❯")
         repl.type("/version", expect="Python")
+        repl.type("/tidy the shed", expect="Noted.")
         screen = repl.type("/command-log all", expect="Skipped 1 damaged line")
-    assert "/model       1    50%         1" in screen
-    assert "/version     1    50%         1" in screen
+    for command in ("/model  ", "/version", "/tidy   "):
+        assert f"{command}     1    33%         1" in screen

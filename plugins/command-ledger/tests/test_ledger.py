@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import shutil
 import threading
 from pathlib import Path
 
@@ -81,7 +82,7 @@ def test_a_full_file_is_trimmed_to_its_newest_rows_and_keeps_damage_aside(tmp_pa
     finish_background_work()
     rows = ledger.read().rows
     assert [kept.ts for kept in rows] == list(range(17_001, 22_001))
-    assert [kept.trimmed for kept in rows[:2]] == [True, False]
+    assert ledger.read().history == [row(ts) for ts in range(22_001)]
     assert (tmp_path / "commands.damaged").read_bytes() == b"torn\n"
     ledger.clear()
     assert not any(file.stat().st_size for file in tmp_path.iterdir())
@@ -98,6 +99,52 @@ def test_a_trim_that_cannot_write_leaves_the_file_whole(tmp_path, monkeypatch, c
         finish_background_work()
     assert len(ledger.read().rows) == 10
     assert "No space left" in caplog.text
+
+
+def test_the_released_ledger_opens_whole_and_survives_a_trim(tmp_path):
+    shutil.copy(Path(__file__).with_name("golden") / "commands.jsonl", tmp_path)
+    ledger = Ledger(tmp_path, largest_file=500, rows_kept=2)
+    released = ledger.read()
+    assert released.damaged == []
+    assert [use.command for use in released.rows] == ["queue", "model", "help"] * 2 + ["queue", "model"]
+    assert released.rows[0].trimmed
+    ledger.append(row(1_800_000_000))
+    finish_background_work()
+    assert len(ledger.read().rows) == 2
+    assert [use[1:] for use in ledger.read().history[:-1]] == [use[1:] for use in released.rows]
+
+
+def test_a_trim_killed_at_any_byte_neither_loses_nor_doubles_a_use(tmp_path):
+    uses = [row(day * 50_000, command) for day in range(6) for command in ("help", "model")]
+    ledger = Ledger(tmp_path, largest_file=500, rows_kept=2)
+
+    def trim_with(content):
+        ledger.file.write_bytes(content)
+        ledger._trim()
+
+    trim_with(b"".join(use.encode() for use in uses[:6]))
+    before, content = ledger.totals_file.read_bytes(), b"".join(use.encode() for use in uses[4:])
+    trim_with(content)
+    after = ledger.totals_file.read_bytes()
+    assert len(after) > len(before) > 0
+    for written in range(len(before), len(after) + 1):
+        ledger.totals_file.write_bytes(after[:written])
+        ledger.file.write_bytes(content + row(10**6).encode())
+        assert (ledger.read().history, ledger.read().damaged) == ([*uses, row(10**6)], [])
+        if written % 20 == 0:
+            ledger._trim()
+            assert (len(ledger.read().rows), ledger.read().history) == (2, [*uses, row(10**6)])
+
+
+@pytest.mark.parametrize("damage", [(b'"uses":1', b'"uses":2'), (b"1970", b"x"), (b"[0]", b'["0"]')])
+def test_a_damaged_total_is_reported_and_kept(tmp_path, damage):
+    ledger = Ledger(tmp_path, largest_file=100, rows_kept=1)
+    for day in range(4):
+        ledger.append(row(day * 86_400))
+        finish_background_work()
+        if day == 2:
+            ledger.totals_file.write_bytes(ledger.totals_file.read_bytes().replace(*damage, 1))
+    assert (len(ledger.read().history), len(ledger.read().damaged)) == (3, 1)
 
 
 def test_a_held_lock_delays_the_row_and_not_the_caller(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_ledger.query import Query, QueryError, Span, parse_query
+from hermes_ledger.query import Period, Query, QueryError, Span, parse_query
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,19 @@ from hermes_ledger.query import Query, QueryError, Span, parse_query
         ("recent 7 days", Query("recent", newest=7)),
         ("unused", Query("unused", "all")),
         ("unused day", Query("unused", Span(24, "h"))),
+        ("March", Query("commands", Period(None, 3))),
+        ("sept. days", Query("days", Period(None, 9))),
+        ("2026-03 days", Query("days", Period(2026, 3))),
+        ("3/2026", Query("commands", Period(2026, 3))),
+        ("unused Mar, 2025", Query("unused", Period(2025, 3))),
+        ("2025 may", Query("commands", Period(2025, 5))),
+        ("2026 months", Query("months", Period(2026))),
+        ("2026 days", Query("days", Period(2026))),
+        ("2000 days", Query("commands", Span(2000, "d"))),
+        ("2026 hours", Query("commands", Span(2026, "h"))),
+        ("recent 2026", Query("recent", newest=2026)),
+        ("recent 5 2026-03", Query("recent", Period(2026, 3), 5)),
+        ("months", Query("months", "all")),
         ("--help", Query("help")),
         ("CLEAR", Query("clear")),
     ],
@@ -42,6 +55,10 @@ def test_order_does_not_matter():
     ("words", "message"),
     [
         ("7d clear", "must stand alone"),
+        ("march clear", "must stand alone"),
+        ("2026-13", "1 to 12"),
+        ("march april", "Choose one window"),
+        ("febuary", "Did you mean `february`"),
         ("clear all", "must stand alone"),
         ("platfroms", "Did you mean `platforms`"),
         ("tody", "Did you mean `today`"),

@@ -63,6 +63,20 @@ def test_days_are_local_and_include_the_quiet_ones():
     ]
 
 
+def test_months_and_years_follow_the_local_calendar():
+    moments = [(2025, 4, 9, 12), (2025, 12, 31, 23), (2026, 1, 1, 0), (2026, 3, 1, 0)]
+    rows = [ROWS[0]._replace(ts=datetime(*moment, tzinfo=BERLIN).timestamp()) for moment in moments]
+    assert text("2026 months", rows).splitlines()[2:] == [
+        "2026-03 1 ██████████████",
+        "2026-02 0",
+        "2026-01 1 ██████████████",
+        "total   2",
+    ]
+    assert (report("april", rows).window, report("april", rows).total["uses"]) == ("April 2025", 1)
+    assert [report(words, rows).total["uses"] for words in ("2025", "2026-02", "march")] == [2, 0, 1]
+    assert len(report("2025-12 days", rows).records) == 31
+
+
 @pytest.mark.parametrize(
     ("words", "uses"), [("today", 3), ("1h", 2), ("session", 2), ("1w", 5), ("9999w", 5), ("all", 5)]
 )
