@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import loopback_guard  # type: ignore[import-not-found]
+import redirects  # type: ignore[import-not-found]
 
 
 def note(attempt: str) -> None:
@@ -13,3 +14,4 @@ def note(attempt: str) -> None:
 
 if "LOOPBACK_GUARD_LOG" in os.environ:
     loopback_guard.install(note)
+    redirects.install()
