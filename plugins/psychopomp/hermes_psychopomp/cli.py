@@ -3,6 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+_VERBS_OF_FLAGS = {
+    **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback"), ("seal",)),
+    **dict.fromkeys(("shares", "needed", "new-cards"), ("kit",)),
+    "file": ("seal", "attach"),
+}
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", help="a verb and what it needs; `help` lists the verbs")
@@ -10,9 +16,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     letter.add_argument("--to", metavar="NAME", help="whom the letter is for")
     letter.add_argument("--channel", default="", help="platform:chat-id, or the name of a witness")
     letter.add_argument("--subject", default="", help="shown on the envelope, so it is not sealed")
+    letter.add_argument("--on", default="", metavar="DAY", help="a day that it waits for, such as 2034-03-14")
     letter.add_argument(
         "--no-fallback", action="store_true", help="never hand it to a witness, even if its channel fails"
     )
+    parser.add_argument(
+        "--file", action="append", default=[], help="a photo or a voice note; repeat it for more"
+    )
+    kit = parser.add_argument_group("kit")
+    kit.add_argument("--shares", type=int, metavar="N", help="how many cards to make")
+    kit.add_argument("--needed", type=int, metavar="M", help="how many of them together open the kit")
+    kit.add_argument("--new-cards", action="store_true", help="replace the cards that you have handed out")
 
 
 def shell_command(args: Namespace) -> int:
@@ -25,8 +39,9 @@ def shell_command(args: Namespace) -> int:
     verb, rest = "".join(args.words[:1]).lower(), " ".join(args.words[1:])
     request = Request(current_caller(), "a command at the terminal")
     try:
-        if verb != "seal" and (args.to or args.channel or args.subject or args.no_fallback):
-            raise Refusal("--to, --channel, --subject and --no-fallback belong to `seal`.")
+        for flag, verbs in _VERBS_OF_FLAGS.items():
+            if getattr(args, flag.replace("-", "_"), None) and verb not in verbs:
+                raise Refusal(f"--{flag} belongs to `{'` and `'.join(verbs)}`.")
         if run := (book.VERBS | letters.VERBS).get(verb):
             print(run(owner_service(request), rest, args))
         elif verb == "help":

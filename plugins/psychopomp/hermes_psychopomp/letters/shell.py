@@ -8,12 +8,14 @@ from .._shared.files import write_atomically
 from ..owner.refusal import Refusal
 from ..owner.requests import ShellVerb
 from ..owner.service import Service
-from ..owner.terminal import decoded, target_of, with_words
+from ..owner.terminal import decoded, target_of, uploads_from, with_words
 from ..storage import backup, original
-from .verbs import receipt
+from .writing import begin, receipt
 
 HELP = """\
-seal --to NAME [--channel CHANNEL] [--subject TEXT] [--no-fallback]: from stdin or your editor
+seal --to NAME [--channel CHANNEL] [--subject TEXT] [--on DAY] [--file FILE] [--no-fallback]:
+  from stdin or your editor
+attach NAME-OR-ID --file FILE: add a photo or a voice note to a letter or a page
 export FILE: a full backup, with the letters' key under a passphrase
 import [FILE]: a backup, or the original plugin's data"""
 
@@ -24,8 +26,17 @@ def _seal(service: Service, rest: str, args: Namespace) -> str:
             "Say it like this: hermes psychopomp seal --to NAME (put a name with spaces in quotes)."
         )
     address = {"channel": args.channel, "subject": args.subject, "fallback": not args.no_fallback}
-    service.envelope_for(args.to, **address)
-    return with_words(lambda words: receipt(service.seal(args.to, words, **address), words))
+    address["day"], files = getattr(args, "on", ""), uploads_from(getattr(args, "file", ()))
+    envelope = service.envelope_for(args.to, **address)
+    if sys.stdin.isatty():
+        print(envelope.route, flush=True)
+    return with_words(lambda words: receipt(service.seal(args.to, words, files=files, **address), words))
+
+
+def _attach(service: Service, wanted: str, args: Namespace) -> str:
+    if not (wanted and args.file):
+        raise Refusal("Say it like this: hermes psychopomp attach NAME-OR-ID --file FILE")
+    return begin(service, "attach", wanted, uploads_from(args.file))[1]
 
 
 def _passphrase(*, is_new: bool = False) -> str:
@@ -53,4 +64,4 @@ def _import(service: Service, path: str, _: Namespace) -> str:
     return "\n".join(backup.import_file(service, source, _passphrase))
 
 
-VERBS: dict[str, ShellVerb] = {"seal": _seal, "export": _export, "import": _import}
+VERBS: dict[str, ShellVerb] = {"seal": _seal, "attach": _attach, "export": _export, "import": _import}

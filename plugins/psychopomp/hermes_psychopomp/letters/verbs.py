@@ -1,29 +1,20 @@
 """The verbs about letters, in a chat or a shell."""
 
-import re
-
-from ..owner.requests import Verb, headed
+from ..owner.refusal import Refusal
+from ..owner.requests import Verb
 from ..owner.service import Service
-from ..watch.wording import count
-from .actions import Sealed
+from .writing import begin
+from .writing import receipt as receipt
 
 HELP = """\
-/psychopomp seal NAME: WORDS, or seal NAME [only] via CHANNEL: WORDS
+/psychopomp seal NAME: WORDS, or seal NAME [only] via CHANNEL [on DAY]: WORDS
+/psychopomp attach NAME-OR-ID: add the next photo or voice note to a letter or a page
 /psychopomp withdraw NAME-OR-ID: destroy a sealed letter"""
 
 
-def receipt(sealed: Sealed, words: str) -> str:
-    envelope = sealed.envelope
-    length = count(len(words.strip()), "character")
-    done = f"Your letter to {envelope.to} is sealed ({length}, id {envelope.id})."
-    return "\n".join([f"{done} {envelope.route}", *sealed.warnings])
-
-
-def _seal(service: Service, words: str) -> str:
-    head, letter = headed(words, "seal NAME: WORDS")
-    to, only, channel = [*re.split(r"\s(only\s)?via\s", head, maxsplit=1, flags=re.IGNORECASE), "", ""][:3]
-    sealed = service.seal(to, letter, channel=channel, fallback=not only)
-    return f"{receipt(sealed, letter)}\nYour own message still holds the words. You can delete it."
+def _attach(service: Service, wanted: str) -> str:
+    """A chat that this profile listens to never gets here: see ``platforms.writings``."""
+    raise Refusal("I cannot take a file here. In a terminal, run `hermes psychopomp attach ID --file FILE`.")
 
 
 def _withdraw(service: Service, wanted: str) -> str:
@@ -33,6 +24,7 @@ def _withdraw(service: Service, wanted: str) -> str:
 
 
 VERBS: dict[str, Verb] = {
-    "seal": ("NAME: WORDS", _seal),
+    "seal": ("NAME: WORDS", lambda service, words: begin(service, "seal", words)[1]),
+    "attach": ("NAME-OR-ID", _attach),
     "withdraw": ("NAME-OR-ID", _withdraw),
 }

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._shared.confidential import CONFIDENTIAL_WINDOW
-from ..storage.attachments import Upload, accept, check_count, check_size
+from ..storage.attachments import Upload, accept_file, check_count
 from .refusal import LONGEST_TEXT, Refusal
 
 _MEMORY_FOLDER = Path("/dev/shm")
@@ -56,8 +56,7 @@ def uploads_from(paths: Sequence[str]) -> list[Upload]:
         if not path.is_file():
             raise Refusal(f"There is no file {path}.")
         try:
-            check_size(path.stat().st_size)
-            uploads.append(accept(path.read_bytes(), mimetypes.guess_type(path)[0] or ""))
+            uploads.append(accept_file(path, mimetypes.guess_type(path)[0] or ""))
         except Refusal as refusal:
             raise Refusal(f"{path.name}: {refusal}") from None
     return uploads

@@ -22,6 +22,7 @@ from ..owner.roster import Roster, caller_of
 from ..watch import answers, codes, wording
 from .outbound import Post
 from .replies import send_reply, source_of
+from .writings import Writings
 
 T = TypeVar("T")
 
@@ -38,6 +39,7 @@ class Door:
         self._profile_name = get_active_profile_name()
         self._scheduler = Scheduler(data_dir(PLUGIN_ID), HermesProfile.active, self.post)
         self._profile_context = contextvars.copy_context()
+        self._writings = Writings(self.post, self._profile_name, self._in_profile)
         self._undo: dict[str, list[Callable[[], None]]] = {}
         self._noted: tuple[str, str] | None = None
         """The sender and id of the last message that counted as a sign of life before it reached the door."""
@@ -71,6 +73,11 @@ class Door:
     async def _around(self, adapter: Any, handle_message: Any, event: Any) -> Any:
         # Loops, heartbeats and goals speak in the owner's name, but no platform delivered their words.
         is_typed = not event.internal and (event.message_id or event.raw_message is not None)
+        if is_typed and await self._writings.takes(adapter, event):
+            caller, roster = caller_of(event.source), self._scheduler.roster
+            if roster and caller.identity in roster.owners:
+                self._scheduler.note_sign(source_of(caller))
+            return None
         if is_typed and await self._takes(adapter, event.source, event.text or "", event):
             return None
         event.text = event.text and conceal(event.text)

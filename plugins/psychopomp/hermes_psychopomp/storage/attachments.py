@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..owner.refusal import Refusal
 
@@ -79,6 +80,11 @@ def accept(content: bytes, declared_type: str = "") -> Upload:
         if re.match(beginning, content, re.DOTALL):
             return Upload(media_type, content)
     return Upload(_PHOTO, fitted(content, PHOTO_SIDE))
+
+
+def accept_file(path: Path, declared_type: str = "") -> Upload:
+    check_size(path.stat().st_size)
+    return accept(path.read_bytes(), declared_type)
 
 
 def fitted(photo: bytes, side: int) -> bytes:

@@ -1,0 +1,139 @@
+"""Letters and pages that arrive in a chat. Hermes sees none of their words, and keeps no file."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from .._shared.confidential import SECONDS_TO_ATTACH, WRITING, Part, Sequels
+from .._shared.failures import describe
+from ..commands import Reply, Request, owner_service
+from ..letters.writing import Writing, begin, go_on
+from ..owner.refusal import Refusal
+from ..owner.roster import caller_of
+from ..storage.attachments import LARGEST_FILE, Upload, accept_file, check_count
+from .outbound import Post
+from .replies import send_reply, source_of
+
+_WITH_A_FILE = ("photo", "voice", "audio", "video", "document")
+_LONGEST_MESSAGE = 4096
+
+logger = logging.getLogger(__name__)
+
+
+class Writings:
+    """For the gateway's loop. ``in_profile`` runs a function on another thread."""
+
+    def __init__(
+        self, post: Post, profile_name: str, in_profile: Callable[[Callable[[], Any]], Awaitable[Any]]
+    ) -> None:
+        self._post, self._profile_name, self._in_profile = post, profile_name, in_profile
+        self._sequels, self._in_order = Sequels(), asyncio.Lock()
+        self._open: dict[tuple[str, str], tuple[Writing | None, str]] = {}
+        """What each sender is writing (None if it was refused), and what joins their next words to it."""
+
+    async def takes(self, adapter: Any, event: Any) -> bool:
+        caller, text = caller_of(event.source), _typed(event)
+        has_file = bool(event.media_urls) or event.message_type.value in _WITH_A_FILE
+        album = str(getattr(event.raw_message, "media_group_id", None) or "")
+        last_piece = text[-getattr(event, "_last_chunk_len", 0) :]
+        part = Part(caller.platform, text, event.timestamp.timestamp(), has_file, album, last_piece)
+        is_sequel = self._sequels.follows(sender := (caller.identity, caller.chat_id), part)
+        command = _command_in(part)
+        if not (command or (is_sequel and sender in self._open)) or not self._is_ours(adapter, event):
+            self._open.pop(sender, None)
+            return False
+        self._open.setdefault(sender, (None, ""))
+        request = Request(caller, source_of(caller))
+        async with self._in_order:
+            writing, joint = self._open.get(sender, (None, ""))
+            if command:
+                verb, rest = command["verb"].lower(), text[command.end() :].lstrip(":, ")
+                keep = partial(_begin, request, event, verb, rest)
+            else:
+                keep = partial(_go_on, request, event, writing, joint + text if text else "")
+            writing, reply = await self._in_profile(partial(_outcome, keep, event))
+            self._remember(sender, writing, "" if len(last_piece) == _LONGEST_MESSAGE else "\n")
+        self._post.spawn(send_reply(self._post, adapter, caller, event.source.thread_id, Reply(reply)))
+        return True
+
+    def _is_ours(self, adapter: Any, event: Any) -> bool:
+        """A shared bot can route a chat to another profile, whose command it then is."""
+        caller = caller_of(event.source)
+        return (
+            caller.origin == "chat"
+            and event.source.profile in (None, "", self._profile_name)
+            and bool(adapter._is_sender_authorized(caller.user_id, caller.chat_type, caller.chat_id))
+        )
+
+    def _remember(self, sender: tuple[str, str], writing: Writing | None, joint: str) -> None:
+        """The words stay in memory only while more of them may come."""
+
+        def forget() -> None:
+            if self._open.get(sender) is kept:
+                del self._open[sender]
+
+        self._open[sender] = kept = writing, joint
+        asyncio.get_running_loop().call_later(SECONDS_TO_ATTACH, forget)
+
+
+def _typed(event: Any) -> str:
+    """Without the notes that Hermes adds about a file."""
+    text = event.text or ""
+    if event.media_urls:
+        notes = [
+            p for p in text.split("\n\n") if p.startswith("[") and any(url in p for url in event.media_urls)
+        ]
+        text = "\n\n".join(paragraph for paragraph in text.split("\n\n") if paragraph not in notes)
+    return text.lstrip() if WRITING.search(text) else text
+
+
+def _command_in(part: Part) -> re.Match[str] | None:
+    """It begins a message, but Hermes may have put a note, or an earlier message, before it."""
+    if not (command := WRITING.search(part.text)) or not command.start():
+        return command
+    has_preface = part.has_file or part.text.startswith("[") or part.last_piece != part.text
+    return command if has_preface and part.text[command.start() - 1] == "\n" else None
+
+
+def _uploads(event: Any) -> list[Upload]:
+    paths = [Path(url) for url in event.media_urls]
+    if (event.message_type.value in _WITH_A_FILE and not paths) or not all(map(Path.is_file, paths)):
+        raise Refusal(
+            f"Your file did not reach me. It may be too large: the limit is {LARGEST_FILE // 10**6} MB."
+        )
+    check_count(len(paths))
+    return [
+        accept_file(path, declared or "")
+        for path, declared in zip_longest(paths, event.media_types[: len(paths)])
+    ]
+
+
+def _begin(request: Request, event: Any, verb: str, rest: str) -> tuple[Writing, str]:
+    return begin(owner_service(request), verb, rest, _uploads(event))
+
+
+def _go_on(request: Request, event: Any, writing: Writing | None, more: str) -> tuple[Writing, str]:
+    if not writing:
+        raise Refusal("That belongs with the message before it, which was not kept.")
+    return go_on(owner_service(request), writing, more, _uploads(event))
+
+
+def _outcome(keep: Callable[[], tuple[Writing, str]], event: Any) -> tuple[Writing | None, str]:
+    try:
+        return keep()
+    except Refusal as refusal:
+        return None, f"{refusal}\nNothing of this message was kept."
+    except Exception as error:  # Passed on, it would reach the model.
+        logger.error("A letter or a page could not be kept: %s", describe(error))
+        return None, "Something went wrong, and nothing of this message was kept. Please send it again."
+    finally:
+        for path in map(Path, event.media_urls):
+            if any("cache" in folder.name for folder in path.parents):
+                with suppress(OSError):
+                    path.unlink()
