@@ -60,6 +60,8 @@ class Part:
     """When it was sent, in seconds."""
     has_file: bool = False
     album: str = ""
+    last_piece: str = ""
+    """The last of the messages that Hermes has joined into this one, if it has."""
 
 
 class Sequels:
@@ -95,4 +97,6 @@ def _continues(part: Part, previous: Part, awaits_file: bool) -> bool:
         return False
     if part.has_file:  # Only Telegram says which files were sent together.
         return previous.has_file and not part.text and part.platform != "telegram"
-    return len(previous.text.encode("utf-16-le", "surrogatepass")) // 2 in _CUT_LENGTHS
+    return (
+        len((previous.last_piece or previous.text).encode("utf-16-le", "surrogatepass")) // 2 in _CUT_LENGTHS
+    )
