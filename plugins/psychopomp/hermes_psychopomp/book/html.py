@@ -8,9 +8,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from . import pages as book
+from .embedding import Source
+from .embedding import embedded as embedded
 
 
-def render(name: str, pages: Sequence[book.Page]) -> str:
+def render(name: str, pages: Sequence[book.Page], source: Source | None = None) -> str:
+    """``pages`` are in the order of their days. Without a ``source``, their files are only mentioned."""
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -19,11 +22,16 @@ def render(name: str, pages: Sequence[book.Page]) -> str:
         lstrip_blocks=True,
     )
     years = []
-    for year, group in groupby(pages, lambda page: page.day.isocalendar().year):
-        of_the_year = list(group)
-        years.append((book.year_in_weeks(of_the_year, year, pages[-1].day), of_the_year))
+    for year, group in groupby(enumerate(pages, 1), lambda numbered: numbered[1].day.year):
+        numbered = list(group)
+        years.append((book.year_in_weeks([page for _, page in numbered], year, pages[-1].day), numbered))
     return templates.get_template("book.html").render(
-        name=name, title=book.title(name), pages=pages, years=years, spelled=book.spelled
+        name=name,
+        title=book.title(name),
+        pages=pages,
+        years=years,
+        spelled=book.spelled,
+        source=source or (lambda _: ""),
     )
 
 

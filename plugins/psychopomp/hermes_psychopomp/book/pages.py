@@ -1,6 +1,7 @@
 """The Book's pages, its weeks, and when the next page is due."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -13,6 +14,8 @@ WEEK = 7 * DAY
 DRAFT_LIFE = 30 * DAY
 _YEAR = 365 * DAY
 _PAGES_FOR_A_REVIEW = 4
+_LONGEST_VERSE = 100
+FIRST_YEAR = 1900
 
 
 @dataclass
@@ -21,10 +24,10 @@ class Page:
     kind: PageKind
     title: str
     text: str
-    """Plain text. Each line that is not empty is a paragraph."""
+    """Plain text, whose line breaks and indents are kept."""
     written_at: float
     day: date
-    """The owner's date when it was written, which fixes its week."""
+    """The day that it is about: the owner's date when it was written, unless they chose an earlier one."""
     is_draft: bool = False
     kept_back: bool = False
     files: list[Attachment] = field(default_factory=list)
@@ -35,8 +38,16 @@ class Page:
         return [line.strip() for line in self.text.splitlines() if line.strip()]
 
     @property
+    def stanzas(self) -> list[str]:
+        """The text as it is set. A blank line ends a stanza, and so does a line too long to be verse."""
+        spaced = "\n".join(
+            f"{line}\n" if len(line) > _LONGEST_VERSE else line for line in self.text.split("\n")
+        )
+        return [stanza.rstrip() for stanza in re.split(r"\n\s*\n", spaced) if stanza.strip()]
+
+    @property
     def heading(self) -> str:
-        return self.title or (self.occasion if self.kind == "year" else f"Week {self.day.isocalendar().week}")
+        return self.title or (self.occasion if self.kind == "year" else f"Week {week_of(self.day)}")
 
     @property
     def occasion(self) -> str:
@@ -50,6 +61,8 @@ class Week:
     pages: tuple[str, ...]
     """Their ids."""
     when: Literal["past", "present", "future"]
+    day: date | None = None
+    """The day to give a page that is written for it now."""
 
 
 @dataclass(frozen=True)
@@ -65,18 +78,35 @@ def spelled(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def year_in_weeks(pages: Sequence[Page], year: int, today: date) -> Year:
-    """An ISO year: 28 December always lies in its last week, the 52nd or the 53rd."""
-    of_the_year = [page for page in pages if page.day.isocalendar().year == year]
+def _weeks_in(year: int) -> int:
+    return date(year, 12, 28).isocalendar().week
+
+
+def week_of(day: date) -> int:
+    """Its ISO week, except that the days around New Year stay in their calendar year's first or last."""
+    year, week, _ = day.isocalendar()
+    return week if year == day.year else 1 if year < day.year else _weeks_in(day.year)
+
+
+def year_in_weeks(pages: Sequence[Page], year: int, today: date, years: Iterable[int] = ()) -> Year:
+    """A calendar year. ``years`` are those that have pages besides these."""
+    of_the_year = [page for page in pages if page.day.year == year]
+    written = [(week_of(page.day), page.id) for page in of_the_year if page.kind == "week"]
+    this_week = (today.year, week_of(today))
     weeks = []
-    for number in range(1, date(year, 12, 28).isocalendar().week + 1):
-        monday = date.fromisocalendar(year, number, 1)
-        ids = tuple(p.id for p in of_the_year if p.kind == "week" and p.day.isocalendar().week == number)
-        age = (today - monday).days
-        weeks.append(Week(number, monday, ids, "future" if age < 0 else "present" if age < 7 else "past"))
-    years = {today.isocalendar().year, *(page.day.isocalendar().year for page in pages)}
+    for number in range(1, _weeks_in(year) + 1):
+        monday, sunday = (date.fromisocalendar(year, number, weekday) for weekday in (1, 7))
+        ids = tuple(page_id for week, page_id in written if week == number)
+        if (year, number) > this_week:
+            weeks.append(Week(number, monday, ids, "future"))
+        elif (year, number) == this_week:
+            weeks.append(Week(number, monday, ids, "present", today))
+        else:
+            weeks.append(Week(number, monday, ids, "past", min(sunday, date(year, 12, 31))))
     reviews = tuple(page.id for page in of_the_year if page.kind == "year")
-    return Year(year, tuple(weeks), reviews, tuple(sorted(years)))
+    return Year(
+        year, tuple(weeks), reviews, tuple(sorted({today.year, *years, *(p.day.year for p in pages)}))
+    )
 
 
 def has_passed(interval: float, since: float | None, now: float) -> bool:
@@ -99,4 +129,4 @@ def title(name: str) -> str:
 
 
 def as_text(pages: Sequence[Page]) -> str:
-    return "\n\n⁂\n\n".join("\n\n".join([f"{p.heading}\n{spelled(p.day)}", *p.paragraphs]) for p in pages)
+    return "\n\n⁂\n\n".join("\n\n".join([f"{p.heading}\n{spelled(p.day)}", *p.stanzas]) for p in pages)

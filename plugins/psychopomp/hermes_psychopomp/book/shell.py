@@ -1,5 +1,6 @@
 """The verbs about the Book that need an editor or a file."""
 
+import math
 from argparse import Namespace
 
 from .._shared.files import write_atomically
@@ -10,7 +11,7 @@ from ..owner.terminal import target_of, with_words
 
 HELP = """\
 write TITLE, edit ID: from stdin or your editor
-book [FILE]: save the Book"""
+book [FILE]: save the Book, with its photos at full size"""
 
 
 def _write(service: Service, title: str, _: Namespace) -> str:
@@ -20,16 +21,16 @@ def _write(service: Service, title: str, _: Namespace) -> str:
 def _edit(service: Service, words: str, _: Namespace) -> str:
     page_id, title = words.partition(" ")[::2]
     page = service.page(page_id)
-    return with_words(
-        lambda text: (
-            f"Page {service.edit_page(page.id, title=title or None, text=text).id} has been rewritten."
-        ),
-        page.text,
-    )
+
+    def save(text: str) -> str:
+        service.edit_page(page.id, title=title or None, text=text, version=page.version)
+        return f"Page {page.id} has been rewritten."
+
+    return with_words(save, page.text)
 
 
 def _book(service: Service, path: str, _: Namespace) -> str:
-    file = service.book()
+    file = service.book(budget=math.inf)
     target = target_of(path, file.name)
     if target.exists() and target.suffix.lower() != ".html":
         raise Refusal(f"{target} exists and is not a Book. Choose another name.")

@@ -62,6 +62,16 @@ class Records:
         rows = self._db.execute("SELECT id FROM pages WHERE is_draft = 0 ORDER BY day, written_at, rowid")
         return [page_id for (page_id,) in rows]
 
+    def pages_around(self, year: int) -> tuple[Page | None, Page | None]:
+        """The last page before that year, and the first one after it."""
+        query = (
+            "SELECT id FROM pages WHERE is_draft = 0 AND day {0} ? "
+            "ORDER BY day {1}, written_at {1}, rowid {1} LIMIT 1"
+        )
+        before = self._db.execute(query.format("<", "DESC"), (f"{year:04}-01-01",)).fetchone()
+        after = self._db.execute(query.format(">", "ASC"), (f"{year:04}-12-31",)).fetchone()
+        return before and self.page(before[0]), after and self.page(after[0])
+
     def years(self) -> list[int]:
         rows = self._db.execute("SELECT DISTINCT substr(day, 1, 4) FROM pages WHERE is_draft = 0")
         return sorted(int(year) for (year,) in rows)

@@ -137,18 +137,6 @@ def test_a_refusal_is_an_ordinary_answer_that_names_the_cause(client, path, body
     assert cause in answer.json()["message"]
 
 
-def test_new_years_day_can_lie_in_week_53_of_the_year_before(client, fresh):
-    fresh.calendar = datetime(2027, 1, 1, 12, tzinfo=UTC).timestamp()
-    page = client.post("/pages", json={"text": PAGE}).json()["page"]
-    year = client.get("/year").json()
-    assert (year["year"], year["pages"], page["heading"]) == (2026, [page], "Week 53")
-    assert year["weeks"][52]["pages"] == [page["id"]]
-    assert (len(client.get("/year/2027").json()["weeks"]), client.get("/year/2027").json()["pages"]) == (
-        52,
-        [],
-    )
-
-
 def test_damaged_data_is_reported(client, world):
     max(world.folder.iterdir(), key=lambda file: file.stat().st_size).write_bytes(b"not a database" * 100)
     answer = client.get("/status").json()
