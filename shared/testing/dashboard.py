@@ -41,8 +41,9 @@ def front_end() -> Path:
 
 
 @contextmanager
-def run_backend(home: Home, command: Literal["serve", "dashboard"]) -> Iterator[Backend]:
-    port, token = free_port(), secrets.token_hex()
+def run_backend(home: Home, command: Literal["serve", "dashboard"], port: int = 0) -> Iterator[Backend]:
+    """Each run has a new session token. Give an earlier run's ``port`` to restart it."""
+    port, token = port or free_port(), secrets.token_hex()
     args = [command, "--host=127.0.0.1", f"--port={port}", "--isolated"]
     env = {**home.env, "HERMES_DASHBOARD_SESSION_TOKEN": token}
     if command == "dashboard":
