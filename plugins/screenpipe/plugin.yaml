@@ -10,6 +10,11 @@ python_runtime: external
 provides_hooks:
   - pre_llm_call
   - on_session_start
+  - pre_tool_call
+  - pre_gateway_dispatch
+  - transform_llm_output
+provides_middleware:
+  - tool_request
 provides_tools:
   - screenpipe_search
   - screenpipe_around
@@ -46,7 +51,7 @@ config_schema:
   owners:
     type: list
     default: []
-    description: Who may see captures from a chat, as platform:user-id. Empty means the only person Hermes admits.
+    description: Who may see captures from a chat, as platform:user-id. Empty means `plugins.owners`, or else the only person Hermes admits.
   allow_cron:
     type: bool
     default: false

@@ -23,7 +23,7 @@ _SCHEMA = """
         INSERT INTO frames_fts (rowid, text, app, title, url)
         VALUES (new.id, new.text, new.app, new.title, new.url);
     END;
-    CREATE TABLE speech (id INTEGER PRIMARY KEY, at REAL, text, speaker, chunk);
+    CREATE TABLE speech (id INTEGER PRIMARY KEY, at REAL, text, speaker, chunk, device);
     CREATE VIRTUAL TABLE speech_fts USING fts5(text, content=speech, content_rowid=id);
     CREATE TRIGGER speech_added AFTER INSERT ON speech BEGIN
         INSERT INTO speech_fts (rowid, text) VALUES (new.id, new.text);
@@ -67,10 +67,11 @@ class Screenpipe(StandIn):
         with self._database_lock, self._database:
             self._database.executemany("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?)", rows)
 
-    def hear(self, at: datetime, text: str, speaker: str | None = None) -> None:
-        row = (at.timestamp(), text, speaker, int(at.timestamp() // 30))
+    def hear(self, at: datetime, text: str, speaker: str | None = None, device: str = "Input") -> None:
+        """``device`` is "Input" for the microphone, and "Output" for the other end of a call."""
+        row = (at.timestamp(), text, speaker, int(at.timestamp() // 30), device)
         with self._database_lock, self._database:
-            self._database.execute("INSERT INTO speech VALUES (NULL, ?, ?, ?, ?)", row)
+            self._database.execute("INSERT INTO speech VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
     def forget(self) -> None:
         """Delete the whole history."""
@@ -150,11 +151,11 @@ class Screenpipe(StandIn):
                 "chunk_id": chunk,
                 "transcription": text,
                 "timestamp": _spell(at, query),
-                "device_name": "Microphone",
-                "device_type": "Input",
+                "device_name": "Microphone" if device == "Input" else "Speakers",
+                "device_type": device,
                 "speaker": speaker and {"id": 1, "name": speaker},
             }
-            for _, at, text, speaker, chunk in rows
+            for _, at, text, speaker, chunk, device in rows
         )
         return [{"type": "Audio", "content": content} for content in contents], total
 

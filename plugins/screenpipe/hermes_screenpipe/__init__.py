@@ -1,21 +1,34 @@
 """screenpipe: what you saw and heard, recalled for the owner alone."""
 
 from functools import partial
+from pathlib import Path
 
+from . import cli, commands, hooks, tools
 from ._shared.failures import never_raises
+from ._shared.guard import FileGuard
 from ._shared.host import PluginContext, require_host
-from .plugin import PLUGIN_ID, Plugin
-from .schemas import SCHEMAS
+from .host import Profile
+from .settings import PLUGIN_ID
+
+__all__ = ["PLUGIN_ID", "register"]
+__path__.append(str(Path(__file__).with_name("_compat")))
 
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
-    plugin = Plugin()
-    ctx.register_hook("pre_llm_call", never_raises(plugin.before_turn, "The screenpipe plugin"))
-    ctx.register_hook("on_session_start", never_raises(plugin.cache.sweep, "Clearing Screenpipe excerpts"))
-    for name, schema in SCHEMAS.items():
-        ctx.register_tool(name, PLUGIN_ID, {"name": name, **schema}, partial(plugin.use_tool, name))
-    ctx.register_command(
-        "recall", plugin.command, description="Search what you saw and heard", args_hint="<query>"
+    profile = Profile()
+    ctx.register_hook(
+        "pre_llm_call", never_raises(partial(hooks.before_turn, profile), "The screenpipe plugin")
     )
-    ctx.on_unload(plugin.cache.close)
+    ctx.register_hook("on_session_start", never_raises(profile.cache.sweep, "Clearing Screenpipe excerpts"))
+    FileGuard(PLUGIN_ID, lambda: profile.source.current().owners).register(ctx)
+    for name, schema in tools.SCHEMAS.items():
+        ctx.register_tool(name, PLUGIN_ID, {"name": name, **schema}, partial(tools.use_tool, profile, name))
+    summary = "Search what you saw and heard"
+    ctx.register_command(
+        "recall", partial(commands.recall, profile), description=summary, args_hint="<query>"
+    )
+    ctx.register_cli_command(
+        PLUGIN_ID, "Check and set up recall", cli.add_arguments, partial(cli.run, profile)
+    )
+    ctx.on_unload(profile.close)

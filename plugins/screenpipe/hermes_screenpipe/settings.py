@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from ._shared.owners import identities
 from ._shared.settings import flag, number, setting, texts, whole_number
+from .recall import LONGEST_HISTORY_HOURS
 
-LONGEST_HISTORY_HOURS = 24 * 366
+PLUGIN_ID = "screenpipe"
 _ADDRESS = re.compile(r"(https?://)?((?:[\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?)", re.I | re.A)
 
 

@@ -10,10 +10,10 @@ import time
 import timeit
 from itertools import repeat
 
+from hermes_screenpipe.plugin import Plugin
 from recall_sets import AFTERNOON, HELD_OUT, NAMES, Score, further_frames, injected, load, recall_from, rows
 
-from hermes_screenpipe.intent import recall_intent
-from hermes_screenpipe.plugin import Plugin
+from hermes_screenpipe.question.intent import recall_intent
 from shared.testing.screenpipe import Screenpipe
 from shared.testing.servers import Response
 

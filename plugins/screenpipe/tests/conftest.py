@@ -23,8 +23,8 @@ class Desk(Screenpipe):
 @pytest.fixture(autouse=True)
 def _unhurried(monkeypatch):
     """A loaded machine must not change an answer."""
-    monkeypatch.setattr("hermes_screenpipe.recall.TURN_SECONDS", 60)
-    monkeypatch.setattr("hermes_screenpipe.tools.TOOL_SECONDS", 60)
+    monkeypatch.setattr("hermes_screenpipe.recall.act.TURN_SECONDS", 60)
+    monkeypatch.setattr("hermes_screenpipe.recall.answers.TOOL_SECONDS", 60)
 
 
 @pytest.fixture

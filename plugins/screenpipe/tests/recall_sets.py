@@ -8,15 +8,15 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from hermes_screenpipe.client import Server
-from hermes_screenpipe.injection import injection
-from hermes_screenpipe.intent import own_words, recall_intent, word_count
-from hermes_screenpipe.recall import Recall
+from hermes_screenpipe.question.intent import own_words, recall_intent, word_count
+from hermes_screenpipe.question.times import Clock
+from hermes_screenpipe.recall.act import Recall
+from hermes_screenpipe.recall.injection import injection
+from hermes_screenpipe.server.client import Server
 from hermes_screenpipe.settings import Settings
-from hermes_screenpipe.times import Clock
 from shared.testing.screenpipe import Frame
 
-SETS = Path(__file__).with_name("recall")
+SETS = Path(__file__).with_name("sets")
 NAMES = (
     "logistics", "catering", "research", "property", "film", "clinic",
     "teacher", "gamedev", "accountant", "vetnurse",

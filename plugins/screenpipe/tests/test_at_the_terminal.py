@@ -72,13 +72,13 @@ def sweepers():
     return sum(thread.name == "screenpipe-cache" for thread in threading.enumerate())
 
 discover_plugins()
-seen = {"heavy imports": [name for name in sys.modules if name.endswith((".intent", "screenpipe.client"))]}
+seen = {"heavy imports": [name for name in sys.modules if name.endswith((".intent", "server.client"))]}
 seen["repeated"] = search() == search()
 seen["in use"] = on_disk(b"db.internal"), sweepers()
 discover_plugins(force=True)
 seen["reloaded"] = on_disk(b"db.internal"), sweepers()
 
-module = next(module for name, module in sys.modules.items() if name.endswith("hermes_screenpipe.cache"))
+module = next(module for name, module in sys.modules.items() if name.endswith("screenpipe.server.cache"))
 cache = module.Cache("screenpipe", lifetime=3600)
 for number in range(module.MOST_ENTRIES + 1):
     cache.put(str(number), f"excerpt {number}.")

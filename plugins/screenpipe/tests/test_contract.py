@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hermes_screenpipe.client import Client, Query, Server
-from hermes_screenpipe.faults import Fault
+from hermes_screenpipe.server.client import Client, Query, Server
+from hermes_screenpipe.server.faults import Fault
 from shared.testing.screenpipe import Frame, Screenpipe
 
 NOW = datetime.now(UTC)

@@ -1,0 +1,3 @@
+from .server.cache import MOST_ENTRIES, Cache
+
+__all__ = ["MOST_ENTRIES", "Cache"]

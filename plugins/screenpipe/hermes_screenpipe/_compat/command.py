@@ -1,0 +1,3 @@
+from .commands import USAGE, present
+
+__all__ = ["USAGE", "present"]

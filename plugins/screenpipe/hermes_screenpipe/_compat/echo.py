@@ -1,0 +1,3 @@
+from .evidence.echo import Echo
+
+__all__ = ["Echo"]

@@ -1,0 +1,3 @@
+from .evidence.excerpts import excerpt_of
+
+__all__ = ["excerpt_of"]

@@ -1,0 +1,3 @@
+from .evidence.pool import Evidence, Likeness
+
+__all__ = ["Evidence", "Likeness"]

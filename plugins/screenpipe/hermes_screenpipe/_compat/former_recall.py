@@ -1,0 +1,3 @@
+from .recall.act import TURN_SECONDS, Recall
+
+__all__ = ["TURN_SECONDS", "Recall"]

@@ -1,0 +1,3 @@
+from .recall.injection import injection
+
+__all__ = ["injection"]

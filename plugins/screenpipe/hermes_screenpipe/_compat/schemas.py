@@ -1,0 +1,3 @@
+from .tools import SCHEMAS
+
+__all__ = ["SCHEMAS"]

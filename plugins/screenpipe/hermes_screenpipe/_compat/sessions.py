@@ -1,0 +1,3 @@
+from .recall.sessions import Sessions
+
+__all__ = ["Sessions"]

@@ -1,0 +1,3 @@
+from .question.times import HOUR, Clock, Period, find_period, read_moment
+
+__all__ = ["HOUR", "Clock", "Period", "find_period", "read_moment"]

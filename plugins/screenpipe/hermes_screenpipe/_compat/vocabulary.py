@@ -1,0 +1,31 @@
+from .question.vocabulary import (
+    ACTIONS,
+    ADDRESS,
+    ANSWER_SHAPES,
+    ANY_SHAPE,
+    CONCRETE,
+    CONTROL,
+    FIGURE,
+    FILLER,
+    HEARD,
+    SOURCES,
+    SYNONYMS,
+    VAGUE,
+    Shape,
+)
+
+__all__ = [
+    "ACTIONS",
+    "ADDRESS",
+    "ANSWER_SHAPES",
+    "ANY_SHAPE",
+    "CONCRETE",
+    "CONTROL",
+    "FIGURE",
+    "FILLER",
+    "HEARD",
+    "SOURCES",
+    "SYNONYMS",
+    "VAGUE",
+    "Shape",
+]

@@ -1,0 +1,49 @@
+"""What the plugin takes from one Hermes profile, and what it remembers there between turns."""
+
+import logging
+import threading
+from collections import deque
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from ._shared import host
+from ._shared.configuration import SettingsSource
+from ._shared.failures import Outage
+from ._shared.settings import SettingsError
+from .recall.sessions import Sessions
+from .server.cache import Cache
+from .settings import PLUGIN_ID, Settings, address
+
+if TYPE_CHECKING:
+    from .recall.act import Recall
+
+PRIVATE_NAMES: dict[str, str] = {}
+"""The plugin relies on none of Hermes's private names beyond those of the shared runtime."""
+
+
+class Profile:
+    def __init__(self) -> None:
+        self.source = SettingsSource(Settings, PLUGIN_ID, aliases=("recall",), ignored=("api_key",))
+        self.cache = Cache(PLUGIN_ID)
+        self.sessions = Sessions()
+        self.questions: deque[str] = deque(maxlen=8)
+        """The latest that were asked. Screenpipe has captured them too, and they answer nothing."""
+        self.outage = Outage(logging.getLogger(__name__), "Recall")
+        self._turnstile = threading.Lock()
+
+    def recall(self, settings: Settings) -> "Recall":
+        # Every `hermes` command runs register(), so these wait for the first question.
+        from .question.times import Clock
+        from .recall.act import Recall
+        from .server.client import Server
+
+        try:
+            url = address(host.secret("SCREENPIPE_API_URL") or settings.api_url)
+        except ValueError as accepts:
+            raise SettingsError(f"SCREENPIPE_API_URL must be {accepts}.") from None
+        server = Server(url, host.secret("SCREENPIPE_API_KEY") or host.secret("SCREENPIPE_LOCAL_API_KEY"))
+        clock = Clock(datetime.now(UTC), host.timezone())
+        return Recall(settings, server, clock, self._turnstile, self.cache, tuple(self.questions))
+
+    def close(self) -> None:
+        self.cache.close()

@@ -1,0 +1,216 @@
+"""A message or a query, reduced to the terms worth searching for and how much each one matters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from heapq import nlargest
+from itertools import pairwise
+from typing import NamedTuple
+
+from .._shared.confidential import CONCEALED, conceal_typed
+from .._shared.redact import REDACTED, redact
+from .._shared.words import fold
+from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
+from .languages import Language
+from .text import UNSPACED, WORD
+from .times import Clock, Period, find_period
+from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
+
+_MOST_TERMS, _MOST_PHRASES = 10, 2
+_LONGEST_PLAIN = 12
+_EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, 0.3, 0.15
+_ASKED_FOR, _ASIDE = 0.6, 0.2
+
+_CONTROLS = re.compile(r"[\x00-\x08\ud800-\udfff]")
+_QUOTED = re.compile(r'["“`]([^"“”`]{2,120})["”`]')
+_PUNCTUATED = re.compile(r"[^\W_]+(?:(?:[.:/@_\\]+|-(?=\w*\d)|(?<=\d)[-,])[^\W_]+)+")
+_CLAUSE_END = re.compile(rf"[,;!?\n，。？]|[.:](?: |$)| - |\b(?:but|because|so)\b|\band(?= (?:i|now|{WH})\b)")
+_ASKS = re.compile(rf"\b{WH}\b")
+# "which *branch* was…" and "what was the *width* of…": captures give the value, often without its name.
+_ASKED = re.compile(
+    r"\b(?:what|which|how) ((?:\w+ ){1,3}?)(?:was(?! i )|were(?! we )|is|are|did|does|do|had|has)\b"
+    r"|\b(?:what|whats|what's)(?: was| were| is| are)? the "
+    r"((?:\w+ ){1,3}?(?=(?:of|for|on|from|in|at)\b)|\w+\W*$)"
+)
+_QUALIFIER = re.compile(r"(\w+) (?:number|code|reference|date|time|rate|name|address|fee|price|limit|id)\b")
+_DEED = re.compile(r"\b(?:i|we|s?he|they|(?:want|wanted|meant|need|supposed|going|me|us) to) (?=(\w+))")
+_SPEAKER = re.compile(rf"(\w+) (?:just |was )?(?:{REPORTS})\b")
+_LISTENED = re.compile(r"\b(?:hear|heard|overheard|listening|talking)\b")
+_ACTIVITY = re.compile(r"\b(?:i|we|my screen)\b")
+_LONG_AGO = re.compile(r"\b(?:earlier|before|last time|previously|other day|while (?:ago|back)|recently)\b")
+_POSSESSIVE = re.compile(r"'(?:s|d|ll|re|ve|m)\b|(?<=n)'(?=t\b)")
+_UNSPACED_RUN = re.compile(r"[\u30a0-\u30ff]{2,}|[\u0e00-\u0e7f\u3400-\u9fff]+")
+_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_KOREAN_PARTICLE = re.compile(r"(?<=[가-힣]{2})(?:에서|으로|[이가은는을를의에도])$")
+
+
+class Kind(StrEnum):
+    WORD = "word"
+    """Matches in any of its forms."""
+    EXACT = "exact"
+    """A quoted phrase, or a string such as ``db.internal:5432``."""
+    FRAGMENT = "fragment"
+    """Part of a run of Chinese, Japanese, Korean or Thai."""
+
+
+class Term(NamedTuple):
+    text: str
+    weight: float
+    kind: Kind = Kind.WORD
+
+
+Credits = dict[Term, float]
+"""How well each term is matched, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Question:
+    terms: tuple[Term, ...] = ()
+    """The weightiest first."""
+    language: Language | None = None
+    period: Period | None = None
+    long_ago: bool = False
+    heard: bool = False
+    is_about_activity: bool = False
+    """As "what was I reading?" is, which needs no terms."""
+    speaker: str | None = None
+    answer_shape: Shape = ANY_SHAPE
+    witnessed: bool = True
+    typed: str = ""
+    """The words of an explicit search, less its time. A capture that holds them all is always a hit."""
+    phrases: tuple[str, ...] = ()
+    """Terms that were typed side by side, such as "booth number". The weightiest first."""
+
+    @property
+    def key_terms(self) -> list[Term]:
+        """The terms to send to Screenpipe."""
+        return [term for term in self.terms if term.weight >= self.terms[0].weight * 0.4][:4]
+
+    def is_spelled_out_in(self, text: str) -> bool:
+        return bool(self.typed) and set(WORD.findall(self.typed)) <= set(WORD.findall(fold(text)))
+
+    def share(self, credits: Credits) -> float:
+        matched = sum(term.weight * credit for term, credit in credits.items())
+        return matched and matched / sum(term.weight for term in self.terms)
+
+
+def read_question(
+    message: str, intent: Intent | None, clock: Clock, *, is_explicit: bool = False
+) -> Question:
+    """``intent`` is None for a query that is keywords and not a question."""
+    message = _CONTROLS.sub(" ", message)
+    whole = fold(redact(conceal_typed(message)).replace(REDACTED, " ").replace(CONCEALED, " "))
+    language = intent.language if intent else None
+    period, text = find_period(_QUOTED.sub(" ", whole), clock)
+    strings = [*_QUOTED.findall(whole), *filter(_is_not_prose, _PUNCTUATED.findall(text))]
+    exact = [Term(string, _EXACT, Kind.EXACT) for string in strings]
+    typed = " ".join(filter(WORD.search, [*_QUOTED.findall(whole), *text.split()])) if is_explicit else ""
+    text = _PUNCTUATED.sub(" ", text)
+    words = _foreign_terms(text, language) if language else _english_terms(text, is_question=bool(intent))
+    terms = {term.text: term for term in sorted([*exact, *words], key=_importance) if WORD.search(term.text)}
+    if typed and not (terms or period):
+        terms = {typed: Term(typed, _SUBJECT, Kind.EXACT)}
+    speakers = (name for name in _SPEAKER.findall(text) if name in terms and name not in SOURCES)
+    return Question(
+        terms=tuple(sorted(terms.values(), key=_importance, reverse=True)[:_MOST_TERMS]),
+        language=language,
+        period=period,
+        long_ago=bool(_LONG_AGO.search(whole)),
+        heard=bool(_LISTENED.search(text) or HEARD & terms.keys()),
+        is_about_activity=bool(language or _ACTIVITY.search(text)),
+        speaker=next(speakers, None),
+        answer_shape=next((shape for asking, shape in ANSWER_SHAPES if asking.search(whole)), ANY_SHAPE),
+        witnessed=is_explicit or not intent or intent.witnessed,
+        typed=typed if terms else "",
+        phrases=_phrases(text, terms),
+    )
+
+
+def _phrases(text: str, terms: dict[str, Term]) -> tuple[str, ...]:
+    weights = {
+        f"{one} {other}": terms[one].weight + terms[other].weight
+        for one, other in pairwise(WORD.findall(text))
+        if one in terms and other in terms
+    }
+    return tuple(nlargest(_MOST_PHRASES, weights, key=weights.__getitem__))
+
+
+def _is_not_prose(string: str) -> bool:
+    """False of "e.g" and "and/or"."""
+    return any(word.isdigit() or (len(word) > 1 and word not in FILLER) for word in WORD.findall(string))
+
+
+def _importance(term: Term) -> tuple[float, int]:
+    return term.weight, len(term.text)
+
+
+def _english_terms(text: str, *, is_question: bool) -> list[Term]:
+    asking: list[Term] = []
+    witnessing: list[Term] = []
+    other: list[Term] = []
+    for clause in _CLAUSE_END.split(_POSSESSIVE.sub("", text)):
+        if _ASKS.search(clause) or REMEMBERING.search(clause) or not is_question:
+            asking += _clause_terms(clause)
+        elif WITNESSED.search(clause) or re.match(r"\s*(?:that|those|the)\b", clause):
+            witnessing += _clause_terms(clause)
+        else:
+            other += _clause_terms(clause)
+    # A rambling message says why it asks. That counts for little once the question has its subject.
+    if len(text.split()) > _LONGEST_PLAIN and any(term.weight >= _ACTION for term in asking + witnessing):
+        other = [term._replace(weight=term.weight * _ASIDE) for term in other]
+    terms = asking + witnessing + other
+    asked = {word for match in _ASKED.finditer(text) for word in WORD.findall(match[1] or match[2])}
+    asked |= {*_QUALIFIER.findall(text), *_DEED.findall(text), *re.findall(r"(\w+ing) about\b", text)}
+    if any(term.weight >= _ACTION and term.text not in asked for term in terms):
+        return [
+            term._replace(weight=term.weight * _ASKED_FOR) if term.text in asked else term for term in terms
+        ]
+    return terms
+
+
+def _clause_terms(clause: str) -> Iterator[Term]:
+    for word in WORD.findall(clause):
+        if word in FILLER or (len(word) == 1 and word.isascii() and not word.isdigit()):
+            continue
+        if word in SOURCES:
+            yield Term(word, _SOURCE)
+        elif word in VAGUE or word.removesuffix("s") in VAGUE:
+            yield Term(word, _VAGUE)
+        elif word in ACTIONS or (word.endswith(("ed", "ing", "ly", "est")) and len(word) > 5):
+            yield Term(word, _ACTION)
+        else:
+            yield from _script_terms(word)
+
+
+def _foreign_terms(text: str, language: Language) -> list[Term]:
+    text = " ".join(word for word in text.split() if not _is_korean_cue(word, language))
+    text = language.asks.sub(" ", language.recalls.sub(" ", _without_unspaced_filler(text, language)))
+    words = [word for word in WORD.findall(text) if word not in language.filler and len(word) > 1]
+    return [term for word in words for term in _script_terms(word)]
+
+
+def _is_korean_cue(word: str, language: Language) -> bool:
+    return "가" <= word[0] <= "힣" and bool(language.asks.search(word) or language.recalls.search(word))
+
+
+def _without_unspaced_filler(text: str, language: Language) -> str:
+    filler = sorted(filter(_HAS_UNSPACED.match, language.filler), key=lambda word: (-len(word), word))
+    return re.sub("|".join([language.recalls.pattern, *filler]), " ", text) if filler else text
+
+
+def _script_terms(word: str) -> Iterator[Term]:
+    if "가" <= word[0] <= "힣":
+        yield Term(_KOREAN_PARTICLE.sub("", word), _SUBJECT, Kind.FRAGMENT)
+    elif not _HAS_UNSPACED.search(word):
+        yield Term(word, _SUBJECT)
+    else:
+        yield from (Term(latin, _SUBJECT) for latin in re.findall(r"[a-z\d]{2,}", word))
+        for run in _UNSPACED_RUN.findall(word):
+            # Most Chinese words are two characters long, and nothing marks where they begin.
+            is_whole = len(run) <= 3 or run[0] < "\u3400"
+            starts = sorted({*range(0, len(run) - 1, 2), len(run) - 2})
+            pieces = [run] if is_whole else [run[start : start + 2] for start in starts]
+            yield from (
+                Term(piece, _SUBJECT if len(piece) > 1 else _VAGUE, Kind.FRAGMENT) for piece in pieces
+            )

@@ -1,0 +1,162 @@
+"""Turning a question into a few searches of a server that matches every word exactly."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import combinations, filterfalse, islice, product
+
+from ..evidence.matching import as_stored
+from ..evidence.pool import Evidence
+from ..question.reading import Kind, Question, Term
+from ..question.times import HOUR
+from ..server.captures import Excerpt, conversations
+from ..server.client import Client, Query
+from ..server.faults import Fault
+
+MOST_REQUESTS = 24
+_LONG_AGO_HOURS = 72
+_FIRST_PAGE, _LATER_PAGE, _PREFIX_PAGE, _SPEECH_PAGE = 150, 400, 100, 500
+_SECONDS_FOR_A_REQUEST = 0.15
+_RIVAL = 0.72
+"""A lesser hit is shown when it scores this share of the best."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    excerpts: list[Excerpt]
+    fault: Fault | None = None
+    """What cut the search short."""
+
+
+def search_range(question: Question, now: datetime, hours: float) -> tuple[datetime, datetime]:
+    start = now - HOUR * (max(hours, _LONG_AGO_HOURS) if question.long_ago else hours)
+    end = now + timedelta(minutes=1)  # Screenpipe's clock may be ahead of ours.
+    if not (period := question.period):
+        return start, end
+    if not question.terms:
+        return min(period.start, now), min(period.end, end)
+    if period.doubtful:
+        return min(start, period.start), end
+    return min(period.start - period.slack, now), min(period.end + period.slack, end)
+
+
+class Search:
+    def __init__(
+        self, question: Question, evidence: Evidence, client: Client, span: tuple[datetime, datetime]
+    ) -> None:
+        self._question, self._evidence, self._client, self._span = question, evidence, client, span
+        self._more: dict[Query, int | None] = {}
+        """Each query that was sent, and the offset of its next page."""
+
+    def run(self, most: int) -> Findings:
+        fault = None
+        try:
+            plan = self._plan() if self._question.terms else self._survey()
+            for query in islice(filterfalse(self._is_answered, plan), MOST_REQUESTS):
+                if self._more and self._client.seconds_left() < _SECONDS_FOR_A_REQUEST:
+                    raise Fault("slow")
+                self._fetch(query)
+        except Fault as error:
+            fault = error
+        hits = self._evidence.hits()[:most]
+        least = _RIVAL * hits[0].score if hits and self._question.terms else 0
+        rivals = [hit for hit in hits if hit.score >= least or hit.reading.is_literal]
+        return Findings([self._evidence.excerpt(hit) for hit in rivals], fault)
+
+    def _survey(self) -> Iterator[Query]:
+        """With no words to go by, as in "what did I read today?", samples from across the period."""
+        start, end = self._span
+        yield Query(speech=True)
+        for quarter in (4, 3, 2, 1):
+            self._span = start + (end - start) * (quarter - 1) / 4, start + (end - start) * quarter / 4
+            self._more.clear()
+            yield Query()
+
+    def _plan(self) -> Iterator[Query]:
+        """The most selective queries first, since the deadline may fall at any point."""
+        matcher, terms = self._evidence.matcher, self._question.key_terms
+        everything = _all_of(terms)
+        yield everything
+        yield Query(as_stored(everything.words))
+        if typed := self._question.typed:
+            yield Query(typed)
+        yield from self._speech_queries(terms)
+        if self._more.get(everything):
+            yield from self._narrower(terms)
+        yield from self._deeper([everything], pages=2)
+        respelled = Query(" ".join(map(matcher.usual_form, terms)))
+        yield respelled
+        yield from self._deeper([respelled], pages=2)
+        if len(terms) > 2:
+            yield from map(_all_of, combinations(terms[:3], 2))
+        if len(terms) > 1 and any(hit.is_convincing for hit in self._evidence.hits()[:1]):
+            return
+        loose = [term for term in terms if term.kind is not Kind.EXACT]
+        probes = {term: Query(matcher.prefix(term), prefixes=True) for term in loose}
+        yield from probes.values()
+        if common := [term for term in loose if self._more.get(probes[term])]:
+            yield from self._narrower(common)
+        for pair in combinations(common[:3], 2):
+            spellings = sorted(
+                product(*(enumerate(matcher.forms(term)) for term in pair)), key=lambda s: s[0][0] + s[1][0]
+            )
+            yield from (Query(f"{one} {other}") for (_, one), (_, other) in spellings[: 9 // len(common)])
+        if len(terms) <= 2:
+            # Prefix search loses today's frames among thousands of older matches. Plain search does not.
+            yield from (_all_of([term]) for term in loose)
+        if len(terms) == 1 and (synonyms := matcher.synonyms(terms[0])):
+            yield Query(" ".join(synonyms), prefixes=True)
+        if any(term.kind is Kind.FRAGMENT for term in terms):
+            yield Query()  # The index cannot see inside a run of such characters.
+        yield from self._deeper([query for query in self._more if query != Query(speech=True)], pages=2)
+
+    def _narrower(self, terms: list[Term]) -> Iterator[Query]:
+        """For words that are on too many frames: where they stand side by side, or in a window's title."""
+        # Screenpipe ignores quotation marks, but a hyphen makes a phrase.
+        yield from (Query(phrase.replace(" ", "-")) for phrase in self._question.phrases)
+        yield from (Query(title=term.text) for term in terms[:2] if term.kind is Kind.WORD)
+
+    def _speech_queries(self, terms: list[Term]) -> Iterator[Query]:
+        # Speech has no prefix search, but there is little of it: one page often holds it all.
+        yield Query(speech=True)
+        if not self._more[Query(speech=True)]:
+            return
+        if typed := self._question.typed:
+            yield Query(typed, speech=True)
+        speaker = self._question.speaker
+        if speaker:
+            yield Query(speech=True, speaker=speaker)
+        forms = [self._evidence.matcher.forms(term) for term in terms if term.text != speaker]
+        spellings = (words[rank] for rank in range(3) for words in forms if words[rank:])
+        yield from (Query(word, speech=True) for word in islice(spellings, 5))
+
+    def _deeper(self, queries: list[Query], pages: int) -> Iterator[Query]:
+        """Further pages, for when one window's frames fill the first."""
+        for _ in range(pages):
+            queries = [
+                replace(query, offset=offset) for query in queries if (offset := self._more.get(query))
+            ]
+            yield from queries
+
+    def _is_answered(self, query: Query) -> bool:
+        """Whether this query, or a plain search for fewer of its words, has already given all it has."""
+        words = set(query.words.split())
+        return query in self._more or any(
+            more is None
+            and query == Query(query.words)
+            and earlier == Query(earlier.words, offset=earlier.offset)
+            and set(earlier.words.split()) <= words
+            for earlier, more in self._more.items()
+        )
+
+    def _fetch(self, query: Query) -> None:
+        limit = _LATER_PAGE if query.offset else _FIRST_PAGE
+        limit = _SPEECH_PAGE if query.speech else _PREFIX_PAGE if query.prefixes else limit
+        page = self._client.search(query, *self._span, limit)
+        self._more[query] = page.next_offset
+        captures = conversations(page.captures) if query.speech else page.captures
+        self._evidence.add(captures, self._client.seconds_left)
+
+
+def _all_of(terms: Iterable[Term]) -> Query:
+    return Query(" ".join(term.text for term in terms))

@@ -1,0 +1,145 @@
+"""A frame of the screen or a stretch of speech, and the excerpt of one that a reader is shown."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from difflib import SequenceMatcher
+from textwrap import wrap
+from typing import NamedTuple
+
+AUDIO = "audio"
+_LONGEST_PASSAGE = 200
+_SENTENCE_END = re.compile(r"(?<=\w\w\w[.!?])\s+(?=[^a-z\d])|(?<=[。！？])|\s{2,}")
+_BROWSER = re.compile(
+    r"\b(?:chrome|chromium|firefox|safari|(?:ms)?edge|brave|opera|vivaldi|arc)\b", re.IGNORECASE
+)
+PAUSE = timedelta(seconds=40)
+_MOST_UTTERANCES = 8
+_ECHO_DELAY, _ECHO_LIKENESS = timedelta(seconds=1.5), 0.7
+
+
+@dataclass(frozen=True)
+class Capture:
+    at: datetime
+    text: str
+    app: str
+    window: str = ""
+    url: str = ""
+    speaker: str = ""
+    frame_id: int | None = None
+    is_playback: bool = False
+    """Speech that came out of the loudspeaker, and not into the microphone."""
+
+    @property
+    def is_speech(self) -> bool:
+        return self.app == AUDIO and self.frame_id is None
+
+    @property
+    def is_web_page(self) -> bool:
+        """Screenpipe does not always get a page's address from the browser."""
+        return bool(self.url or _BROWSER.search(self.app))
+
+    @property
+    def labels(self) -> str:
+        return f"{self.app} {self.window} {self.url} {self.speaker}"
+
+    def passages(self) -> list[str]:
+        """Its lines, with long ones split into sentences. Some platforms give a screen as one line."""
+        passages: list[str] = []
+        for line in filter(None, map(str.strip, self.text.splitlines())):
+            for sentence in _SENTENCE_END.split(line) if len(line) > _LONGEST_PASSAGE else [line]:
+                is_long = len(sentence) > _LONGEST_PASSAGE
+                passages += (
+                    wrap(sentence, _LONGEST_PASSAGE, break_on_hyphens=False) if is_long else [sentence]
+                )
+        return list(filter(None, passages))
+
+
+def spoken_once(utterances: Iterable[Capture]) -> list[Capture]:
+    """In order of time, without the microphone's copies of what came out of the loudspeaker."""
+    kept: list[Capture] = []
+    for utterance in sorted(utterances, key=lambda capture: capture.at):
+        twin = next((other for other in reversed(kept[-4:]) if _is_echo(other, utterance)), None)
+        if twin is None:
+            kept.append(utterance)
+        elif utterance.is_playback:
+            kept.remove(twin)
+            kept.append(utterance)
+    return kept
+
+
+def _is_echo(earlier: Capture, later: Capture) -> bool:
+    if later.at - earlier.at > _ECHO_DELAY:
+        return False
+    # On one device, two people may well say "good morning" at once.
+    is_elsewhere = earlier.is_playback != later.is_playback
+    if not is_elsewhere and (earlier.speaker == later.speaker or len(later.text) < 15):
+        return False
+    one, other = (capture.text[:300].lower() for capture in (earlier, later))
+    return SequenceMatcher(None, one, other, autojunk=False).ratio() >= _ECHO_LIKENESS
+
+
+def conversations(utterances: Iterable[Capture]) -> Iterator[Capture]:
+    """Speech joined up, since the answer often comes a breath after the words that were asked about."""
+    run: list[Capture] = []
+    for utterance in spoken_once(utterances):
+        if run and (utterance.at - run[-1].at > PAUSE or len(run) == _MOST_UTTERANCES):
+            yield _joined(run)
+            run = run[-1:] if utterance.at - run[-1].at <= PAUSE else []
+        run.append(utterance)
+    if run:
+        yield _joined(run)
+
+
+def _joined(run: list[Capture]) -> Capture:
+    speakers = list(dict.fromkeys(part.speaker for part in run))
+    lines = (f"{part.speaker}: {part.text}" if part.speaker and speakers[1:] else part.text for part in run)
+    return replace(run[0], text="\n".join(lines), speaker=", ".join(filter(None, speakers)))
+
+
+class Passage(NamedTuple):
+    place: int
+    text: str
+    pivot: int
+    """Where in the text the answer is thought to be."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Redacted, and safe to show."""
+
+    at: datetime
+    app: str
+    window: str
+    url: str
+    speaker: str
+    frame_id: int | None
+    passages: tuple[Passage, ...]
+    """The most telling first."""
+
+    def text(self, width: int) -> str:
+        """As many of the passages as fit, in the order they were captured."""
+        chosen: dict[int, str] = {}
+        room = width
+        for place, passage, pivot in self.passages:
+            if len(passage) <= room or room > 50 or not chosen:
+                chosen[place] = _clip(passage, pivot, room)
+                room -= len(chosen[place]) + 3
+        joined = "".join(
+            (" | " if place - 1 in chosen else " … ") + chosen[place] for place in sorted(chosen)
+        )
+        return joined[3:]
+
+
+def _clip(passage: str, pivot: int, width: int) -> str:
+    if len(passage) <= width:
+        return passage
+    start = max(0, min(pivot - width // 2, len(passage) - width + 2))
+    end = start + width - 2
+    # Half a number would be a wrong answer, so the cuts fall between words where there are any.
+    if start and (space := passage.find(" ", start - 1, pivot)) >= 0:
+        start = space + 1
+    if end < len(passage) and (space := passage.rfind(" ", max(start, pivot) + 1, end + 1)) >= 0:
+        end = space
+    return "…" * (start > 0) + passage[start:end] + "…" * (end < len(passage))

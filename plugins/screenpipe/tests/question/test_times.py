@@ -1,0 +1,97 @@
+"""Local time, across zones and clock changes."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from recall_sets import AFTERNOON
+
+from hermes_screenpipe.question.times import Clock, find_period, read_moment
+
+
+def spelled(moment):
+    return f"{moment:%d %H:%M}"
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "end"),
+    [
+        ("today", "09 00:00", "10 00:00"),
+        ("yesterday", "08 00:00", "09 00:00"),
+        ("yesterday's", "08 00:00", "09 00:00"),
+        ("yesterday afternoon", "08 12:00", "08 18:00"),
+        ("day before yesterday", "07 00:00", "08 00:00"),
+        ("this morning", "09 04:00", "09 12:00"),
+        ("after lunch", "09 12:00", "09 16:00"),
+        ("last night", "08 18:00", "09 04:00"),
+        ("two hours ago", "09 13:18", "09 13:42"),
+        ("2h ago", "09 13:18", "09 13:42"),
+        ("half an hour ago", "09 14:57", "09 15:03"),
+        ("an hour and a half ago", "09 13:51", "09 14:09"),
+        ("a couple of hours back", "09 13:18", "09 13:42"),
+        ("three days ago", "06 00:00", "07 00:00"),
+        ("last 20 minutes", "09 15:10", "09 15:30"),
+        ("just now", "09 15:20", "09 15:30"),
+        ("on monday", "07 00:00", "08 00:00"),
+        ("on 3 december", "03 00:00", "04 00:00"),
+        ("on dec 3rd", "03 00:00", "04 00:00"),
+        ("around 2pm", "09 13:45", "09 14:15"),
+        ("at 4:30 pm", "08 16:15", "08 16:45"),
+        ("yesterday at 09:30", "08 09:15", "08 09:45"),
+        ("yesterday evening at 7:30", "08 19:15", "08 19:45"),
+        ("yesterday evening at 7", "08 18:45", "08 19:15"),
+        ("yesterday morning at 7:30", "08 07:15", "08 07:45"),
+        ("yesterday at 7:30 in the evening", "08 19:15", "08 19:45"),
+        ("yesterday at 3:30", "08 15:15", "08 15:45"),
+        ("at 8 in the evening", "08 19:45", "08 20:15"),
+        ("this afternoon around 2", "09 13:45", "09 14:15"),
+        ("last night at 2am", "09 01:45", "09 02:15"),
+        ("last night at 11:30", "08 23:15", "08 23:45"),
+        ("last night at 12:30", "09 00:15", "09 00:45"),
+        ("last night around midnight", "08 23:45", "09 00:15"),
+        ("at midnight", "08 23:45", "09 00:15"),
+        ("on monday night at 1am", "08 00:45", "08 01:15"),
+        ("gestern", "08 00:00", "09 00:00"),
+    ],
+)
+def test_phrases(words, start, end):
+    period, rest = find_period(f"error {words} here", AFTERNOON)
+    assert (spelled(period.start), spelled(period.end), rest.split()) == (start, end, ["error", "here"])
+
+
+@pytest.mark.parametrize(
+    "words", ["the chicago office", "on 31 february", "a two hour film", "todayish", "at 7"]
+)
+def test_what_is_not_a_time(words):
+    assert find_period(words, AFTERNOON) == (None, words)
+
+
+def test_yesterday_is_25_hours_long_when_the_clocks_went_back():
+    clock = Clock(datetime(2026, 11, 2, 20, tzinfo=UTC), ZoneInfo("America/Los_Angeles"))
+    period, _ = find_period("yesterday", clock)
+    assert (spelled(period.start), period.end - period.start) == ("01 07:00", timedelta(hours=25))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "2026-12-09T14:30:00Z",
+        "2026-12-09 14:30",
+        " 2026-12-09t20:00:00+05:30",
+        "14:30",
+        "2:30 PM",
+        "1 Hour ago",
+    ],
+)
+def test_a_moment_however_it_is_spelled(words):
+    assert read_moment(words, AFTERNOON) == AFTERNOON.now - timedelta(hours=1)
+
+
+@pytest.mark.parametrize("words", ["", "soon", "09/12/2026", "09/12/2026 14:30", "25:99"])
+def test_a_moment_that_cannot_be_read(words):
+    assert read_moment(words, AFTERNOON) is None
+
+
+def test_the_day_is_named_unless_it_is_today():
+    labels = [AFTERNOON.label(AFTERNOON.now - timedelta(days=days)) for days in (0, 1, 365)]
+    assert labels == ["15:30", "Tue 8 Dec 15:30", "Tue 9 Dec 2025 15:30"]
