@@ -3,8 +3,11 @@
 import getpass
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from .._shared.files import write_atomically
+from ..kit.making import make_kit, report
+from ..kit.status import FIRST_COMMAND
 from ..owner.refusal import Refusal
 from ..owner.requests import ShellVerb
 from ..owner.service import Service
@@ -16,7 +19,9 @@ HELP = """\
 seal --to NAME [--channel CHANNEL] [--subject TEXT] [--on DAY] [--file FILE] [--no-fallback]:
   from stdin or your editor
 attach NAME-OR-ID --file FILE: add a photo or a voice note to a letter or a page
-export FILE: a full backup, with the letters' key under a passphrase
+kit FOLDER --shares N --needed M: a file for your family, and N cards of which any M open it
+kit FOLDER: a newer kit, for the same cards
+export FILE: a full backup, encrypted under a passphrase
 import [FILE]: a backup, or the original plugin's data"""
 
 
@@ -42,17 +47,24 @@ def _attach(service: Service, wanted: str, args: Namespace) -> str:
 def _passphrase(*, is_new: bool = False) -> str:
     if not sys.stdin.isatty():
         return decoded(sys.stdin.buffer.readline(4096))
-    passphrase = getpass.getpass("Passphrase for the key to your letters: ")
+    passphrase = getpass.getpass("Passphrase for the backup: ")
     if is_new and getpass.getpass("Once more: ") != passphrase:
         raise Refusal("The two differ, so nothing was written.")
     return passphrase
+
+
+def _kit(service: Service, folder: str, args: Namespace) -> str:
+    if not folder:
+        raise Refusal(f"Say it like this: {FIRST_COMMAND}")
+    target = Path(folder).expanduser().absolute()
+    return "\n\n".join(report(make_kit(service, target, args.shares, args.needed, new_cards=args.new_cards)))
 
 
 def _export(service: Service, path: str, _: Namespace) -> str:
     target = target_of(path, f"psychopomp-{service.profile.day_of(service.profile.clock())}.json")
     if target.exists():
         raise Refusal(f"{target} exists. Choose another name, so that no earlier backup is lost.")
-    content, notes = backup.export(service.profile, lambda: _passphrase(is_new=True))
+    content, notes = backup.export_in_pieces(service.profile, lambda: _passphrase(is_new=True))
     write_atomically(target, content)
     return "\n".join([f"Your backup is in {target}", *notes])
 
@@ -64,4 +76,10 @@ def _import(service: Service, path: str, _: Namespace) -> str:
     return "\n".join(backup.import_file(service, source, _passphrase))
 
 
-VERBS: dict[str, ShellVerb] = {"seal": _seal, "attach": _attach, "export": _export, "import": _import}
+VERBS: dict[str, ShellVerb] = {
+    "seal": _seal,
+    "attach": _attach,
+    "kit": _kit,
+    "export": _export,
+    "import": _import,
+}

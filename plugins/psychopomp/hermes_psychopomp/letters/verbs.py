@@ -1,5 +1,6 @@
 """The verbs about letters, in a chat or a shell."""
 
+from ..kit.status import kit_status
 from ..owner.refusal import Refusal
 from ..owner.requests import Verb
 from ..owner.service import Service
@@ -17,6 +18,14 @@ def _attach(service: Service, wanted: str) -> str:
     raise Refusal("I cannot take a file here. In a terminal, run `hermes psychopomp attach ID --file FILE`.")
 
 
+def _kit(service: Service, _: str) -> str:
+    with service.profile.reading() as (watch, records):
+        kit = kit_status(watch.state, records)
+    return (
+        f"{kit.sentence} A kit is made in a terminal, so that its cards pass through no chat: {kit.command}"
+    )
+
+
 def _withdraw(service: Service, wanted: str) -> str:
     envelope = service.withdraw(wanted)
     gone = " It had already been carried." if envelope.carried_at is not None else ""
@@ -26,5 +35,6 @@ def _withdraw(service: Service, wanted: str) -> str:
 VERBS: dict[str, Verb] = {
     "seal": ("NAME: WORDS", lambda service, words: begin(service, "seal", words)[1]),
     "attach": ("NAME-OR-ID", _attach),
+    "kit": ("", _kit),
     "withdraw": ("NAME-OR-ID", _withdraw),
 }

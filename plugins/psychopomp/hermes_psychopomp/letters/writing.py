@@ -57,12 +57,12 @@ def begin(service: Service, verb: str, rest: str, files: Sequence[Upload] = ()) 
         rest += "\n"  # A photo's caption may be a title alone.
     if verb == "write":
         title, words = headed(rest, "write TITLE: WORDS")
-        page = service.write_page(title, words, **({"files": files} if files else {}))
+        page = service.write_page(title, words, files=files)
         return Writing(page.id, False, words), f"Page {page.id} is in your Book."
     head, words = headed(rest, "edit ID TITLE: WORDS")
     page_id, _, title = head.partition(" ")
     text = None if files and not words.strip() else words
-    page = service.edit_page(page_id, title=title or None, text=text, **({"files": files} if files else {}))
+    page = service.edit_page(page_id, title=title or None, text=text, files=files)
     return Writing(page.id, False, page.text), f"Page {page.id} has been rewritten."
 
 
@@ -91,6 +91,6 @@ def go_on(service: Service, writing: Writing, more: str, files: Sequence[Upload]
         envelope = service.amend_letter(writing.id, words=words, files=files)
         name, size = f"your letter to {envelope.to}", _size(writing.words, envelope.files)
     else:
-        page = service.edit_page(writing.id, text=words or None, **({"files": files} if files else {}))
+        page = service.edit_page(writing.id, text=words or None, files=files)
         name, size = f"page {page.id}", _size(page.text, len(page.files))
     return writing, f"That is now part of {name} ({size}).{left_out}"

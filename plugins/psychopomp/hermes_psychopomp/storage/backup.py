@@ -1,14 +1,12 @@
 """Export and import. An import adds what is missing and overwrites nothing."""
 
-import base64
 import json
-import os
-import unicodedata
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
-from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from pydantic import ValidationError
 
 from ..owner.refusal import Damaged, Refusal
@@ -16,40 +14,59 @@ from ..owner.service import Service
 from ..watch.machine import Watch
 from ..watch.state import new_id
 from ..watch.wording import count
-from . import original
-from .archive import ARCHIVE, Archive, LockedKeys
+from . import backup_file, original
+from .archive import ARCHIVE, Archive
+from .backup_file import CONTENTS, Contents, Header
+from .files import FOLDER, Files
 from .profile import Profile
 from .store import Records
 
 LARGEST_FILE = 500_000_000
+"""For a file that must be read whole. A backup as ``export`` wrote it is read a part at a time."""
 SHORTEST_PASSPHRASE = 8
 
 
-def _cipher(passphrase: str, salt: str) -> Fernet:
-    spelled = unicodedata.normalize("NFKC", passphrase.strip()).encode()
-    return Fernet(base64.urlsafe_b64encode(Scrypt(salt.encode(), 32, n=2**17, r=8, p=1).derive(spelled)))
-
-
-def export(profile: Profile, ask_passphrase: Callable[[], str]) -> tuple[bytes, list[str]]:
+def export_in_pieces(
+    profile: Profile, ask_passphrase: Callable[[], str]
+) -> tuple[Iterator[bytes], list[str]]:
+    """The backup, and notes for its owner, which are complete once the last piece has been taken."""
     with profile.reading() as (watch, records):
         records.check()
         archive, fault = records.archive(), profile.keys.fault(watch.waiting)
-    notes = ["Its pages can be read by anyone who has the file. Its letters are still sealed."]
-    if private_keys := profile.keys.private_keys():
-        if len((passphrase := ask_passphrase()).strip()) < SHORTEST_PASSPHRASE:
-            raise Refusal(f"Give a passphrase of at least {SHORTEST_PASSPHRASE} characters.")
-        salt = os.urandom(16).hex()
-        token = _cipher(passphrase, salt).encrypt(" ".join(private_keys.values()).encode())
-        archive.private_keys = LockedKeys(salt, token.decode())
-        notes.append("Keep the passphrase: without it, this backup's letters can never be delivered.")
-    return ARCHIVE.dump_json(archive, indent=1), [*notes, *filter(None, [fault])]
+    passphrase, made_up = ask_passphrase().strip(), None
+    if not passphrase and not profile.keys.private_keys():  # Scripts needed none for a Book without letters.
+        passphrase = "-".join(secrets.token_hex(2) for _ in range(6))
+        made_up = f"You gave no passphrase, so I chose one. WRITE IT DOWN: {passphrase}"
+    if len(passphrase) < SHORTEST_PASSPHRASE:
+        raise Refusal(f"Give a passphrase of at least {SHORTEST_PASSPHRASE} characters.")
+    notes = [
+        "Keep the passphrase: without it, nothing in this backup can be read. With it, everything can, even "
+        "pages that you keep back. For your family, make a kit instead: `hermes psychopomp kit`.",
+        *filter(None, [made_up, fault]),
+    ]
+
+    def parts() -> Iterator[bytes]:
+        yield CONTENTS.dump_json(Contents(archive, list(profile.keys.private_keys().values())))
+        for attachment in archive.attachments:
+            try:
+                yield profile.store.files.read(attachment)
+            except Refusal as damage:
+                notes.append(f"One file was left out: {damage}")
+
+    return backup_file.encrypted(parts(), passphrase), notes
+
+
+def export(profile: Profile, ask_passphrase: Callable[[], str]) -> tuple[bytes, list[str]]:
+    pieces, notes = export_in_pieces(profile, ask_passphrase)
+    return b"".join(pieces), notes
 
 
 def import_file(service: Service, path: Path, ask_passphrase: Callable[[], str]) -> list[str]:
-    if path.stat().st_size > LARGEST_FILE:
+    streamed = backup_file.as_written(path)
+    if not streamed and path.stat().st_size > LARGEST_FILE:
         raise Refusal(f"{path} is too large: the limit is {LARGEST_FILE // 10**6} MB.")
     try:
-        document = json.loads(original.read_locked(path))
+        document = json.loads(streamed[0] if streamed else original.read_locked(path))
     except (ValueError, RecursionError):
         raise Refusal(f"{path} is not whole JSON, so nothing was imported.") from None
     if not isinstance(document, dict) or not document.keys() & {"format", "book", "letters", "owner"}:
@@ -57,24 +74,68 @@ def import_file(service: Service, path: Path, ask_passphrase: Callable[[], str])
     try:
         if "format" not in document:
             return original.import_state(service, document, path)
-        if document["format"] == "psychopomp" and document.get("version") != 1:
+        if document["format"] in ("psychopomp", backup_file.FORMAT) and document.get("version") != 1:
             raise Refusal(f"{path} was written by a newer psychopomp. Update the plugin.")
-        archive = ARCHIVE.validate_python(document)
+        if document["format"] == backup_file.FORMAT:
+            header = Header.model_validate(document)
+            contents, files = _decrypt(
+                header, streamed[1] if streamed else iter(header.parts), ask_passphrase
+            )
+        else:
+            contents = _unlock(ARCHIVE.validate_python(document), ask_passphrase)
+            files = _files_beside(path, contents.archive, service.profile)
     except ValidationError as invalid:
         where = ".".join(map(str, invalid.errors()[0]["loc"]))
         raise Refusal(f"{path} cannot be read at `{where}`, so nothing was imported.") from None
-    return _restore(service, archive, ask_passphrase)
+    return _restore(service, contents, files)
 
 
-def _restore(service: Service, archive: Archive, ask_passphrase: Callable[[], str]) -> list[str]:
-    profile, archives, notes = service.profile, [archive], []
-    if locked := archive.private_keys:
-        try:
-            private_keys = _cipher(ask_passphrase(), locked.salt).decrypt(locked.token)
-        except InvalidToken:
-            raise Refusal("That is not this backup's passphrase, so nothing was imported.") from None
-        profile.keys.add(private_keys.decode().split())
+def _first_part(fernet: Fernet, token: str) -> bytes:
+    try:
+        return fernet.decrypt(token.encode())
+    except InvalidToken:
+        raise Refusal(
+            "That is not this backup's passphrase, or the file is damaged, so nothing was imported."
+        ) from None
+
+
+def _decrypt(
+    header: Header, parts: Iterator[str], ask_passphrase: Callable[[], str]
+) -> tuple[Contents, Iterator[bytes]]:
+    fernet = backup_file.cipher(ask_passphrase(), header.salt)
+
+    def files() -> Iterator[bytes]:
+        for part in parts:
+            with suppress(InvalidToken):  # The rest is worth having, and the report counts what is missing.
+                yield fernet.decrypt(part.encode())
+
+    return CONTENTS.validate_json(_first_part(fernet, next(parts, ""))), files()
+
+
+def _unlock(archive: Archive, ask_passphrase: Callable[[], str]) -> Contents:
+    """A spare copy has no keys. A backup of the first format has them, and only them, under a passphrase."""
+    if not (locked := archive.private_keys):
+        return Contents(archive, [])
+    return Contents(
+        archive, _first_part(backup_file.cipher(ask_passphrase(), locked.salt), locked.token).decode().split()
+    )
+
+
+def _files_beside(spare: Path, archive: Archive, profile: Profile) -> Iterator[bytes]:
+    for attachment in archive.attachments:
+        if not profile.store.files.has(attachment):
+            with suppress(Refusal):
+                yield Files(spare.with_name(FOLDER)).read(attachment)
+
+
+def _restore(service: Service, contents: Contents, files: Iterable[bytes]) -> list[str]:
+    profile, archives, notes = service.profile, [contents.archive], []
+    if contents.private_keys:
+        profile.keys.add(contents.private_keys)
         notes.append("The key to its letters is in place.")
+    # Files are written before the transaction, which would otherwise keep the gateway waiting.
+    for content in files:
+        profile.store.files.write(content)
     try:
         with profile.reading() as (_, records):
             records.check()
@@ -97,11 +158,11 @@ def _restore(service: Service, archive: Archive, ask_passphrase: Callable[[], st
                 "Your chats and witnesses are back, and the watch is resting. Check them with `status`, "
                 "prove them with `test` and `test witnesses`, and then `watch`."
             )
-        fault = profile.keys.fault(watch.waiting)
+        faults = profile.keys.fault(watch.waiting), records.files_fault()
     return [
         f"Imported {count(pages, 'page')} and {count(letters, 'letter')}.",
         *notes,
-        *filter(None, [fault]),
+        *filter(None, faults),
     ]
 
 
@@ -109,6 +170,9 @@ def _merge(watch: Watch, records: Records, archive: Archive) -> None:
     state = watch.state
     state.name, state.key = state.name or archive.name, state.key or archive.key
     state.removed = sorted({*state.removed, *archive.removed})
+    records.adopt(archive.attachments)
+    if archive.kit and not records.kit():
+        records.put_kit(archive.kit)
     for page in archive.pages:
         records.restore_page(page)
     for letter in archive.letters:

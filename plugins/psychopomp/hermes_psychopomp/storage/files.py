@@ -43,9 +43,9 @@ class Files:
             write_atomically(path, content)
         return content
 
-    def write(self, attachment: Attachment, content: bytes) -> None:
+    def write(self, content: bytes) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        write_atomically(self.folder / attachment.id, content)
+        write_atomically(self.folder / hashlib.sha256(content).hexdigest(), content)
 
     def delete(self, file_id: str) -> None:
         for path in self.folder.glob(f"{file_id}*"):

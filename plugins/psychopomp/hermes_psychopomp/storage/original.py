@@ -11,8 +11,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 
 from .._shared.files import locked
 from ..book.pages import Page
-from ..letters.actions import channel_address, put_letter
-from ..owner.refusal import folded
+from ..letters.actions import MOST_LETTERS, channel_address, put_letter
+from ..owner.refusal import LONGEST_NAME, LONGEST_TEXT, folded
 from ..owner.service import Service
 from ..watch.machine import Watch
 from ..watch.state import Envelope, Witness, new_id
@@ -20,6 +20,7 @@ from ..watch.wording import count
 from .store import Records
 
 FILE = "state.json"
+_MOST_NAMED = 20
 
 # Its JSON is ASCII-escaped, so it can hold half an emoji, which UTF-8 cannot.
 _Text = Annotated[str, BeforeValidator(lambda value: str(value).encode(errors="replace").decode())]
@@ -83,9 +84,10 @@ def import_state(service: Service, document: dict[str, Any], path: Path) -> list
     old = _State.model_validate(document)
     with service.acting() as (watch, records):
         state = watch.state
-        state.name, state.original_imported = state.name or old.owner.name, True
-        pages = _import_pages(watch, records, old.book)
-        letters, notes = _import_letters(service, watch, records, old.letters)
+        pages, long_pages = _import_pages(watch, records, old.book)
+        letters, notes, left_letters = _import_letters(service, watch, records, old.letters)
+        left = [*long_pages, *left_letters]
+        state.name, state.original_imported = state.name or old.owner.name[:LONGEST_NAME], not left
         if old.trusted.name and all(folded(w.name) != folded(old.trusted.name) for w in state.witnesses):
             state.witnesses.append(Witness(new_id(), old.trusted.name))
     if old.silence_days != watch.silence_days:
@@ -93,12 +95,16 @@ def import_state(service: Service, document: dict[str, Any], path: Path) -> list
     if (old.checkins, old.checkin_every_days) != (3, 3):
         notes.append("Its check-ins had another rhythm. Here there are always three, three days apart.")
     notes += [f"{file} may hold an older Book." for file in sorted(path.parent.glob("state.broken.*.json"))]
+    if left:
+        more = f"\n• and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
+        notes.append("\n• ".join(["These were NOT imported:", *left[:_MOST_NAMED]]) + more)
+    advice = "Keep it, since not everything was imported." if left else "Delete it when you are content."
     return [
         f"Imported {count(pages, 'page')} and {count(letters, 'letter')}, now encrypted.",
         *notes,
         "No chat was imported, because the original never forgot a former witness. Send /psychopomp here, "
         "invite your witness again, and then /psychopomp watch",
-        f"{path} is untouched, and still holds your letters as plain text. Delete it when you are content.",
+        f"{path} is untouched, and still holds your letters as plain text. {advice}",
     ]
 
 
@@ -109,26 +115,45 @@ def _id(record: _Page | _Letter, taken: set[str]) -> str:
     return record.id if usable else hashlib.sha256(record.model_dump_json().encode()).hexdigest()[:8]
 
 
-def _import_pages(watch: Watch, records: Records, old: _Book) -> int:
+def _import_pages(watch: Watch, records: Records, old: _Book) -> tuple[int, list[str]]:
     drafts = [(draft, True) for draft in old.drafts.values() if not draft.page_id]
-    imported, taken = 0, set[str]()
+    imported, left, taken = 0, [], set[str]()
     for page, is_draft in [*((page, False) for page in old.pages), *drafts]:
         at = page.written_at or page.drafted_at or watch.now
         day, text = datetime.fromtimestamp(at, UTC).date(), "\n".join(page.text.splitlines()).strip()
         new = Page(
             _id(page, taken), "year" if page.kind == "year" else "week", page.title, text, at, day, is_draft
         )
-        imported += records.restore_page(new)
-    return imported
+        if excess := _excess(text, page.title):
+            left.append(f"the page of {day}: {excess}")
+        else:
+            imported += records.restore_page(new)
+    return imported, left
+
+
+def _excess(text: str, *lines: str) -> str | None:
+    if len(text) > LONGEST_TEXT:
+        return f"it is longer than {LONGEST_TEXT:,} characters"
+    if any(len(line) > LONGEST_NAME for line in lines):
+        return f"a name, title or subject is longer than {LONGEST_NAME} characters"
+    return None
 
 
 def _import_letters(
     service: Service, watch: Watch, records: Records, old: list[_Letter]
-) -> tuple[int, list[str]]:
-    imported, notes, taken = 0, [], set[str]()
+) -> tuple[int, list[str], list[str]]:
+    imported, notes, left, taken = 0, [], [], set[str]()
     for letter in old:
         letter_id, to = _id(letter, taken), letter.to_name or "someone unnamed"
         if watch.state.knows_letter(letter_id):
+            continue
+        is_full = len(watch.state.envelopes) >= MOST_LETTERS
+        if (
+            excess := f"you can keep {MOST_LETTERS} letters"
+            if is_full
+            else _excess(letter.body, to, letter.subject)
+        ):
+            left.append(f"the letter to {to[:LONGEST_NAME]}: {excess}")
             continue
         address = channel_address(letter.to_target) or ""
         if letter.to_target and not address:
@@ -137,4 +162,4 @@ def _import_letters(
         envelope = Envelope(letter_id, to, address, letter.subject, True, "", sealed_at, letter.delivered_at)
         put_letter(service.profile, watch, records, envelope, letter.body)
         imported += 1
-    return imported, notes
+    return imported, notes, left

@@ -57,11 +57,6 @@ class Records:
         )
         return [_unpack(_PAGE, row) for row in rows]
 
-    def page_ids(self) -> list[str]:
-        """In the Book's order, without drafts."""
-        rows = self._db.execute("SELECT id FROM pages WHERE is_draft = 0 ORDER BY day, written_at, rowid")
-        return [page_id for (page_id,) in rows]
-
     def pages_around(self, year: int) -> tuple[Page | None, Page | None]:
         """The last page before that year, and the first one after it."""
         query = (
@@ -138,7 +133,7 @@ class Records:
         for attachment, content in new.items():
             if not self.files.has(attachment):
                 self._new_files.append(attachment.id)
-                self.files.write(attachment, content)
+                self.files.write(content)
         return attachments
 
     def adopt(self, attachments: Iterable[Attachment]) -> None:

@@ -1,5 +1,6 @@
 """Export, import, and the original plugin's data."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -87,7 +88,7 @@ def test_the_originals_data_comes_in_encrypted_and_at_rest(fresh, tmp_path, enco
     assert (status.name, status.watch.phase, status.chats) == ("Ada", "resting", ())
     assert [(witness.name, witness.state) for witness in status.witnesses] == [("Leo", "lapsed")]
     assert [page.text for page in fresh.service.pages(drafts=True)] == ["Thaw."]
-    assert fresh.service.year(2026).weeks[52].pages == ("2a1b2c3d",)
+    assert str(fresh.service.page("2a1b2c3d").day) == "2027-01-01"
 
 
 def test_the_originals_file_is_pointed_out_and_its_running_watch_blocks_ours(world):
@@ -114,3 +115,21 @@ def test_a_bad_file_is_refused_by_its_cause_and_changes_nothing(world, tmp_path,
     with pytest.raises(Refusal, match=cause) as refusal:
         import_(world, file)
     assert world.state == before and "secret" not in str(refusal.value)
+
+
+@pytest.mark.slow
+def test_without_letters_or_a_passphrase_one_is_chosen(fresh, elsewhere, tmp_path):
+    fresh.service.write_page("The lighthouse", PAGE)
+    content, notes = backup.export(fresh.profile, str)
+    (file := tmp_path / "backup.json").write_bytes(content)
+    assert b"lighthouse" not in content and "1 page" in import_(elsewhere, file, notes[-1].split()[-1])
+
+
+def test_what_is_past_the_limits_stays_in_the_originals_file_and_is_named(fresh, tmp_path):
+    letters = [{"to_name": "Long", "body": "x" * 1_000_000}]
+    letters += [{"to_name": f"Friend {number}", "body": "Thank you."} for number in range(600)]
+    (file := tmp_path / "state.json").write_text(json.dumps({"letters": letters}))
+    report = import_(fresh, file)
+    assert "500 letters" in report and "to Long: it is longer than" in report and "and 81 more" in report
+    assert "to Friend 500: you can keep 500" in report and "Keep it" in report and "Delete" not in report
+    assert len(fresh.state.envelopes) == 500 and not fresh.state.original_imported
