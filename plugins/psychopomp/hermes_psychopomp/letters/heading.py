@@ -23,7 +23,7 @@ _END = re.compile(r"[^\S\n]*(?:[:：][^\S\n]*|(?=\n)|\Z)")
 _AFTER_A_CHANNEL = re.compile(r"[^\S\n]*(?:[:：\n]|\Z)|\s+on\s", re.IGNORECASE)
 _LONGEST_HEADING = 600
 _SHORTENED = re.compile(r"(?:(?:[^\W\d]|Dr|Mr|Mrs|Ms|Prof|St|Jr|Sr)\.)+", re.IGNORECASE)
-_JOINING = frozenset("and & al bin da de del della den der di du el la le van von y".split())  # noqa: SIM905
+_JOINING = frozenset("and & al bin da de del della den der di du el la le of van von y".split())  # noqa: SIM905
 _OWNING = ("my", "our", "the")
 _UNCLEAR = (
     "I cannot tell where {} ends and the letter begins, so I have sealed nothing. Say it like this: "
@@ -42,7 +42,7 @@ class Heading:
 def split_heading(typed: str, witnesses: Sequence[str]) -> tuple[Heading, str]:
     """The heading, and the letter's words."""
     name = _NAME.match(head := typed[:_LONGEST_HEADING])
-    if not name or not (name["quoted"] or _is_a_name(name["plain"] or "")):
+    if not name or not (name["quoted"] or _is_a_name(name["plain"] or "", _VIA.match(head, name.end()))):
         raise Refusal(_UNCLEAR.format("the name"))
     heading, at = Heading((name["quoted"] or name["plain"]).strip()), name.end()
     while not (end := _END.match(typed, at)):
@@ -76,7 +76,7 @@ def _channel(text: str, witnesses: Sequence[str]) -> str:
     raise Refusal(f"{_UNCLEAR.format('the channel')} A channel is like telegram:12345, or a witness's name.")
 
 
-def _is_a_name(text: str) -> bool:
+def _is_a_name(text: str, channel_follows: object) -> bool:
     """Whether this reads as a name, and not as a name with the start of a letter."""
     words = [word for word in text.split() if not _SHORTENED.fullmatch(word)]
     has_punctuation = any(
@@ -87,7 +87,7 @@ def _is_a_name(text: str) -> bool:
     width = sum(4 if unicodedata.east_asian_width(character) == "W" else 1 for character in text)
     if not text.strip() or has_punctuation or width > 48:
         return False
-    if len(words) <= 1:
+    if len(words) <= 1 or channel_follows:  # A channel of the right form marks the end of any name.
         return True
     names = [word for word in words if word.lower() not in _JOINING]
     if len({name.lower() for name in names}) < len(names) or "I" in names:

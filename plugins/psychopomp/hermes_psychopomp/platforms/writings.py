@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import re
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -42,7 +44,8 @@ class Writings:
         has_file = bool(event.media_urls) or event.message_type.value in _WITH_A_FILE
         album = str(getattr(event.raw_message, "media_group_id", None) or "")
         last_piece = text[-getattr(event, "_last_chunk_len", 0) :]
-        part = Part(caller.platform, text, event.timestamp.timestamp(), has_file, album, last_piece)
+        sent_at = event.timestamp.timestamp() if isinstance(event.timestamp, datetime) else time.time()
+        part = Part(caller.platform, text, sent_at, has_file, album, last_piece)
         is_sequel = self._sequels.follows(sender := (caller.identity, caller.chat_id), part)
         command = _command_in(part)
         if not (command or (is_sequel and sender in self._open)) or not self._is_ours(adapter, event):
@@ -102,7 +105,7 @@ def _command_in(part: Part) -> re.Match[str] | None:
 
 
 def _uploads(event: Any) -> list[Upload]:
-    paths = [Path(url) for url in event.media_urls]
+    paths = [Path(url) for url in event.media_urls or ()]
     if (event.message_type.value in _WITH_A_FILE and not paths) or not all(map(Path.is_file, paths)):
         raise Refusal(
             f"Your file did not reach me. It may be too large: the limit is {LARGEST_FILE // 10**6} MB."
@@ -110,7 +113,7 @@ def _uploads(event: Any) -> list[Upload]:
     check_count(len(paths))
     return [
         accept_file(path, declared or "")
-        for path, declared in zip_longest(paths, event.media_types[: len(paths)])
+        for path, declared in zip_longest(paths, (event.media_types or ())[: len(paths)])
     ]
 
 
@@ -133,7 +136,7 @@ def _outcome(keep: Callable[[], tuple[Writing, str]], event: Any) -> tuple[Writi
         logger.error("A letter or a page could not be kept: %s", describe(error))
         return None, "Something went wrong, and nothing of this message was kept. Please send it again."
     finally:
-        for path in map(Path, event.media_urls):
+        for path in map(Path, event.media_urls or ()):
             if any("cache" in folder.name for folder in path.parents):
                 with suppress(OSError):
                     path.unlink()

@@ -29,6 +29,7 @@ CONFESSION = "Dear Kit, a confession. Listen: it was my fault."
         ("“Everyone at no. 5, Elm Road”: ", Heading("Everyone at no. 5, Elm Road")),
         ("Kit via telegram:93:", Heading("Kit", "telegram:93")),
         ("Kit via Telegram: 93 : ", Heading("Kit", "Telegram: 93")),
+        ("Mia from next door via telegram:93: ", Heading("Mia from next door", "telegram:93")),
         ("Kit only via leo:", Heading("Kit", "leo", False)),
         ("Kit via matrix:!a:example.org:8448:", Heading("Kit", "matrix:!a:example.org:8448")),
         ("Kit via signal:+44 7700 900123: ", Heading("Kit", "signal:+44 7700 900123")),

@@ -112,7 +112,8 @@ function fillShelf() {
     const envelope = find("#envelope").content.firstElementChild.cloneNode(true);
     find(".to", envelope).textContent = letter.to;
     find(".subject", envelope).textContent = letter.subject;
-    if (letter.channel) find(".channel", envelope).textContent = `Addressed to ${letter.channel.replace(":", ": ")}`;
+    // A chat's id would mean nothing to a relative, but an email address or a phone number helps.
+    find(".channel", envelope).textContent = letter.channel.match(/^email:(.*)|:(\+\d+)$/)?.slice(1).join("") ?? "";
     if (letter.day) {
       const day = new Date(`${letter.day}T00:00`);
       find(".day", envelope).textContent = `To be opened on ${day.toLocaleDateString("en-GB", { dateStyle: "long" })}`;
@@ -172,7 +173,7 @@ if (globalThis.crypto?.subtle) {
   find("form").hidden = false;
   find("form").oninput = () => checkCards(false);
   find("form").onsubmit = reportingDamage(openKit);
-  find("#bar .back").onclick = () => (location.hash = "");
+  find("#bar .return").onclick = () => (location.hash = "");
   find("#bar .save").onclick = reportingDamage(() => save(shown.item));
   find("#bar .print").onclick = () => shown.isComplete.then(() => print());
 }
