@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import math
 import re
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from .servers import Request, Response, StandIn
@@ -103,6 +105,10 @@ class Bilinc(StandIn):
         self.masked_word = ""
         """A word that the server takes for a generic secret, and masks with a warning."""
         self.largest_page = 1_000_000
+        self.honours_if_absent = True
+        """Neither of the makers' clients sends ``ifAbsent``, so the service may not know it."""
+        self.rank: Callable[[str], list[str]] = self._by_shared_words
+        """The keys that match a query, best first. A deployment may search by meaning too."""
         self._faults: list[tuple[tuple[str, ...], str, list[Fault] | Fault]] = []
         self._lock = threading.RLock()
 
@@ -193,7 +199,7 @@ class Bilinc(StandIn):
 
     def _commit(self, body: Json) -> Json:
         key, old = body["key"], self.entries.get(body["key"])
-        if old and body.get("ifAbsent"):
+        if old and body.get("ifAbsent") and self.honours_if_absent:
             raise Refusal(409, "memory_exists")
         if old and body.get("importance", 1) < old.importance:
             raise Refusal(409, "commit_rejected")
@@ -222,22 +228,30 @@ class Bilinc(StandIn):
             change.pop("after", None)
         return reply | ({"purged": {"auditEntries": len(self.changes[key])}} if body.get("purge") else {})
 
-    def _recall(self, body: Json) -> Json:
-        wanted = _words(body["query"])
+    def _by_shared_words(self, query: str) -> list[str]:
+        wanted = _words(query)
         matches = [
             (shared, entry.updated_at, key)
             for key, entry in self.entries.items()
-            if entry.expires_at > time.time()
-            and entry.memory_type in body.get("memoryTypes", _CHOICES["memoryType"])
-            and (shared := len(wanted & _words(f"{key} {json.dumps(entry.value, ensure_ascii=False)}")))
+            if (shared := len(wanted & _words(f"{key} {_spelled(entry.value)}")))
         ]
+        return [key for *_, key in sorted(matches, reverse=True)]
+
+    @property
+    def _state(self) -> str:
+        return f"{hash(tuple((key, e.updated_at, id(e.value)) for key, e in self.entries.items())):x}"
+
+    def _recall(self, body: Json) -> Json:
+        types, now = body.get("memoryTypes", _CHOICES["memoryType"]), time.time()
+        ranked = ((key, self.entries[key]) for key in self.rank(body["query"]))
+        keys = [key for key, entry in ranked if entry.expires_at > now and entry.memory_type in types]
         results = []
-        for rank, (*_, key) in enumerate(sorted(matches, reverse=True)[: body.get("limit", 10)]):
+        for rank, key in enumerate(keys[: body.get("limit", 10)]):
             entry = self.entries[key]
             fields = {name: value for name, value in vars(entry).items() if name != "expires_at"}
             score = 1 / (61 + rank)  # Like the real one, it tells the rank and nothing of the match.
             results.append({"key": key, **fields, "entry_version": entry.version, "score": score})
-        return {"results": results, "state_version": "state"}
+        return {"results": results, "state_version": self._state}
 
     def _history(self, body: Json) -> Json:
         changes, limit = self.changes.get(body["key"], [])[::-1], body.get("limit", 20)
@@ -245,11 +259,21 @@ class Bilinc(StandIn):
         return self._fitting({"key": body["key"], "exists": body["key"] in self.entries, **page})
 
     def _list(self, body: Json) -> Json:
-        keys = sorted(key for key in self.entries if key.startswith(body.get("prefix", "")))
+        """Like the service's, it goes on listing what has expired, and does not say so."""
+        after, before = (
+            datetime.fromisoformat(body[name]).timestamp() if name in body else default
+            for name, default in (("updatedAfter", -math.inf), ("updatedBefore", math.inf))
+        )
+        keys = sorted(
+            key
+            for key, entry in self.entries.items()
+            if key.startswith(body.get("prefix", "")) and after < round(entry.updated_at, 6) < before
+        )
         rest, limit = [key for key in keys if key > body.get("cursor", "")], body.get("limit", 50)
         entries = [_listed(key, self.entries[key], body.get("values", "preview")) for key in rest[:limit]]
         cursor = rest[limit - 1] if len(rest) > limit else None
-        return self._fitting({"entries": entries, "nextCursor": cursor, "total": len(keys), "order": "key"})
+        page = {"entries": entries, "nextCursor": cursor, "total": len(keys), "order": "key"}
+        return self._fitting(page | {"stateVersion": self._state})
 
     def _fitting(self, page: Json) -> Json:
         if len(page["entries"]) > 1 and len(json.dumps(page)) > self.largest_page:
@@ -290,8 +314,13 @@ def _validate(call: Received) -> None:
         raise Refusal(422, "secret_detected")
 
 
-def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.casefold())}
+def _spelled(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@lru_cache(maxsize=50_000)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.casefold()))
 
 
 def _iso(epoch: float) -> str:

@@ -11,12 +11,13 @@ import httpx
 
 from .account import API_PATH, Account
 from .errors import Refused, Unavailable, error_of, refusal
-from .records import Change, History, Json, Memory, Plan
+from .records import Change, History, Json, Memory, Page, Plan
 
 T = TypeVar("T")
 
 VERSION = "1.0.0"
 TIMEOUT = 10.0
+_WRITE_TIMEOUT = 45.0
 PAGE = 100
 _LARGEST_REPLY = 32 * 2**20
 
@@ -43,9 +44,12 @@ class Api:
         return self._call("status", None, Plan.of)
 
     def recall(self, query: str) -> list[Memory]:
+        return self.search(query).memories
+
+    def search(self, query: str) -> Page:
         """As many matches as one credit buys, since the server cannot leave out other people's."""
         body = {"query": query, "profile": "balanced", "limit": PAGE}
-        return self._call("memory/recall", body, lambda reply: list(map(Memory.of, reply["results"])))
+        return self._call("memory/recall", body, lambda reply: Page.of(reply, "results"))
 
     def write(self, verb: str, body: Json, idempotency_key: str) -> Json:
         """Commit, revise or forget. It returns only if the server says that it did so."""
@@ -55,7 +59,9 @@ class Api:
                 raise refusal("not_applied")
             return reply
 
-        return self._call(f"memory/{verb}", body, confirmed, {"Idempotency-Key": idempotency_key})
+        return self._call(
+            f"memory/{verb}", body, confirmed, {"Idempotency-Key": idempotency_key}, _WRITE_TIMEOUT
+        )
 
     def history(self, key: str, limit: int = PAGE) -> History:
         def read(reply: Json) -> History:
@@ -69,20 +75,19 @@ class Api:
         return first if first and first.key == key else None
 
     def memories(self, prefix: str = "", page: int = PAGE) -> Iterator[Memory]:
-        def read(reply: Json) -> tuple[list[Memory], str | None]:
-            return list(map(Memory.of, reply["entries"])), reply.get("nextCursor")
+        for listed in self.pages({"prefix": prefix} if prefix else {}, page):
+            yield from listed.memories
 
-        query = {"prefix": prefix} if prefix else {}
-        cursors = set()
+    def pages(self, filters: Json, size: int = PAGE) -> Iterator[Page]:
+        query, cursors = dict(filters), set()
         while True:
-            memories, cursor = self._page("memory/list", query, page, read)
-            yield from memories
-            if not cursor:
+            yield (page := self._page("memory/list", query, size, lambda reply: Page.of(reply, "entries")))
+            if not page.cursor:
                 return
-            if cursor in cursors:
+            if page.cursor in cursors:
                 raise Unavailable("Bilinc's list goes round in a circle")
-            cursors.add(cursor)
-            query["cursor"] = cursor
+            cursors.add(page.cursor)
+            query["cursor"] = page.cursor
 
     def _page(self, path: str, query: Json, limit: int, read: Callable[[Json], T]) -> T:
         try:
@@ -93,11 +98,19 @@ class Api:
         return self._page(path, query, max(1, limit // 4), read)
 
     def _call(
-        self, path: str, body: Json | None, read: Callable[[Json], T], headers: dict[str, str] | None = None
+        self,
+        path: str,
+        body: Json | None,
+        read: Callable[[Json], T],
+        headers: dict[str, str] | None = None,
+        patience: float = 0,
     ) -> T:
         method, content = ("POST", json.dumps(body)) if body else ("GET", None)
+        timeout = httpx.Timeout(TIMEOUT, read=patience or TIMEOUT)
         try:
-            with self._http.stream(method, path, content=content, headers=headers) as response:
+            with self._http.stream(
+                method, path, content=content, headers=headers, timeout=timeout
+            ) as response:
                 reply = _read_object(response)
         except httpx.HTTPError as error:
             raise Unavailable(f"Bilinc cannot be reached ({type(error).__name__})") from None

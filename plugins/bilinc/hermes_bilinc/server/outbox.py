@@ -20,6 +20,7 @@ from .records import Json
 
 FILE_NAME = "outbox.db"
 MOST_WRITES = 10_000
+REMEDY = "Move that file aside, and keep it: it may hold unsent writes. A new one is then made by itself"
 _FORMAT = 1
 _SCHEMA = (
     """CREATE TABLE writes (
@@ -37,7 +38,7 @@ class OutboxError(OSError):
 
 @dataclass(frozen=True)
 class Write:
-    action: Literal["create", "change", "forget"]
+    action: Literal["create", "change", "forget", "pin", "unpin"]
     keys: tuple[str, ...]
     """Where the memory may be. A new one goes under the first."""
     value: Any = None
@@ -119,7 +120,13 @@ class Outbox:
         """Whether Bilinc's copy under one of ``keys`` is known to be behind."""
         slots = ", ".join("?" * len(keys))
         writes = self._writes(f"key IN ({slots}) AND (NOT refused OR origin = 'mirror')", *keys)
-        return any(write.action != "create" for write in writes)
+        return any(write.action in ("change", "forget") for write in writes)
+
+    def check(self) -> None:
+        """Read all of it, and raise OutboxError for any damage."""
+        if self._run("PRAGMA quick_check") != [("ok",)]:
+            raise self._failure(sqlite3.DatabaseError("it is damaged"))
+        self._writes("1")
 
     def note(self, name: str) -> Any:
         rows = self._run("SELECT value FROM notes WHERE name = ?", name)
@@ -133,8 +140,11 @@ class Outbox:
         rows = self._run(
             f"SELECT write FROM writes WHERE {condition} ORDER BY position LIMIT {limit}", *values
         )
-        stored = [json.loads(text) for [text] in rows]
-        return [Write(**fields | {"keys": tuple(fields["keys"])}) for fields in stored]
+        try:
+            stored = [json.loads(text) for [text] in rows]
+            return [Write(**fields | {"keys": tuple(fields["keys"])}) for fields in stored]
+        except (ValueError, TypeError, LookupError):
+            raise self._failure(sqlite3.DatabaseError("a write in it is garbled")) from None
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         with self._database() as database:
@@ -147,7 +157,14 @@ class Outbox:
                 self._connection = self._connection or self._open()
                 yield self._connection
             except sqlite3.Error as error:
-                raise OutboxError(f"{self.path or 'the outbox'} cannot be used: {error}") from None
+                raise self._failure(error) from None
+
+    def _failure(self, error: sqlite3.Error) -> OutboxError:
+        message = f"{self.path or 'the outbox'} cannot be used: {error}"
+        if type(error) is not sqlite3.DatabaseError:  # A full disk or a busy file is no damage.
+            return OutboxError(message)
+        self._connection = None  # So that a new file in its place is found.
+        return OutboxError(f"{message}. {REMEDY}")
 
     def _open(self) -> sqlite3.Connection:
         if self.path and not self.path.exists():
@@ -159,7 +176,9 @@ class Outbox:
                 database.execute("BEGIN IMMEDIATE")
                 [[version]] = database.execute("PRAGMA user_version")
                 if version > _FORMAT:
-                    raise sqlite3.DatabaseError("a newer version of the plugin wrote it")
+                    raise sqlite3.NotSupportedError(
+                        "a newer version of the plugin wrote it. Update the plugin"
+                    )
                 for statement in () if version else _SCHEMA:
                     database.execute(statement)
         except sqlite3.Error:

@@ -7,6 +7,9 @@ from typing import Any, Self, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
+PINNED = 0.999
+"""The importance that marks a pinned memory. Bilinc gives no other field back that a revision can set."""
+
 
 def text_of(value: object) -> str:
     """A stored value as text. Ours are strings, but other clients store any JSON."""
@@ -34,6 +37,17 @@ class Memory:
     importance: float | None = None
     fields: Json = field(default_factory=dict, compare=False)
     """All that the server said about it."""
+    is_queued: bool = False
+    """This is what a queued write will make of it."""
+
+    @property
+    def is_pinned(self) -> bool:
+        return isinstance(self.importance, float) and round(self.importance, 4) == PINNED
+
+    def time_of(self, *names: str) -> float | None:
+        """The first of these fields that holds a time."""
+        moment = next(filter(None, (_moment(self.fields.get(name) or "") for name in names)), None)
+        return moment and moment.timestamp()
 
     @classmethod
     def of(cls, fields: Json) -> Self:
@@ -45,6 +59,25 @@ class Memory:
             fields.get("entryVersion") or fields.get("entry_version"),
             fields.get("importance"),
             fields,
+        )
+
+
+@dataclass(frozen=True)
+class Page:
+    memories: list[Memory]
+    state: str | None = None
+    """It changes whenever the project does."""
+    total: int | None = None
+    cursor: str | None = None
+
+    @classmethod
+    def of(cls, fields: Json, entries: str) -> Self:
+        state, total = fields.get("stateVersion") or fields.get("state_version"), fields.get("total")
+        return cls(
+            list(map(Memory.of, fields[entries])),
+            state and str(state),
+            total if isinstance(total, int) else None,
+            fields.get("nextCursor"),
         )
 
 

@@ -26,9 +26,16 @@ class Queued:
 
 
 class Sender:
-    def __init__(self, connection: Connection, outbox: Outbox, errand: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        outbox: Outbox,
+        errand: Callable[[], bool],
+        on_delivered: Callable[[Write], object] = lambda _: None,
+    ) -> None:
         """``errand`` runs between deliveries, with the right to send. It returns whether it is finished."""
         self._connection, self._outbox, self._errand = connection, outbox, errand
+        self._on_delivered = on_delivered
         self._outage = Outage(logger, "Bilinc's outbox")
         self._changed = threading.Condition()
         self._is_running = self._is_busy = self._is_wanted = self._is_urgent = False
@@ -130,6 +137,8 @@ class Sender:
             return error
         if isinstance(outcome, Receipt) and outcome.was_needed:
             self._connection.confirm()
+        if isinstance(outcome, Receipt):
+            self._on_delivered(write)
         with self._changed:
             is_awaited = write.id in self._outcomes
             if is_awaited:

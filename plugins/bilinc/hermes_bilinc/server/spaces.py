@@ -43,6 +43,14 @@ class Space:
     def prefix(self) -> str:
         return f"{SCHEME}{self.profile}::{self.label}::"
 
+    @classmethod
+    def holding(cls, profile: str, key: str) -> Self | None:
+        """The space that ``key`` is in, or None if it is another profile's."""
+        if not key.startswith(SCHEME):
+            return cls(profile)
+        label, _, name = key.removeprefix(f"{SCHEME}{profile}::").partition("::")
+        return cls(profile, label) if name and key.startswith(cls(profile, label).prefix) else None
+
     def key(self, name: str) -> str:
         return self.prefix + name
 

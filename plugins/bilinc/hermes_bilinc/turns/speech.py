@@ -29,7 +29,7 @@ _INLINED_FILE = re.compile(r"\[Content of [^\n]{1,300}\]:\n")
 
 _LAST_WORDS = re.compile(
     r"psychopomp|\bseal\w*\b[^.!?\n]{0,60}\bletter|\bletter\b[^.!?\n]{0,60}\bseal"
-    r"|\b(?:my|the) (?-i:Book)\b(?! of)",
+    r"|\b(?:my|the) (?-i:Book\b(?! of\b| [A-Z][a-z]))",  # Not a longer name, such as the Book Club.
     re.I,
 )
 _CONFIDENTIAL_TOOL = re.compile(r"psychopomp(?!_status)")
