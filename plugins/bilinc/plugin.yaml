@@ -2,17 +2,28 @@ name: bilinc
 version: "1.0.0"
 description: >-
   Long-term memory in Bilinc, with a history of every change. It sends your messages as recall queries,
-  Hermes's built-in memory and what the agent saves to Bilinc, and keeps unsent writes in its data folder.
+  Hermes's built-in memory and what the agent saves to Bilinc, and keeps unsent writes and a copy of the
+  memories in its data folder.
 author: The Hermes plugin suite contributors
 license: MIT
 kind: exclusive
 requires_hermes: ">=0.21.5"
 python_runtime: external
+provides_hooks:
+  - pre_gateway_dispatch
+  - pre_tool_call
+  - transform_llm_output
+provides_middleware:
+  - tool_request
 config_schema:
   auto_recall:
     type: bool
     default: true
     description: Recall memories for each message.
+  server_recall:
+    type: bool
+    default: true
+    description: Send each query to Bilinc too, for a credit. False searches only the local copy.
   recall_limit:
     type: int
     default: 6
@@ -32,7 +43,7 @@ config_schema:
   durable_writes:
     type: bool
     default: true
-    description: Keep unsent writes on disk. False keeps them in memory, and loses them at exit.
+    description: Keep unsent writes and the local copy on disk. False keeps them in memory, and loses them at exit.
   scope:
     type: str
     default: personal
@@ -40,4 +51,4 @@ config_schema:
   owners:
     type: list
     default: []
-    description: The owner's chat accounts, as platform:user-id. Empty means the only person Hermes admits.
+    description: The owner's chat accounts, as platform:user-id. Empty means plugins.owners, or else the only person Hermes admits.

@@ -10,11 +10,12 @@ __all__ = ["new_provider", "register"]
 __path__.append(str(Path(__file__).with_name("_compat")))
 
 
-def new_provider() -> Any:
+def new_provider(ctx: Any = None) -> Any:
+    """With ``ctx``, it also guards its files."""
     from .provider import BilincProvider
 
-    return BilincProvider()
+    return BilincProvider(ctx)
 
 
 def register(ctx: Any) -> None:
-    ctx.register_memory_provider(new_provider())
+    ctx.register_memory_provider(new_provider(ctx))

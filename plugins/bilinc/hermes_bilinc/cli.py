@@ -6,9 +6,14 @@ from typing import Any
 
 
 def register_cli(parser: ArgumentParser) -> None:
+    from ._shared import meaning_command
+
     parser.description = "Look after the memories kept in Bilinc."
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
     verbs.add_parser("status", help="show the plan, credits left, and pending writes and why (the default)")
+
+    doctor = verbs.add_parser("doctor", help="check everything, and say how to mend what is wrong")
+    doctor.add_argument("--json", action="store_true", help="print JSON")
 
     listing = verbs.add_parser("list", help="list your memories, newest first")
     listing.add_argument("prefix", nargs="?", default="", help="only keys that begin with this")
@@ -28,10 +33,13 @@ def register_cli(parser: ArgumentParser) -> None:
         "--purge", action="store_true", help="erase it from the audit trail and snapshots too"
     )
 
+    verbs.add_parser("pin", help="put a memory into every turn of its space").add_argument("key")
+    verbs.add_parser("unpin", help="recall it only when it bears on a message").add_argument("key")
+
     export = verbs.add_parser("export", help="print your memories as JSON")
     export.add_argument("--history", action="store_true", help="with each one's history")
 
-    sync = verbs.add_parser("sync", help="send pending writes now")
+    sync = verbs.add_parser("sync", help="send pending writes, and renew the local copy")
     sync.add_argument("--drop-refused", action="store_true", help="discard the writes that Bilinc refused")
     sync.add_argument(
         "--forget-missing",
@@ -43,28 +51,45 @@ def register_cli(parser: ArgumentParser) -> None:
         verb.add_argument(
             "--all", action="store_true", help="everyone's, in every profile, under their full keys"
         )
+    meaning_command.add_parser(verbs)
 
 
 def bilinc_command(args: Namespace) -> int:
-    from . import host
-    from ._shared.caller import current_caller
-    from ._shared.host import hermes_home, timezone
-    from ._shared.owners import refusal
     from ._shared.settings import SettingsError
     from .server.errors import BilincError
-    from .settings import SETTINGS_KEY
-    from .terminal.actions import CommandError, Commands
+    from .terminal.actions import CommandError
     from .terminal.report import printable
 
     try:
-        profile, settings = host.active_profile(hermes_home())
-        if denied := refusal(current_caller(), settings.owners, SETTINGS_KEY):
-            raise CommandError(denied)
-        commands = Commands(profile, timezone(), host.rewrite_builtin)
-        status: int = getattr(commands, args.verb or "status")(args)
+        return _run(args)
     except (CommandError, SettingsError, BilincError, OSError) as error:
         print(f"bilinc: {printable(str(error))}", file=sys.stderr)
         return 1
+
+
+def _run(args: Namespace) -> int:
+    from . import doctor, host
+    from ._shared.caller import current_caller
+    from ._shared.checks import as_text, print_report
+    from ._shared.host import hermes_home, timezone
+    from ._shared.owners import refusal
+    from .settings import SETTINGS_KEY, current_settings
+    from .terminal.actions import CommandError, Commands
+
+    caller = current_caller()
+    # At the terminal, a setting that cannot be read must not keep the doctor from naming it.
+    if caller.origin != "local" and (denied := refusal(caller, current_settings().owners, SETTINGS_KEY)):
+        raise CommandError(denied)
+    if args.verb == "doctor":
+        return print_report(doctor.diagnose(), args.json)
+    profile, _ = host.active_profile(hermes_home())
+    commands = Commands(profile, timezone(), host.rewrite_builtin)
+    status: int = getattr(commands, args.verb or "status")(args)
+    if args.verb in (None, "status"):
+        checks = doctor.diagnose(leaving_out=doctor.SHOWN_BY_STATUS)
+        if faults := [check for check in checks if check.state == "failed"]:
+            print(as_text(faults))
+            return 1
     return status
 
 

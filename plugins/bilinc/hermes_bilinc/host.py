@@ -3,50 +3,100 @@
 import re
 import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ._shared.caller import Caller, current_caller
-from ._shared.host import config_value, data_dir, hermes_home
+from ._shared.caller import LOCAL_SOURCES, Caller, current_caller, maker_of
+from ._shared.configuration import SettingsSource
+from ._shared.guard import FileGuard
+from ._shared.host import PluginContext, config_value, data_dir, stored_sessions
+from ._shared.meaning import Meaning
 from ._shared.owners import is_owner
-from ._shared.settings import settings_in
 from .mirror.builtin import BuiltinMemory
+from .recall.local_copy import erase
 from .server.connection import Connection
 from .server.outbox import Outbox
-from .settings import PLUGIN_ID, SETTINGS_KEY, Settings, current_account
+from .settings import PLUGIN_ID, Settings, current_account, current_settings, new_source
 from .turns.access import Access, access_of
 from .turns.profile import Profile
 from .turns.speech import scrub
 
-_AT_THE_MACHINE = frozenset({"", "cli", "local", "tui", "desktop", "acp"})
+PRIVATE_NAMES = {
+    "hermes_cli.plugins:PluginManager._hooks": "the file guard is lost when plugins are reloaded",
+    "hermes_cli.plugins:PluginManager._middleware": "the file guard is added again for each conversation",
+}
 _SWITCHES = {"memory": "memory_enabled", "user": "user_profile_enabled"}
 
 # Hermes calls register() for every conversation, and offers no place for what they share. An entry is
 # one profile's alone, and lasts while one of its conversations or its sender does.
 _profiles: weakref.WeakValueDictionary[tuple[Path, bool], Profile] = weakref.WeakValueDictionary()
+_sources: weakref.WeakKeyDictionary[Profile, SettingsSource[Settings]] = weakref.WeakKeyDictionary()
 _profiles_lock = threading.Lock()
 
 
 def active_profile(home: Path) -> tuple[Profile, Settings]:
     """The profile at ``home``, brought up to date with its settings and key."""
-    config = config_value()
-    memory = config.get("memory") or {}
-    settings, account = settings_in(config, Settings, PLUGIN_ID, SETTINGS_KEY), current_account()
     with _profiles_lock:
+        known = _profiles.get((home, True)) or _profiles.get((home, False))
+        source = _sources[known] if known else new_source()
+        settings, account = source.current(), current_account()
         if not (profile := _profiles.get((home, settings.durable_writes))):
-            from hermes_cli.profiles import get_active_profile_name
-
-            outbox = Outbox(data_dir(PLUGIN_ID) if settings.durable_writes else None)
-            profile = Profile(
-                get_active_profile_name(), Connection(account), outbox, BuiltinMemory(home, _scrub_entry)
+            profile = _profiles[home, settings.durable_writes] = _new_profile(
+                home, settings, Connection(account)
             )
-            _profiles[home, settings.durable_writes] = profile
+            _sources[profile] = source
+    memory = config_value("memory") or {}
     turned_on = tuple(target for target, switch in _SWITCHES.items() if memory.get(switch, True))
     profile.configure(account, turned_on if settings.mirror_builtin else ())
+    profile.copy.capture_seconds = settings.capture_ttl_days * 86_400
     return profile, settings
+
+
+def _new_profile(home: Path, settings: Settings, connection: Connection) -> Profile:
+    from hermes_cli.profiles import get_active_profile_name
+
+    folder = home / "plugin-data" / PLUGIN_ID
+    if not settings.durable_writes:
+        erase(folder)  # A copy left from before would keep what is forgotten from now on.
+    outbox = Outbox(data_dir(PLUGIN_ID) if settings.durable_writes else None)
+    builtin = BuiltinMemory(home, _scrub_entry)
+    return Profile(get_active_profile_name(), connection, outbox, builtin, Meaning(folder))
+
+
+@dataclass(frozen=True)
+class _Unrepeated:
+    """Before each ``register()`` Hermes drops a provider's hooks, but keeps its middleware."""
+
+    ctx: PluginContext
+
+    def register_hook(self, name: str, callback: object) -> None:
+        if not _is_guarding("_hooks", name):
+            self.ctx.register_hook(name, callback)
+
+    def register_middleware(self, name: str, callback: object) -> None:
+        if not _is_guarding("_middleware", name):
+            self.ctx.register_middleware(name, callback)
+
+
+def guard_files(ctx: PluginContext) -> None:
+    """Keep Hermes's file tools out of the data folder, unless that is being done already."""
+    if not _is_guarding("_hooks", "pre_tool_call"):
+        FileGuard(PLUGIN_ID, lambda: current_settings().owners).register(_Unrepeated(ctx))
+
+
+def renew_guard(ctx: PluginContext) -> None:
+    from hermes_cli.plugins import get_plugin_manager
+
+    if hasattr(get_plugin_manager(), "_hooks"):
+        guard_files(ctx)
+
+
+def _is_guarding(table: str, name: str) -> bool:
+    from hermes_cli.plugins import get_plugin_manager
+
+    callbacks = getattr(get_plugin_manager(), table, {}).get(name, ())
+    return any(isinstance(getattr(callback, "__self__", None), FileGuard) for callback in callbacks)
 
 
 def _scrub_entry(text: str) -> str:
@@ -102,7 +152,7 @@ def speaker(opened_by: dict[str, Any], author_id: object, author_is_bot: bool) -
         return Caller("automation")
     if opened_by.get("agent_context") == "cron":
         return Caller("cron")
-    if caller.origin in ("local", "unknown") and platform not in _AT_THE_MACHINE:
+    if caller.origin in ("local", "unknown") and platform not in LOCAL_SOURCES:
         # A chat's turn that came without its variables is still not someone at a terminal.
         user, chat, kind = (str(opened_by.get(name) or "") for name in ("user_id", "chat_id", "chat_type"))
         caller = Caller("chat" if user else "unknown", platform, user, chat, kind)
@@ -121,41 +171,14 @@ def cron_job(session_id: str) -> dict[str, Any] | None:
 
 def access_for(caller: Caller, job: dict[str, Any] | None, profile: Profile, settings: Settings) -> Access:
     """A cron job reads the space of the chat in which it was made."""
-    person = _maker_of(job) if job else caller
+    person = maker_of(job) if job else caller
     is_owners = person.is_private and is_owner(person, settings.owners)
     return access_of(person, profile.name, settings.scope, is_owner=is_owners, is_present=caller.is_person)
 
 
-def _maker_of(job: dict[str, Any]) -> Caller:
-    if not (origin := job.get("origin")):
-        return Caller("local")
-    if not isinstance(origin, dict):
-        return Caller("unknown")
-    platform, user, chat = (str(origin.get(name) or "") for name in ("platform", "user_id", "chat_id"))
-    if platform in _AT_THE_MACHINE:
-        return Caller("local")
-    # A job does not record what kind of chat it came from, but that chat's sessions do.
-    with _sessions() as sessions:
-        known = sessions.list_gateway_sessions(platform=platform, active_only=False) if sessions else []
-    kinds = (session.get("chat_type") for session in known if str(session.get("chat_id")) == chat)
-    kind = next(filter(None, kinds), "dm" if chat == user else "group")
-    return Caller("chat" if user else "unknown", platform, user, chat, kind)
-
-
 def stored_conversation(session_id: str) -> tuple[str, list[dict[str, Any]]]:
     """The system prompt and messages of a session, which may have begun in another process."""
-    with _sessions() as sessions:
+    with stored_sessions() as sessions:
         if not (sessions and (session := sessions.get_session(session_id))):
             return "", []
         return session.get("system_prompt") or "", sessions.get_messages_as_conversation(session_id)
-
-
-@contextmanager
-def _sessions() -> Iterator[Any]:
-    from hermes_state import SessionDB
-
-    if not (path := hermes_home() / "state.db").exists():
-        yield None
-        return
-    with closing(SessionDB(path, read_only=True)) as sessions:
-        yield sessions

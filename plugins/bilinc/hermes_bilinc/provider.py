@@ -1,6 +1,7 @@
 """The memory provider. Hermes makes one for each conversation."""
 
 import json
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, replace
@@ -14,9 +15,11 @@ from agent.memory_provider import MemoryProvider
 from . import host
 from ._shared.caller import Caller
 from ._shared.failures import never_raises
-from ._shared.host import hermes_home, is_isolated, require_host, timezone
+from ._shared.host import PluginContext, hermes_home, is_isolated, require_host, timezone
+from ._shared.owners import named_owners
 from ._shared.settings import SettingsError
 from .cli import set_up
+from .recall.block import render
 from .server.account import HOSTED_URL, KEY_VARIABLE
 from .server.records import Json
 from .settings import PLUGIN_ID, Settings, current_account, current_settings
@@ -29,6 +32,7 @@ from .turns.speech import OPENING, answered, concerns_last_words, handles_last_w
 from .turns.turn import Turn
 
 _PATIENCE_AT_EXIT = 3.0
+_PATIENCE_AT_FIRST_USE = 1.0
 
 
 @dataclass
@@ -38,10 +42,11 @@ class _Opening:
     provider: "BilincProvider"
     caller: Caller
     message: str
+    speaker: str = ""
 
     @cached_property
     def turn(self) -> Turn:
-        return self.provider._turn_for(self.caller, self.message)
+        return self.provider._turn_for(self.caller, self.message, self.speaker)
 
 
 # Hermes finishes a turn in the background, in a copy of its context, perhaps after the next has begun.
@@ -49,14 +54,17 @@ _opening: ContextVar[_Opening] = ContextVar("bilinc_opening")
 
 
 class BilincProvider(MemoryProvider):  # type: ignore[misc]
-    def __init__(self) -> None:
+    def __init__(self, ctx: PluginContext = None) -> None:
+        self._ctx = ctx
+        if hasattr(ctx, "register_hook"):
+            host.guard_files(ctx)
         self._opened_by: Json = {}
         self._session_id = ""
         self._job: Json | None = None
         self._profile: Profile | None = None
         self._conversation: Conversation | None = None
         self._latest: _Opening | None = None
-        self._access: dict[tuple[Caller, Settings], Access] = {}
+        self._access: dict[object, Access] = {}
         self._is_attended = False
         self._guarded_recall = never_raises(self._recall, "Recall from Bilinc")
         self._guarded_finish = never_raises(self._finish, "Saving to Bilinc")
@@ -98,18 +106,32 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self._profile, _ = host.active_profile(self._home)
         self._is_attended = caller.is_person
         self._guarded_catch_up(Profile.catch_up)
+        if caller.is_person or self._job:
+            self._profile.refresher.hasten()
+            self._profile.refresher.wake()
 
     def system_prompt_block(self) -> str:
-        return SYSTEM_PROMPT
+        # Hermes asks for no recall for "hi" or "ok", and such a turn needs what is pinned too.
+        pinned = never_raises(self._pinned, "Recall from Bilinc")() if self._profile else ""
+        return f"{SYSTEM_PROMPT}\n\n{pinned or ''}".rstrip()
 
     def get_tool_schemas(self) -> list[Json]:
         return tool_schemas()
 
     def on_turn_start(
-        self, turn_number: int, message: str, author_id: object = None, author_is_bot: bool = False, **_: Any
+        self,
+        turn_number: int,
+        message: str,
+        author_id: object = None,
+        author_is_bot: bool = False,
+        **more: Any,
     ) -> None:
         self._latest = None  # If the speaker cannot be told, the last one's rights must not linger.
-        self._latest = _Opening(self, host.speaker(self._opened_by, author_id, author_is_bot), message)
+        if hasattr(self._ctx, "register_hook"):
+            host.renew_guard(self._ctx)
+        caller = host.speaker(self._opened_by, author_id, author_is_bot)
+        name = more.get("author_name") or self._opened_by.get("user_name") or ""
+        self._latest = _Opening(self, caller, message, str(name))
         self._is_attended = self._latest.caller.is_person
         _opening.set(self._latest)
 
@@ -119,7 +141,14 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def handle_tool_call(self, tool_name: str, args: Json, **_: Any) -> str:
         try:
             turn = self._this_opening("").turn
-            tools = Tools(turn.profile, turn.access, turn.conversation, turn.session_id, self._zone)
+            tools = Tools(
+                turn.profile,
+                turn.access,
+                turn.conversation,
+                turn.session_id,
+                self._zone,
+                turn.settings.server_recall,
+            )
             result = tools.call(tool_name, args)
         except SettingsError as error:
             result = failure(str(error))
@@ -149,8 +178,11 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
 
     def shutdown(self) -> None:
         if self._profile and self._is_attended:
+            deadline = time.monotonic() + _PATIENCE_AT_EXIT
             self._guarded_catch_up(Profile.catch_up)
             self._profile.sender.settle(_PATIENCE_AT_EXIT)
+            self._profile.refresher.wake()
+            self._profile.refresher.settle(max(deadline - time.monotonic(), 0))
 
     def get_config_schema(self) -> list[Json]:
         key = {"key": "api_key", "description": "Bilinc API key", "env_var": KEY_VARIABLE, "url": HOSTED_URL}
@@ -163,7 +195,9 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         if problem := self.unavailable_reason():
             return {"problem": problem}
         settings = current_settings()
-        shown = asdict(settings) | {"owners": ", ".join(settings.owners) or "the only person Hermes admits"}
+        shown = asdict(settings) | {
+            "owners": ", ".join(settings.owners) or "plugins.owners, or the only person Hermes admits"
+        }
         return shown | {"credits and pending writes": "run `hermes bilinc status`"}
 
     def _this_opening(self, message: str) -> _Opening:
@@ -171,16 +205,21 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
             return opening
         return self._latest or _Opening(self, host.speaker(self._opened_by, None, False), message)
 
-    def _turn_for(self, caller: Caller, message: str) -> Turn:
+    def _turn_for(self, caller: Caller, message: str, speaker: str) -> Turn:
         self._profile, settings = host.active_profile(self._home)
         self._conversation = self._conversation or self._load(Conversation())
-        # Reading Hermes's allow-lists is slow, so their verdict on a speaker lasts for the conversation.
-        if not (access := self._access.get((caller, settings))):
-            access = host.access_for(caller, self._job, self._profile, settings)
-            self._access = {(caller, settings): access}
+        access = self._access_of(caller, self._profile, settings)
         if is_unattended(message):
             access = replace(access, may_write=False)
-        return Turn(self._profile, settings, access, self._conversation, self._session_id)
+        return Turn(self._profile, settings, access, self._conversation, self._session_id, speaker)
+
+    def _access_of(self, caller: Caller, profile: Profile, settings: Settings) -> Access:
+        # Reading Hermes's allow-lists is slow, so their verdict on a speaker lasts for the conversation.
+        key = (caller, settings, tuple(named_owners(settings.owners)))
+        if not (access := self._access.get(key)):
+            access = host.access_for(caller, self._job, profile, settings)
+            self._access = {key: access}
+        return access
 
     def _load(self, conversation: Conversation) -> Conversation:
         read = never_raises(host.stored_conversation, "Reading this conversation's past for Bilinc")
@@ -193,9 +232,17 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         # So that an entry edited by hand is not recalled as it was.
         self._guarded_catch_up(Profile.follow_files)
         words = said(str(self._job.get("prompt") or "") if self._job else message)
-        if concerns_last_words(words) or concerns_last_words(opening.message[:OPENING]):
-            return ""
-        return turn.recall(words, self._zone, host.is_blocked)
+        may_leave = not (concerns_last_words(words) or concerns_last_words(opening.message[:OPENING]))
+        block = turn.recall(words, self._zone, host.is_blocked, may_leave=may_leave)
+        return f"{turn.notice(self._zone)}\n{block}".strip()
+
+    def _pinned(self) -> str:
+        caller = host.speaker(self._opened_by, None, False)
+        profile, settings = host.active_profile(self._home)
+        turn = Turn(profile, settings, self._access_of(caller, profile, settings), Conversation(), "")
+        if turn.access.space:
+            profile.refresher.await_first_round(_PATIENCE_AT_FIRST_USE)
+        return render(turn.pinned(host.is_blocked), self._zone)
 
     def _finish(self, user_content: str, assistant_content: str, messages: list[Json]) -> None:
         # By now a message with an image has had other plugins' context added to it, so take it as it came.
@@ -207,7 +254,9 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
             turn.capture(words, reply)
         finally:
             if opening.caller.is_person:
-                turn.profile.catch_up(self._session_id)
+                self._guarded_catch_up(Profile.catch_up)
+            if turn.access.space:
+                turn.profile.refresher.wake()
 
     def _catch_up(self, step: Callable[[Profile, str], None]) -> None:
         if self._profile and self._is_attended:

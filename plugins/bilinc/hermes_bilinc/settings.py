@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from ._shared.configuration import SettingsSource
 from ._shared.former import moved
-from ._shared.host import secret
+from ._shared.host import config_value, secret
 from ._shared.owners import identities
-from ._shared.settings import choice, flag, load_settings, setting, whole_number
+from ._shared.settings import choice, flag, setting, whole_number
 from .server.account import KEY_VARIABLE, URL_VARIABLE, Account, api_key, base_url
 
 __getattr__ = moved(__name__, "API_PATH", "HOSTED_URL")
@@ -24,10 +25,15 @@ class Settings:
     durable_writes: bool = setting(True, flag)
     scope: str = setting("personal", choice("personal", "shared"))
     owners: tuple[str, ...] = setting((), identities)
+    server_recall: bool = setting(True, flag)
+
+
+def new_source() -> SettingsSource[Settings]:
+    return SettingsSource(Settings, PLUGIN_ID, SETTINGS_KEY)
 
 
 def current_settings() -> Settings:
-    return load_settings(Settings, PLUGIN_ID, SETTINGS_KEY)
+    return new_source().parse(config_value())
 
 
 def current_account() -> Account:

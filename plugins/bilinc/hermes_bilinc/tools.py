@@ -1,18 +1,21 @@
 """The five tools. Each says what happened: ``success`` is true only once Bilinc has confirmed it."""
 
+import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Literal, TypeVar
 
-from ._shared.settings import choice, number, whole_number
-from .recall.block import Found
-from .recall.query import LONGEST_QUERY
+from ._shared.settings import choice, flag, number, whole_number
+from .recall.block import Found, staleness
+from .recall.evidence import Question
+from .recall.query import LONGEST_QUERY, is_personal
 from .server.delivery import Receipt
 from .server.errors import BilincError, Refused, refusal
-from .server.outbox import OutboxError, Write, provenance
-from .server.records import Change, Json, text_of
+from .server.outbox import Write, provenance
+from .server.records import PINNED, Change, Json, text_of
 from .server.sender import Queued
 from .server.spaces import CAPTURED, LONGEST_KEY, MIRRORED, SCHEME, Space, wire_length
 from .turns.access import Access
@@ -25,6 +28,15 @@ T = TypeVar("T")
 
 PATIENCE = 5.0
 _RESULT_BUDGET = 40_000
+_MOST_LISTED = 100
+_DONE = {"create": "stored", "change": "revised", "forget": "forgotten", "pin": "pinned", "unpin": "unpinned"}
+# Hermes masks a tool's arguments before a provider sees them.
+_HERMESS_MASK = re.compile(r"\d\*{4}\d|(?<![\w*.])\*{3}(?![\w*])|\b[\w-]{4,6}\.{3}\w{4}\b|[\[«]redacted")
+_MASKED = "Part of it looked like a secret, and was masked."
+_PHONE_MASKED = (
+    "Hermes masked a phone number, so it is not stored. Say so. To keep it, revise the memory with spaces "
+    "in the number, as in +1 416 555 0100."
+)
 
 
 class ToolError(Exception):
@@ -38,6 +50,7 @@ class Tools:
     conversation: Conversation
     session_id: str
     zone: tzinfo | None
+    may_ask_server: bool = True
 
     def call(self, tool: str, args: Json) -> Json:
         handlers = {
@@ -49,7 +62,7 @@ class Tools:
         }
         try:
             return handlers[tool](args)
-        except (ToolError, BilincError, OutboxError) as error:
+        except (ToolError, BilincError, OSError) as error:
             return failure(str(error))
 
     @property
@@ -62,19 +75,53 @@ class Tools:
         return self.access.space
 
     def _recall(self, args: Json) -> Json:
+        if not str(args.get("query") or "").strip():
+            return self._list(args)
         query = scrub(_text(args, "query", LONGEST_QUERY))[:LONGEST_QUERY]
         limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 8)
-        found = self.profile.matches(self._space, query)
-        self.profile.connection.confirm()
+        space, answer, problem = self._space, None, None
+        try:
+            if self.may_ask_server:
+                with self.profile.connection.watching() as api:
+                    answer = api.search(query)
+                self.profile.connection.confirm()
+        except BilincError as error:
+            problem = error
+        found = self.profile.finder.match(space, Question(query, is_personal(query)), answer).found
+        if problem and not (found or self.profile.refreshed()):
+            raise problem
+        found = sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]
+        if answer:
+            found = self.profile.finder.confirmed(found, query, answer, PATIENCE)
+        return self._listing(found, problem and str(problem))
+
+    def _list(self, args: Json) -> Json:
+        limit = _option(args, "limit", whole_number(1, _MOST_LISTED), 50)
+        offset = _option(args, "offset", whole_number(0, 10**9), 0)
+        space, copy, refresher, began = self._space, self.profile.copy, self.profile.refresher, time.time()
+        refresher.hasten()
+        refresher.wake()
+        refresher.settle(PATIENCE)
+        problem = None
+        if (self.profile.refreshed() or 0) < began:
+            problem = self.profile.connection.problem or "Bilinc has not listed them all"
+        found = [Found(space.name(m.key) or "", m) for m in copy.newest(space, limit, offset)]
+        result = self._listing(found, problem) | {"total": copy.size(space)}
+        following = offset + len(result["memories"])
+        return result | ({"next_offset": following} if following < result["total"] else {})
+
+    def _listing(self, found: list[Found], problem: str | None) -> Json:
         memories, room = [], _RESULT_BUDGET
-        for item in sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]:
+        for item in found:
             if room > 0:
                 memories.append(self._shown(item))
                 room -= len(item.memory.text)
-        return {"success": True, "memories": memories}
+        note = {"note": staleness(problem, self.profile.refreshed(), self.zone)} if problem else {}
+        return {"success": True, "memories": memories} | note
 
     def _shown(self, item: Found) -> Json:
         shown: Json = {"key": item.name, "value": _clipped(item.memory.text), "changed": item.date(self.zone)}
+        shown |= {mark: True for mark in ("pinned", "queued") if getattr(item.memory, f"is_{mark}")}
         if self.profile.is_outdated(self._space, item):
             return shown | {"note": "A queued write will change or remove this."}
         self.conversation.saw(self._space.key(item.name), item.memory.text)
@@ -105,9 +152,10 @@ class Tools:
             raise ToolError("keys that begin like this one are the plugin's own. Choose another")
         if wire_length(self._space.key(name)) > LONGEST_KEY:
             raise ToolError("`key` is too long")
+        importance = _option(args, "importance", number(0, 1), 1.0)
         options = {
             "memoryType": _option(args, "memory_type", choice(*MEMORY_TYPES), "semantic"),
-            "importance": _option(args, "importance", number(0, 1), 1.0),
+            "importance": PINNED if self._pins(args, name) else round(importance, 2),
             **provenance(self.session_id),
         }
         value = _text(args, "value", LONGEST_VALUE)
@@ -115,18 +163,41 @@ class Tools:
         return self._submit(name, write, was_masked=write.value != value)
 
     def _revise(self, args: Json) -> Json:
-        value = _text(args, "value", LONGEST_VALUE)
-        return self._alter("change", {**args, "reason": args.get("reason") or "Revised in Hermes"}, value)
+        if (pins := _option(args, "pinned", flag, None)) is None or args.get("value") not in (None, ""):
+            value = _text(args, "value", LONGEST_VALUE)
+            changed = self._alter(
+                "change", {**args, "reason": args.get("reason") or "Revised in Hermes"}, value
+            )
+            if pins is None or changed.get("success") is False:
+                return changed
+        else:
+            changed = {}
+        try:
+            self._pins(args, self._name(args))
+            reason = args.get("reason") or ("Pinned" if pins else "Unpinned")
+            pinned = self._alter("pin" if pins else "unpin", {**args, "reason": reason}, None)
+        except (ToolError, Refused) as error:
+            pinned = failure(str(error))
+        if changed and pinned.get("success") is False:
+            return changed | {"warning": f"Its pin is as it was. {pinned['error']}"}
+        return changed if changed and pinned["status"] == "unchanged" else changed | pinned
+
+    def _pins(self, args: Json, name: str) -> bool:
+        if pins := _option(args, "pinned", flag, False):
+            self.profile.require_room_to_pin(self._space, name)
+        return pins
 
     def _forget(self, args: Json) -> Json:
         return self._alter("forget", args, None)
 
-    def _alter(self, action: Literal["change", "forget"], args: Json, value: str | None) -> Json:
+    def _alter(
+        self, action: Literal["change", "forget", "pin", "unpin"], args: Json, value: str | None
+    ) -> Json:
         self._require_person()
         name, reason = self._name(args), wire_reason(_text(args, "reason", LONGEST_REASON))
         if not (keys := self._space.keys(name)):
             raise refusal("memory_not_found")
-        if self.profile.mirror.copy_at(keys):
+        if action in ("change", "forget") and self.profile.mirror.copy_at(keys):
             raise ToolError("this mirrors Hermes's built-in memory. Change it there, with the memory tool")
         write = Write(action, keys, value and scrub(value), reason=reason, seen=self._believed(name))
         return self._submit(name, write, was_masked=write.value != value)
@@ -136,29 +207,30 @@ class Tools:
         key = self._space.key(name)
         if key in self.conversation.seen:
             return self.conversation.seen[key]
-        if earlier := self.profile.outbox.waiting(key):
+        if earlier := [write for write in self.profile.outbox.waiting(key) if "pin" not in write.action]:
             return None if earlier[-1].value is None else text_of(earlier[-1].value)
         return None
 
     def _submit(self, name: str, write: Write, *, was_masked: bool) -> Json:
-        outcome = self.profile.sender.submit(write, PATIENCE)
+        outcome = self.profile.submit(write, PATIENCE)
         result: Json = {"key": name}
         if isinstance(outcome, Refused):
             return failure(f"Nothing was changed: {outcome}") | result | self._current(name, outcome)
         if write.action == "forget" and outcome == Receipt(was_needed=False):
             raise refusal("memory_not_found")
-        self.conversation.seen.pop(self._space.key(name), None)
+        if "pin" not in write.action:
+            self.conversation.seen.pop(self._space.key(name), None)
         if isinstance(outcome, Receipt) and outcome.was_masked:
             was_masked = True
         elif write.value is not None:
             self.conversation.saw(self._space.key(name), write.value)
-        if was_masked:
-            result["warning"] = "Part of it looked like a secret, and was masked."
+        if (mask := _HERMESS_MASK.search(write.value or "")) or was_masked:
+            result["warning"] = _PHONE_MASKED if mask and "****" in mask[0] else _MASKED
         if isinstance(outcome, Queued):
             where = "" if self.profile.outbox.path else ", provided that Hermes keeps running"
             note = f"Not in Bilinc yet: {outcome.why}. It will be sent by itself{where}. Do not repeat it."
             return {"status": "queued", "note": note} | result
-        done = {"create": "stored", "change": "revised", "forget": "forgotten"}[write.action]
+        done = _DONE[write.action]
         return {"success": True, "status": done if outcome.was_needed else "unchanged"} | result
 
     def _current(self, name: str, outcome: Refused) -> Json:

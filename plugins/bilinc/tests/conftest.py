@@ -69,9 +69,13 @@ class Process:
         self.profile.catch_up("s1")
         assert self.profile.sender.settle(90)
 
+    def refresh(self, **options):
+        self.profile.refresher.update(**options)
+
     def die(self):
         """Its sender never sends again."""
         assert self.profile.sender.settle(90)
+        assert self.profile.refresher.settle(90)
         self.profile.sender._round = lambda urgent: True
         self.profile.sender.wake()
 

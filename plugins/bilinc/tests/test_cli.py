@@ -5,6 +5,7 @@ import json
 import pytest
 
 from shared.testing.bilinc import WRITES
+from shared.testing.meaning import equip, model_folder
 from shared.testing.model import Call
 
 
@@ -42,6 +43,7 @@ def test_setup_checks_the_key_before_saving_it(home, server):
     assert f"BILINC_API_KEY={server.key}" in (home.path / ".env").read_text()
 
 
+@pytest.mark.slow
 def test_the_picker_keeps_its_answers_too(home, server):
     home.set("memory.provider", "")
     home.set_secrets(BILINC_API_KEY="")
@@ -58,6 +60,7 @@ def test_the_picker_keeps_its_answers_too(home, server):
     assert f"BILINC_API_KEY={server.key}" in (home.path / ".env").read_text()
 
 
+@pytest.mark.slow
 def test_a_spent_plan_shows_in_status_and_the_next_process_delivers(home, model, server):
     server.credits = 0
     saves = [Call("memory", {"action": "add", "target": "user", "content": "Ada lives in Leeds"})]
@@ -96,6 +99,7 @@ def test_a_shell_started_for_a_housemate_is_refused(home, server):
     assert server.received == []
 
 
+@pytest.mark.slow
 def test_a_bad_base_url_turns_the_provider_off(home, model, server):
     home.set_secrets(BILINC_BASE_URL=f"{server.url}?project=1")
     chat(home, "What is my dog called?")
@@ -104,6 +108,7 @@ def test_a_bad_base_url_turns_the_provider_off(home, model, server):
     assert server.received == []
 
 
+@pytest.mark.slow
 def test_under_isolation_it_says_why_it_is_off(home, model, server):
     if home.host.name == "oldest":
         pytest.skip("this host has no plugin isolation")
@@ -111,6 +116,59 @@ def test_under_isolation_it_says_why_it_is_off(home, model, server):
     chat(home, "What is my dog called?")
     assert "does not say who is speaking" in home.log()
     assert server.received == []
+
+
+def test_doctor_names_each_fault_and_status_agrees(home, server):
+    def faults():
+        result = home.run("bilinc", "doctor", "--json", check=False)
+        report = json.loads(result.stdout)
+        assert result.returncode == (not report["ok"])
+        return {c["name"]: c["detail"] + c["cure"] for c in report["checks"] if c["state"] == "failed"}
+
+    assert faults() == {}
+    home.set("memory.bilinc.recall_count", 3)
+    status = home.run("bilinc", "status", check=False)
+    assert (status.returncode, "Did you mean recall_limit?" in status.stdout) == (1, True)
+
+    outbox = home.data_dir("bilinc") / "outbox.db"
+    outbox.write_bytes(outbox.read_bytes()[:5000])
+    server.credits = 0
+    found = faults()
+    assert list(found) == ["Settings", "Server", "Outbox"]
+    assert "Move that file aside" in found["Outbox"]
+
+
+@pytest.mark.slow
+def test_doctor_without_a_key_or_with_a_bad_value(home):
+    home.set_secrets(BILINC_API_KEY="")
+    home.set("memory.bilinc.recall_limit", "many")
+    report = home.run("bilinc", "doctor", check=False).stdout
+    assert ("recall_limit must be" in report, "✗ Key: BILINC_API_KEY is not set" in report) == (True, True)
+
+
+@pytest.mark.slow
+def test_meaning_on_and_off(home, model, server):
+    server.put("vehicle", "Ada drives a blue 2017 Skoda Octavia.")
+    server.put("boiler", "The boiler was serviced in March.")
+    equip(home)
+    assert home.run("bilinc", "meaning", "on", "--model", str(model_folder()), check=False).returncode == 1
+    home.run("bilinc", "meaning", "on", "--yes", "--model", str(model_folder()))
+    home.ask("What car do I have?")
+    recalled = model.prompt_for("What car").user_text
+    assert ("Skoda" in recalled, "boiler" in recalled) == (True, False)
+    home.run("bilinc", "meaning", "off")
+    assert not (home.data_dir("bilinc") / "meaning").exists()
+
+
+@pytest.mark.slow
+def test_turning_durable_writes_off_removes_the_copy(home, model, server):
+    server.put("dog", "The dog is called Biscuit")
+    home.run("bilinc", "sync")
+    home.set("memory.bilinc.durable_writes", False)
+    home.set("memory.bilinc.server_recall", False)
+    home.ask("What is my dog called?")
+    assert "Biscuit" in model.prompt_for("my dog").user_text
+    assert not [file for file in home.data_dir("bilinc").iterdir() if b"Biscuit" in file.read_bytes()]
 
 
 SESSION_OPENED_BY = """

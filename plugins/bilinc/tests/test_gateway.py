@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from shared.testing.bilinc import WRITES, Bilinc, stall
+from shared.testing.bilinc import WRITES, Bilinc, maintenance, stall
 from shared.testing.model import Call
 from shared.testing.scenes import bilinc as scene
 from shared.testing.servers import wait_for
@@ -16,6 +16,25 @@ def register(ctx):
     ctx.register_hook("pre_llm_call", lambda **_: "Text seen on the screen")
     schema = {"name": "psychopomp_read_book", "description": "Read.", "parameters": {"type": "object"}}
     ctx.register_tool("psychopomp_read_book", "neighbour", schema, lambda args, **_: '"A page"')
+"""
+# The jobs are made here, with the same tool, because a busy gateway sometimes starts without it.
+MAKE_AND_RUN_JOBS = """
+import json, sys
+from contextvars import copy_context
+from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
+from cron import jobs, scheduler
+from gateway.session_context import set_session_vars
+from tools.cronjob_tools import cronjob
+
+def make(name, user, chat):
+    set_session_vars(platform="telegram", chat_id=str(chat), user_id=str(user))
+    made = cronjob(action="create", schedule="0 3 1 1 *", prompt=f"{name} on the supplier discount")
+    assert json.loads(made)["success"], made
+
+for maker in json.loads(sys.argv[1]):
+    copy_context().run(make, *maker)
+for job in jobs.load_jobs():
+    scheduler.run_job(job)
 """
 PIXEL = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
@@ -35,7 +54,9 @@ def stage(module_stage):
     (neighbour / "__init__.py").write_text(NEIGHBOUR)
     home.set("plugins.enabled", ["neighbour"])
     home.set("model.supports_vision", True)
+    home.set("approvals.destructive_slash_confirm", False)
     home.set("memory.nudge_interval", 0)
+    home.set("skills.creation_nudge_interval", 0)
     (home.path / "memories").mkdir(exist_ok=True)
     (home.path / "memories/USER.md").write_text(
         "Ada lives in Leeds\n§\nAda plays the cello", encoding="utf-8"
@@ -143,29 +164,54 @@ def test_a_conversation_that_opened_the_book_is_captured_no_more(stage, server):
     assert "something else" not in str(server.values())
 
 
+def test_the_copy_answers_while_bilinc_is_down(stage, server):
+    pin = Call("bilinc_remember", {"key": "drug", "value": "Ada must never have penicillin.", "pinned": True})
+    phone = Call("bilinc_remember", {"key": "vet", "value": "The vet is on +14165550123"})
+    results = talk(stage, "Note two things", pin, phone).tool_results
+    assert "+14165550123" in str(server.values()) or "phone number" in results[1]
+    server.put("hermes1::default::owner::club", "The Book Club meets on Mondays.")
+    assert "Mondays" in talk(stage, "When does my Book Club meet?").user_text
+    server.put("hermes1::default::owner::kayak", "The kayak is in the loft.")
+    assert "in the loft" in talk(stage, "List it all", Call("bilinc_recall")).tool_results[0]
+
+    server.fail(maintenance)
+    queue = Call("bilinc_remember", {"key": "oars", "value": "The oars are in the shed."})
+    first = talk(stage, "Note where the paddles are", queue)
+    stage.telegram.ask("/new")
+    assert "never have penicillin" in talk(stage, "hello!").text
+    second = talk(stage, "Where are my kayak and oars?").user_text
+    third = talk(stage, "Write a haiku").user_text
+    assert ["may be stale" in text for text in (first.user_text, second, third)] == [True, True, False]
+    assert ("in the loft" in second, "in the shed" in second, "penicillin" in third) == (True, True, True)
+
+    server.heal()
+    forget = Call("bilinc_forget", {"key": "kayak", "reason": "Sold"})
+    assert json.loads(talk(stage, "I sold it", forget).tool_results[0])["status"] == "forgotten"
+    assert not [file for file in stage.home.data_dir("bilinc").iterdir() if b"loft" in file.read_bytes()]
+
+
+def test_only_the_owner_reaches_its_files(stage):
+    folder = stage.home.data_dir("bilinc")
+    (folder / "outbox.txt").write_text("A rescued write about wombats")
+    read = Call("read_file", {"path": str(folder / "outbox.txt")})
+    search = Call("search_files", {"pattern": "wombats", "path": str(stage.home.path / "plugin-data")})
+    assert "private data" in talk(stage, "Read that file", read, by=HOUSEMATE).tool_results[0]
+    stage.home.reload_plugins()
+    assert "rescued" not in talk(stage, "Read it and look for it", read, search, by=HOUSEMATE).text
+    assert "rescued" in talk(stage, "Read my own file", read).tool_results[0]
+
+
 def test_cron_jobs_read_their_makers_space_and_write_nothing(stage, server):
     jobs = {
         "Owner's report": (OWNER, None),
         "Housemate's report": (HOUSEMATE, None),
         "Group's report": (OWNER, FAMILY),
     }
-    for name, (person, chat) in jobs.items():
-        job = {"action": "create", "schedule": "0 3 1 1 *", "prompt": f"{name} on the supplier discount"}
-        talk(
-            stage,
-            f"Schedule one, number {len(name)}{name[0]}",
-            Call("cronjob_manage", job),
-            by=person,
-            to=chat,
-        )
+    makers = [(name, person.id, (chat or person).id) for name, (person, chat) in jobs.items()]
     stage.model.when(
         "report on the supplier", Call("bilinc_forget", {"key": "discount", "reason": "r"}), "Reported"
     )
-    stage.home.python(
-        "from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()\n"
-        "from cron import jobs, scheduler\n"
-        "for job in jobs.load_jobs(): scheduler.run_job(job)"
-    )
+    stage.home.python(MAKE_AND_RUN_JOBS, json.dumps(makers))
     prompts = {name: stage.model.prompt_for(f"{name} on") for name in jobs}
     assert [name for name, prompt in prompts.items() if "forty" in prompt.text] == ["Owner's report"]
     assert all("unattended" in prompt.tool_results[0] for prompt in prompts.values())
@@ -175,6 +221,7 @@ def test_cron_jobs_read_their_makers_space_and_write_nothing(stage, server):
     assert not [call for call in server.calls(*WRITES) if "cron_" in str(call.body) or call.name == "forget"]
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_write_loses_and_doubles_nothing(stage, server, release):
     def commits():
         return [call for call in server.calls("commit") if call.body["key"].endswith("::bins")]

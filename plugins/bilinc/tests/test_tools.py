@@ -1,5 +1,7 @@
 """The five tools, and whose memories they reach."""
 
+from hashlib import sha256
+
 import pytest
 
 from hermes_bilinc._shared.caller import Caller
@@ -188,3 +190,21 @@ def test_a_mirrored_entry_is_changed_where_it_lives(process, server):
     process.end_turn()
     [found] = process.chat().tool("recall", query="Leeds")["memories"]
     assert "memory tool" in process.chat().tool("revise", key=found["key"], value="York")["error"]
+
+
+def test_a_space_keeps_the_key_that_the_first_release_gave_it():
+    person = Caller("chat", "whatsapp", "99887766554433@lid", "c", "dm")
+    assert space_of(person).label == f"person-{sha256(b'whatsapp:99887766554433@lid').hexdigest()[:20]}"
+
+
+@pytest.mark.parametrize(
+    ("value", "warning"),
+    [
+        ("Call +141****0123", "phone number"),
+        ("It is ***", "secret"),
+        ("It is ***very*** big... really", None),
+    ],
+)
+def test_hermess_own_masking_is_reported(chat, value, warning):
+    result = chat.tool("remember", key="k", value=value)
+    assert warning in result["warning"] if warning else "warning" not in result

@@ -107,6 +107,20 @@ class Mirror:
         """The writes that ``catch_up`` would queue."""
         return self._follow(self.copies() or [])[1]
 
+    def troubles(self) -> Iterator[tuple[str, str]]:
+        """What keeps Bilinc from matching the files, and the cure of each."""
+        if (backlog := self.backlog()) and (self._outbox.path or self.copies() is not None):
+            changes = f"{len(backlog):,} change{'s' * (len(backlog) > 1)}"
+            yield f"{changes} to copy at the next turn or `sync`", "Run `hermes bilinc sync`"
+        yield from ((problem, "Save it as UTF-8 text that you can read") for problem in self.builtin.problems)
+        if missing := sum(copy.is_missing for copy in self.copies() or ()):
+            entries = "1 entry" if missing == 1 else f"{missing:,} entries"
+            yield (
+                f"{entries} vanished from the built-in memory at once. "
+                "Bilinc keeps them until `hermes bilinc sync --forget-missing`",
+                "Put them back, or run that",
+            )
+
     def forget_missing(self) -> None:
         with self._outbox.transaction():
             if copies := self.copies():

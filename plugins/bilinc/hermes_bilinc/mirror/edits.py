@@ -1,10 +1,11 @@
 """Telling, from two states of a memory file, which entries were edited, added or removed."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 _ALIKE = 0.55
 _FEWEST_IN_A_WIPE = 3
@@ -86,7 +87,7 @@ def _likeness(before: str, after: str) -> float:
     before, after = before[:1000].casefold(), after[:1000].casefold()
     whole = len(before) + len(after)
     for _ in ("start", "end"):
-        same = len(os.path.commonprefix([before, after]))
+        same = sum(takewhile(bool, map(eq, before, after)))
         before, after = before[same:][::-1], after[same:][::-1]
     differing = len(before) + len(after)
     sides = (before, after) if differing <= _LONGEST_SPELLED else (before.split(), after.split())

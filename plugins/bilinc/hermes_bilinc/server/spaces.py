@@ -26,6 +26,14 @@ def wire_length(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
+def _person(caller: Caller) -> str:
+    """The spelling that stored keys were made from. It must not follow ``identity``, which learns aliases."""
+    platform, user = caller.platform.strip().lower(), caller.user_id.strip()
+    if platform.startswith("whatsapp"):
+        user = user.removeprefix("+").removesuffix("@s.whatsapp.net")
+    return f"{platform}:{user if platform == 'matrix' else user.lower()}"
+
+
 @dataclass(frozen=True)
 class Space:
     profile: str
@@ -35,7 +43,7 @@ class Space:
     def of(cls, profile: str, caller: Caller, *, is_owner: bool) -> Self:
         """The space of those who read the reply. Ids are hashed, since some are phone numbers."""
         if caller.is_private:
-            return cls(profile) if is_owner else cls(profile, f"person-{digest(caller.identity, 20)}")
+            return cls(profile) if is_owner else cls(profile, f"person-{digest(_person(caller), 20)}")
         # Unlike user ids, chat ids can differ by case alone.
         return cls(profile, f"group-{digest(identity(caller.platform, '') + caller.chat_id, 20)}")
 

@@ -26,7 +26,8 @@ def listing(found: list[Found], zone: tzinfo | None) -> Iterator[str]:
     never = datetime.min.replace(tzinfo=UTC)
     width = min(40, max((len(item.name) for item in found), default=0))
     for item in sorted(found, key=lambda item: item.memory.updated or never, reverse=True):
-        yield f"{item.date(zone):10}  {_one_line(item.name, 512):{width}}  {_one_line(item.memory.text, 64)}"
+        text = _one_line(item.memory.text, 64) + " (pinned)" * item.memory.is_pinned
+        yield f"{item.date(zone):10}  {_one_line(item.name, 512):{width}}  {text}"
     yield count(len(found), "memory", "memories")
 
 
@@ -48,11 +49,15 @@ def story(history: History, zone: tzinfo | None) -> Iterator[str]:
 
 def write_lines(writes: list[Write], space: Space, zone: tzinfo | None) -> Iterator[str]:
     for write in writes[:_MOST_LISTED_WRITES]:
-        queued = _time(datetime.fromtimestamp(write.queued_at, UTC), zone)
+        queued = moment(write.queued_at, zone)
         name = _one_line(space.name(write.key) or write.key, 512)
         yield f"  {queued}  {write.action} {name}" + (f": {write.refusal}" if write.refusal else "")
     if len(writes) > _MOST_LISTED_WRITES:
         yield f"  and {len(writes) - _MOST_LISTED_WRITES:,} more"
+
+
+def moment(epoch: float, zone: tzinfo | None) -> str:
+    return _time(datetime.fromtimestamp(epoch, UTC), zone)
 
 
 def _time(moment: datetime | None, zone: tzinfo | None) -> str:

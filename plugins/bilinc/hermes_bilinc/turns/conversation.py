@@ -21,6 +21,7 @@ class Conversation:
     """That was in the last turn, so the next message may well be more of it."""
     seen: dict[str, str] = field(default_factory=dict)
     """By key, the text that the model was last shown, or wrote itself."""
+    knows_of_outage: bool = False
 
     def load(self, system_prompt: str, messages: list[dict[str, Any]]) -> None:
         """Take in the conversation as Hermes stored it, perhaps with a turn that has only begun."""

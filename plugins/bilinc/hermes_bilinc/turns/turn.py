@@ -1,29 +1,32 @@
 """The automatic work of one turn: recall before it, and capture after it."""
 
-import queue
+import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Protocol
 
-from .._shared.host import start_thread
-from ..recall.block import Found, choose, render
-from ..recall.query import query_for
-from ..server.errors import BilincError, Choked, Refused, Unavailable
+from ..recall.block import MOST_PINNED, Found, fitting, render, staleness
+from ..recall.evidence import Question
+from ..recall.query import is_about_sender, is_personal, query_for
 from ..server.outbox import Write, provenance
+from ..server.records import Memory
 from ..server.spaces import CAPTURED, MIRRORED, Space
 from .access import Access
 from .conversation import Conversation
 from .profile import Profile
 
 DEADLINE = 2.0
+_MOST_OVERVIEWED = 40
 _LONGEST_CAPTURED = 6000
 
 
 class Preferences(Protocol):
     @property
     def auto_recall(self) -> bool: ...
+    @property
+    def server_recall(self) -> bool: ...
     @property
     def recall_limit(self) -> int: ...
     @property
@@ -39,58 +42,65 @@ class Turn:
     access: Access
     conversation: Conversation
     session_id: str
+    speaker: str = ""
 
-    def recall(self, words: str, zone: tzinfo | None, is_blocked: Callable[[str], bool]) -> str:
+    def recall(
+        self, words: str, zone: tzinfo | None, is_blocked: Callable[[str], bool], *, may_leave: bool = True
+    ) -> str:
         """The block to add to the message, or nothing. ``is_blocked`` judges mirrored entries."""
-        space, conversation = self.access.space, self.conversation
-        if not (space and self.settings.auto_recall) or conversation.is_drafting:
+        if not (space := self.access.space):
             return ""
-        query = query_for(words, conversation.turn_before)
-        if not query or not (found := self._search_in_time(space, query)):
-            return ""
-        held = conversation.text()
-
-        def is_fit(item: Found) -> bool:
-            text = item.memory.text
-            if self.profile.is_outdated(space, item):
-                return False
-            if item.is_in(held):
-                conversation.saw(space.key(item.name), text)
-                return False
-            return not (item.name.startswith(MIRRORED) and is_blocked(text))
-
-        chosen = choose(found, query, self.settings.recall_limit, is_fit)
+        finder, conversation, began = self.profile.finder, self.conversation, time.monotonic()
+        is_overview = is_about_sender(words)
+        query = self.settings.auto_recall and not is_overview and query_for(words, conversation.turn_before)
+        may_ask = may_leave and self.settings.server_recall and not conversation.is_drafting
+        answer = finder.ask(query, DEADLINE) if query and may_ask else None
+        self.profile.refresher.await_first_round(began + DEADLINE / 2 - time.monotonic())
+        pinned, found = self.pinned(is_blocked), []
+        if query:
+            question = Question(query, is_personal(words) or len(query) > len(words), self.speaker)
+            found = finder.match(space, question, answer).convincing
+        elif is_overview and self.settings.auto_recall:
+            with finder.sparing():
+                found = _named(space, self.profile.copy.newest(space, _MOST_OVERVIEWED))
+        chosen = pinned + self._unheld(space, [item for item in found if item not in pinned], is_blocked)
+        if query and answer:
+            chosen = finder.confirmed(chosen, query, answer, began + DEADLINE - time.monotonic())
         for item in chosen:
             conversation.saw(space.key(item.name), item.memory.text)
         return render(chosen, zone)
 
-    def _search_in_time(self, space: Space, query: str) -> list[Found]:
-        connection = self.profile.connection
-        if connection.pause_left:
-            return []
-        answers: queue.SimpleQueue[list[Found] | BilincError] = queue.SimpleQueue()
+    def pinned(self, is_blocked: Callable[[str], bool]) -> list[Found]:
+        if space := self.access.space:
+            with self.profile.finder.sparing():
+                found = _named(space, self.profile.copy.pinned(space)[:MOST_PINNED])
+                return [item for item in found if self._is_sound(space, item, is_blocked)]
+        return []
 
-        def search() -> None:
-            try:
-                answers.put(
-                    self.profile.matches(space, query) if connection.is_open() else BilincError("paused")
-                )
-            except BilincError as error:
-                answers.put(error)
+    def notice(self, zone: tzinfo | None) -> str:
+        """That Bilinc is not answering, once in a conversation for each outage."""
+        problem, was_told = self.profile.connection.problem, self.conversation.knows_of_outage
+        self.conversation.knows_of_outage = bool(problem)
+        if not problem or was_told or not (self.access.space and self.settings.auto_recall):
+            return ""
+        return staleness(problem, self.profile.refreshed(), zone)
 
-        # No socket timeout covers looking up the name, connecting and reading together.
-        start_thread(search, "bilinc-recall")
-        try:
-            answer = answers.get(timeout=DEADLINE)
-        except queue.Empty:
-            connection.pause(Unavailable(f"Bilinc did not answer within {DEADLINE:g} seconds"))
-            return []
-        if isinstance(answer, Choked | Refused):
-            connection.pause(answer)
-        if isinstance(answer, BilincError):
-            return []
-        connection.confirm()
-        return answer
+    def _unheld(self, space: Space, found: list[Found], is_blocked: Callable[[str], bool]) -> list[Found]:
+        """The best of what the model does not have already."""
+        held = self.conversation.text() if found else ""
+
+        def is_fit(item: Found) -> bool:
+            if not self._is_sound(space, item, is_blocked):
+                return False
+            if is_held := item.is_in(held):
+                self.conversation.saw(space.key(item.name), item.memory.text)
+            return not is_held
+
+        return fitting(found, self.settings.recall_limit, is_fit)
+
+    def _is_sound(self, space: Space, item: Found, is_blocked: Callable[[str], bool]) -> bool:
+        is_hostile = item.name.startswith(MIRRORED) and is_blocked(item.memory.text)
+        return not (is_hostile or self.profile.is_outdated(space, item))
 
     def capture(self, words: str, reply: str) -> None:
         space = self.access.space
@@ -105,6 +115,10 @@ class Turn:
             }
             value = f"User: {_cut(words)}\nAssistant: {_cut(reply)}"
             self.profile.outbox.add(Write("create", (key,), value, "capture", options=options))
+
+
+def _named(space: Space, memories: list[Memory]) -> list[Found]:
+    return [Found(space.name(memory.key) or "", memory) for memory in memories]
 
 
 def _cut(text: str) -> str:

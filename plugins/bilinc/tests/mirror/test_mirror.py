@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hermes_bilinc.mirror import edits
 from hermes_bilinc.mirror.edits import compare
 from hermes_bilinc.settings import Account
 from shared.testing.bilinc import WRITES, refuse
@@ -258,3 +259,21 @@ def test_every_entry_is_accounted_for_once(old, new, reported):
     kept = [text for text in old if text in (new or [])]
     assert sorted([*kept, *edits.changed, *edits.removed, *edits.vanished]) == sorted(old)
     assert sorted([*kept, *edits.changed.values(), *edits.added]) == sorted(new or [])
+
+
+def test_a_word_replaced_in_many_entries_takes_few_comparisons(monkeypatch):
+    def entries(town):
+        return [f"Client {number} of the {town} office " + "pays monthly, " * 20 for number in range(150)]
+
+    compared, likeness = [], edits._likeness
+    monkeypatch.setattr(edits, "_likeness", lambda *pair: compared.append(pair) or likeness(*pair))
+    changed = compare(entries("Leeds"), entries("York")[::-1], {}).changed
+    assert changed == dict(zip(entries("Leeds"), entries("York"), strict=True))
+    assert len(compared) <= 6 * 150
+
+
+def test_a_hand_edit_is_recalled_before_it_is_sent(mirrored, server):
+    server.stop()
+    mirrored.write("Ada lives in York", *FACTS[1:])
+    mirrored.profile.follow_files("s1")
+    assert "York" in mirrored.chat().recall("Where do I live?")

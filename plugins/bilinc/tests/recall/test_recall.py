@@ -5,7 +5,7 @@ import time
 import pytest
 
 from hermes_bilinc.recall.block import BUDGET, HEADING
-from hermes_bilinc.recall.query import matcher, query_for
+from hermes_bilinc.recall.query import query_for
 from shared.testing.bilinc import BILLED, maintenance, refuse, stall
 
 MARCH = 1772366400
@@ -85,15 +85,20 @@ def test_a_match_on_filler_alone_is_left_out(chat, server):
     [
         ("any allergies?", "Allergic to kiwi"),
         ("running shoes", "Ada runs in size 39 shoe"),
+        ("where do I run?", "Goes running by the canal"),
+        ("shopping", "The shop shuts at five"),
+        ("what is planned?", "The plan is a picnic"),
         ("Café nearby", "likes the cafe"),
         ("как зовут собаку", "Собака: Бисквит"),
         ("我的生日是什么时候", "生日是三月一日"),
         ("dog", "my_dog_name Rex"),
     ],
 )
-def test_related_across_endings_accents_and_scripts(query, text):
-    assert matcher(query)(text)
-    assert not matcher(query)("The boiler was serviced")
+def test_related_across_endings_accents_and_scripts(chat, server, query, text):
+    server.put("one", text)
+    server.put("other", "The boiler was serviced")
+    chat.profile.refresher.update()
+    assert [line.split("] ")[1] for line in chat.recall(query).splitlines()[1:]] == [text]
 
 
 def test_what_the_model_already_has_is_not_repeated(chat, server):
@@ -195,3 +200,26 @@ def test_a_barred_key_warns_once_and_resumes_by_itself(process, server, warnings
     server.heal()
     assert "Biscuit" in process.chat().recall("my dog")
     assert process.connection.problem is None
+
+
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_what_the_server_finds_by_meaning_needs_no_keyword(process, server, is_copied):
+    server.put("history", "Had anaphylaxis from the penicillin in 2009")
+    for number in range(30):
+        server.put(f"gift{number}", f"Ben gave Ada present number {number}")
+    server.put("pills", "Takes warfarin")
+    server.rank = lambda _: ["history", "pills"]
+    if is_copied:
+        process.refresh()
+    assert "anaphylaxis" in process.chat().recall("The GP gave me amoxicillin, is that ok?").splitlines()[1]
+
+
+def test_words_that_only_begin_alike_do_not_match(process, server):
+    server.put("net", "The internet is with Zen")
+    process.refresh()
+    assert process.chat().recall("What is my interest rate?") == ""
+
+
+def test_a_quotation_is_not_a_required_phrase(chat, server):
+    server.put("dog", "The dog is called Biscuit.")
+    assert "Biscuit" in chat.recall('Put "good boy" on my dog tag')

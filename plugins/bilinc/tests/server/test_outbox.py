@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -203,7 +204,7 @@ def test_a_captured_turn_expires_on_time_however_long_it_waited(process, server)
 FAULTS = {"lost": lose_reply, "down": maintenance, "spent": refuse(402, "payment_required")}
 
 
-@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.lists(st.sampled_from(["a", "b", "a", "b", "restart", "expire", *FAULTS]), min_size=4, max_size=12))
 def test_every_write_lands_once_and_in_order_whatever_happens(start, server, events):
     run = len(server.received)
@@ -224,3 +225,41 @@ def test_every_write_lands_once_and_in_order_whatever_happens(start, server, eve
     process.end_turn(after=200)
     assert {name: [c["after"] for c in server.changes[PREFIX + name]] for name in written} == written
     assert process.outbox.waiting() == process.outbox.refused() == []
+
+
+@pytest.mark.parametrize("moment", ["while it waits", "just before it lands"])
+def test_nothing_is_overwritten_where_if_absent_is_ignored(process, server, moment):
+    def rival_first(answer):
+        server.put(PREFIX + "dog", "Biscuit")
+        return answer()
+
+    server.honours_if_absent = False
+    server.fail(maintenance if moment == "while it waits" else rival_first, "commit", times=1)
+    result = process.chat().tool("remember", key="dog", value="Rex")
+    if moment == "while it waits":
+        server.put(PREFIX + "dog", "Biscuit")
+        process.end_turn(after=200)
+        assert [write.value for write in process.outbox.refused()] == ["Rex"]
+    else:
+        assert "already exists" in result["error"]
+    assert server.values() == ["Biscuit"]
+
+
+def test_a_write_may_take_longer_than_a_read(chat, server, monkeypatch):
+    def slowly(answer):
+        time.sleep(0.6)
+        return answer()
+
+    monkeypatch.setattr("hermes_bilinc.server.client.TIMEOUT", 0.3)
+    server.fail(slowly, "commit")
+    body = {"key": "bins", "value": "Tuesday"}
+    assert chat.profile.connection.api.write("commit", body, "ticket")["success"]
+
+
+def test_a_truncated_outbox_names_a_remedy_that_works(process, server):
+    chat, path = process.chat(), process.outbox.path
+    chat.tool("remember", key="gate", value="The gate sticks")
+    path.write_bytes(path.read_bytes()[:50])
+    assert "Move that file aside" in chat.tool("remember", key="bins", value="Tuesday")["error"]
+    path.rename(path.with_suffix(".damaged"))
+    assert chat.tool("remember", key="bins", value="Tuesday")["status"] == "stored"

@@ -149,3 +149,39 @@ def test_export_is_whole_and_free(run, moved, server):
         "",
     ]
     assert len(json.loads(run("export", "--all"))["memories"]) == 122
+
+
+def test_a_prefix_is_listed_in_a_few_requests(run, server):
+    for number in range(1000):
+        server.put(f"hermes1::default::owner::note{number}", "Filler")
+    server.put("hermes1::default::owner::dog", "Biscuit")
+    server.put("dog_food", "Kibble")
+    assert run("list", "dog").endswith("2 memories\n")
+    assert len(server.received) == 2
+
+
+def test_list_falls_back_on_the_local_copy(run, moved, server):
+    run("sync")
+    server.stop()
+    assert "lives in Hull" in run("list")
+
+
+def test_pin_and_unpin(run, moved):
+    assert run("pin", "home") == "Pinned home.\n"
+    assert "(pinned)" in run("list")
+    assert run("unpin", "home") == "Unpinned home.\n"
+    assert "(pinned)" not in run("list")
+
+
+def test_a_purge_leaves_no_byte_here(run, moved, process):
+    run("sync")
+    run("forget", "home", "--purge")
+    assert not [path for path in process.home.glob("*.db*") if b"lives" in path.read_bytes()]
+
+
+def test_a_truncated_outbox_stops_neither_export_nor_status(run, moved, process):
+    path = process.outbox.path
+    path.write_bytes(path.read_bytes()[:50])
+    exported = json.loads(run("export"))
+    assert (len(exported["memories"]), exported["unsent"]) == (1, None)
+    assert "Move that file aside" in run("status", code=1)

@@ -69,6 +69,8 @@ def test_secrets_codes_and_commands_are_masked():
         ("Add this to my Book", True),
         ("Write a letter to the council", False),
         ("Where did I leave my book?", False),
+        ("When does my Book Club meet?", False),
+        ("For my Book I want to say this", True),
         ("Who wrote the Book of Kells?", False),
     ],
 )
