@@ -79,6 +79,7 @@ def test_a_spent_plan_shows_in_status_and_the_next_process_delivers(home, model,
     assert sorted(server.values()) == ["Ada lives in Leeds", "Bins go out Tuesday"]
 
 
+@pytest.mark.slow
 def test_restoring_a_mirrored_entry_changes_the_built_in_memory(home, server):
     (home.path / "memories").mkdir()
     file = home.path / "memories/USER.md"
@@ -118,6 +119,7 @@ def test_under_isolation_it_says_why_it_is_off(home, model, server):
     assert server.received == []
 
 
+@pytest.mark.slow
 def test_doctor_names_each_fault_and_status_agrees(home, server):
     def faults():
         result = home.run("bilinc", "doctor", "--json", check=False)

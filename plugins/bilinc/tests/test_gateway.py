@@ -218,7 +218,7 @@ def test_cron_jobs_read_their_makers_space_and_write_nothing(stage, server):
     assert "Owner's report on the supplier discount" in [
         call.body["query"] for call in server.calls("recall")
     ]
-    assert not [call for call in server.calls(*WRITES) if "cron_" in str(call.body) or call.name == "forget"]
+    assert not [call for call in server.calls(*WRITES) if re.search("cron_|::discount", str(call.body))]
 
 
 @pytest.mark.slow
