@@ -13,6 +13,10 @@ provides_hooks:
   - gateway_platform_event
   - pre_llm_call
   - post_llm_call
+  - pre_tool_call
+  - transform_llm_output
+provides_middleware:
+  - tool_request
 config_schema:
   enabled:
     type: bool
@@ -72,3 +76,7 @@ config_schema:
     default: adapters
     choices: [adapters, hooks]
     description: adapters observes the live adapters and sees everything. hooks leaves them alone and sees less. Restart the gateway after a change.
+  owners:
+    type: list
+    default: []
+    description: Who may use the vault from a private chat, each as platform:user-id. Empty means plugins.owners, or else the only person Hermes admits.

@@ -2,16 +2,19 @@
 
 import threading
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import cli
 from ._shared.adapters import on_every_adapter
 from ._shared.failures import never_raises
+from ._shared.guard import FileGuard
 from ._shared.host import PluginContext, require_host
 
 if TYPE_CHECKING:
     from .platforms.recorder import Recorder
+    from .settings import Settings, Source
 
 __all__ = ["PLUGIN_ID", "register"]
 __path__.append(str(Path(__file__).with_name("_compat")))
@@ -26,8 +29,12 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
+    guard = FileGuard(PLUGIN_ID, lambda: recorder.settings().owners, lambda: [recorder.settings().root])
+    guard.register(ctx)
     ctx.on_unload(recorder.close)
-    ctx.register_cli_command("chat-recorder", "Show what the chat recorder keeps", cli.add_arguments, cli.run)
+    ctx.register_cli_command(
+        "chat-recorder", "Look after the vault of recorded chats", cli.add_arguments, cli.run
+    )
 
 
 class _OnFirstUse:
@@ -37,12 +44,23 @@ class _OnFirstUse:
         self._lock = threading.Lock()
         self._recorder: Recorder | None = None
 
+    @cached_property
+    def source(self) -> "Source":
+        from .settings import new_source
+
+        return new_source()
+
+    def settings(self) -> "Settings":
+        from .settings import load
+
+        return load(self.source)
+
     def get(self) -> "Recorder":
         with self._lock:
             if self._recorder is None:
                 from .platforms.recorder import Recorder
 
-                self._recorder = Recorder()
+                self._recorder = Recorder(self.source)
             return self._recorder
 
     def hook(self, name: str) -> Callable[..., None]:

@@ -1,6 +1,13 @@
 """``hermes chat-recorder``. Every `hermes` command imports this, so each action imports what it needs."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from ._shared.settings import SettingsError
+
+if TYPE_CHECKING:
+    from .settings import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -8,12 +15,75 @@ def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
     actions.add_parser("status", help="where the vault is, what it holds, and what is being captured")
 
+    doctor = actions.add_parser(
+        "doctor", help="check that everything works, and say how to mend what does not"
+    )
+    doctor.add_argument("--json", action="store_true", help="print JSON")
+    doctor.set_defaults(act=_doctor)
+
+    repair = actions.add_parser("repair", help="run failed downloads, transcriptions and descriptions again")
+    repair.set_defaults(act=_repair)
+
+    forget = actions.add_parser("forget", help="remove a chat, a person or old days from the vault for good")
+    forget.add_argument("--chat", default="", help="a chat's id, title or folder")
+    forget.add_argument("--person", default="", help="a name, or an id such as telegram:43")
+    forget.add_argument("--before", default="", metavar="DATE", help="only the days before this YYYY-MM-DD")
+    forget.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    forget.set_defaults(act=_forget)
+
 
 def run(arguments: Namespace) -> int:
-    return int(arguments.act(arguments))
+    try:
+        return int(arguments.act(arguments))
+    except (SettingsError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
 
 
 def _status(_: Namespace) -> int:
     from .doctor import print_status
 
     return print_status()
+
+
+def _doctor(arguments: Namespace) -> int:
+    from ._shared.checks import print_report
+    from .doctor import diagnose
+
+    return print_report(diagnose(), as_json=arguments.json)
+
+
+def _repair(_: Namespace) -> int:
+    from . import host
+    from .recording import upkeep
+
+    settings = _owners_settings()
+    return upkeep.repair(settings.open_vault(), settings.attachment_limit, host.read_words)
+
+
+def _forget(arguments: Namespace) -> int:
+    from functools import partial
+
+    from .recording import upkeep
+    from .vault.forgetting import Wish
+
+    settings, chat, person = _owners_settings(), arguments.chat.strip(), arguments.person.strip()
+    if not (chat or person or arguments.before):
+        print("Say what to forget, with --chat, --person or --before.", file=sys.stderr)
+        return 2
+    before = upkeep.start_of(arguments.before, settings.zone) if arguments.before else None
+    wish = Wish(partial(settings.is_named_by, chat) if chat else None, person, before)
+    return upkeep.forget(settings.open_vault(), wish, is_confirmed=arguments.yes)
+
+
+def _owners_settings() -> "Settings":
+    """The settings, unless the agent runs this command for someone other than the owner in private."""
+    from . import settings
+    from ._shared.caller import current_caller
+    from ._shared.owners import refusal
+
+    source = settings.new_source()
+    current = settings.load(source)
+    if reason := refusal(current_caller(), current.owners, source.where):
+        raise PermissionError(reason)
+    return current

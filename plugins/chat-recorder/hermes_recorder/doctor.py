@@ -1,16 +1,22 @@
-"""``hermes chat-recorder status``."""
+"""``hermes chat-recorder doctor`` and ``status``. Both make the same checks, and exit alike."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from . import PLUGIN_ID, settings
-from ._shared.host import data_dir
+from . import PLUGIN_ID, host, settings
+from ._shared.checks import Check, examine, failed, is_healthy, note, passed
+from ._shared.doctor import check_folder, common_steps
+from ._shared.host import data_dir, gateway_is_running
 from ._shared.settings import SettingsError
+from .messages import Chat
 from .recording.state import live_state
-from .vault import continuations, notes, sections
+from .settings import Settings
+from .vault import census, conflicts, continuations, entries, forgotten, notes
+from .vault.census import Census
 
 CAPTURES = {
     "native": "everything, including unaddressed lines and edits",
@@ -18,7 +24,117 @@ CAPTURES = {
     "hooks": "hooks only, so no messages sent while the agent is busy, no notices, no sent files",
     "isolated": "hooks only, under plugins.isolation, and no media by default",
 }
-_FAILURES_LISTED = 5
+_LISTED = 5
+_RESTART = "Run `hermes gateway restart`."
+
+
+def diagnose(counted: Census | None = None) -> list[Check]:
+    source = settings.new_source()
+    current = cache(partial(settings.load, source))
+    checks = examine(
+        {
+            **common_steps(source, host.PRIVATE_NAMES),
+            "Data": lambda: check_folder(data_dir(PLUGIN_ID)),
+            "Vault": lambda: _check_vault(current()),
+            "Notes": lambda: _check_notes(current(), counted or census.take(current().root)),
+            "Exclusions": lambda: _check_exclusions(current()),
+            "Gateway": lambda: _check_gateway(current(), live_state(data_dir(PLUGIN_ID))),
+        }
+    )
+    # Recording needs no owner. Without one, only searching from a chat is refused.
+    return [replace(c, state="note") if (c.name, c.state) == ("Owner", "failed") else c for c in checks]
+
+
+def _check_vault(current: Settings) -> Iterator[Check]:
+    existing = next(path for path in (current.root, *current.root.parents) if os.path.exists(path))  # noqa: PTH110
+    if existing.is_dir():
+        yield from check_folder(current.root, "Vault")
+    else:
+        yield failed(
+            "Vault",
+            f"{existing} is not a folder that can be written to.",
+            "Mend that, or change `vault_root`.",
+        )
+
+
+def _check_notes(current: Settings, counted: Census) -> Iterator[Check]:
+    root, vault = current.root, current.open_vault()
+    for path, reason in list(counted.unreadable.items())[:_LISTED]:
+        yield failed(
+            "Notes", f"{path.relative_to(root)} cannot be read: {reason}.", "Give your user the right to."
+        )
+    if not counted.unreadable:
+        yield passed("Notes", f"All {len(counted.notes):,} can be read.")
+    for copy, path in conflicts.copies_in(root):
+        name = copy.relative_to(root)
+        if missing := vault.only_in_copy(copy, path):
+            cure = "Run `hermes chat-recorder repair`, which puts them back."
+            yield failed("Notes", f"{len(missing)} message(s) stand only in the conflict copy {name}.", cure)
+        else:
+            yield note(
+                "Notes",
+                f"{name} is a conflict copy.",
+                "Its messages are in the note. Delete it once you have seen to your own edits.",
+            )
+    if counted.failures:
+        cure = "`hermes chat-recorder repair` tries them again."
+        yield note("Notes", f"{len(counted.failures)} file(s) could not be downloaded or read.", cure)
+    if counted.gaps:
+        yield note("Notes", f"{len(counted.gaps)} gap(s) are marked where messages may be missing.")
+    if vault.forgotten().is_damaged:
+        cause = (
+            f"{data_dir(PLUGIN_ID) / forgotten.FILE} is damaged, so nothing older than it can be imported."
+        )
+        yield failed("Data", cause, "Restore it from a backup, or delete it and run each `forget` again.")
+
+
+def _check_exclusions(current: Settings) -> Iterator[Check]:
+    """An entry that fits no known chat may be right, because an excluded chat never gets a folder."""
+    if not current.exclude_chats:
+        return
+    known = [
+        (entries.chat_of(notes.read(path)) or Chat(folder.parent.name, ""), folder.name)
+        for folder in notes.folders_in(current.root)[1:]
+        for path in notes.day_notes(folder)[:1]
+    ]
+    for entry in current.exclude_chats:
+        if folders := [folder for chat, folder in known if current.is_named_by(entry, chat, folder)]:
+            cure = "What it already holds stays until `hermes chat-recorder forget --chat` removes it."
+            yield note("Exclusions", f"`{entry}` stops the recording of {', '.join(folders)}.", cure)
+        else:
+            cure = "If its chat is in the vault, give the name of its folder."
+            yield note("Exclusions", f"`{entry}` fits no chat that has been recorded.", cure)
+
+
+def _check_gateway(current: Settings, state: Mapping[str, Any] | None) -> Iterator[Check]:
+    if not current.enabled:
+        yield note("Gateway", "Nothing is recorded, because `enabled` is false.")
+    elif state and state["capture"]:
+        recorded = sorted(filter(current.records, state["capture"]))
+        if not recorded:
+            cause = f"`platforms` names none of the connected ones: {', '.join(sorted(state['capture']))}."
+            yield failed("Gateway", cause, "Correct that setting.")
+        for platform in recorded:
+            means = "Hermes's hooks" if state["capture"][platform] in ("hooks", "isolated") else "its adapter"
+            yield passed("Gateway", f"It records {platform} through {means}.")
+    elif gateway_is_running():
+        yield failed("Gateway", "A gateway is running, but the recorder in it has no platform.", _RESTART)
+    else:
+        yield failed(
+            "Gateway", "No gateway is running, so nothing is recorded.", "Start one: `hermes gateway start`."
+        )
+    if state and state["outage"]:
+        cause = f"{state['outage']}. {state['waiting']} waiting in memory."
+        yield failed("Gateway", cause, "Mend this before a restart, which would lose them.")
+    if state and state["lost"]:
+        cure = "Hermes's errors.log has the first reason. A restart resets the count."
+        yield failed("Gateway", f"{state['lost']} message(s) could not be recorded.", cure)
+
+
+def _platforms(current: Settings, state: Mapping[str, Any]) -> Iterator[str]:
+    for platform, capture in sorted(state["capture"].items()):
+        what = CAPTURES[capture] if current.records(platform) else "nothing: it is not in `platforms`"
+        yield f"{platform}: {what}"
 
 
 def print_status() -> int:
@@ -28,82 +144,57 @@ def print_status() -> int:
     except SettingsError as error:
         print(f"{error}\nA running gateway keeps new messages in memory until that is mended.")
         return 1
-    state = live_state(data_dir(PLUGIN_ID))
-    problems = list(_problems(current.root, state or {}))
+    counted = census.take(current.root)
+    checks = diagnose(counted)
     rows = [
         ("Vault", str(current.root)),
         ("Time zone", str(current.zone or "the system's")),
-        *_contents(current.root),
-        *_capturing(current, state),
-        *(("Problem", problem) for problem in problems),
+        *_contents(current.root, counted),
+        *_capturing(current, checks),
+        *(("Problem", f"{check.detail} {check.cure}") for check in checks if check.state == "failed"),
     ]
     for index, (label, text) in enumerate(rows):
         print(f"{'' if index and rows[index - 1][0] == label else label:<11}{text}")
-    return int(bool(problems))
+    return int(not is_healthy(checks))
 
 
-def _contents(root: Path) -> Iterator[tuple[str, str]]:
-    counts: Counter[str] = Counter()
-    failures: list[tuple[str, str]] = []
-    paths = [path for folder in (root, *root.glob("*/*/")) for path in notes.day_notes(folder)]
-    for path in paths:
-        try:
-            text = notes.read(path)
-        except OSError as error:
-            failures.append((path.stem, f"{path.relative_to(root)}: {error.strerror}"))
-            continue
-        found = list(sections.parse(text))
-        counts["pending"] += len(continuations.pending_among(found))
-        for section in found:
-            counts[_category(section)] += 1
-            if section.stage.endswith("_failed") or "\n(download or io failure" in section.text:
-                what = section.stage if section.stage.endswith("_failed") else "download failed"
-                message_id = section.id.removesuffix(continuations.ID_SUFFIX)
-                failures.append((path.stem, f"{path.relative_to(root)}: message {message_id}, {what}"))
-    files = [file for folder in {path.parent for path in paths} for file in folder.glob("attachments/*")]
-    yield "Notes", f"{len(paths)} in {len({path.parent for path in paths})} folder(s)"
+def _contents(root: Path, counted: Census | None = None) -> Iterator[tuple[str, str]]:
+    counted = counted or census.take(root)
+    counts = counted.counts
+    yield "Notes", f"{len(counted.notes)} in {len({path.parent for path in counted.notes})} folder(s)"
     yield (
         "Messages",
         f"{counts['inbound']} received, {counts['reply']} replies, {counts['notice']} notices, "
         f"{counts['changes']} edits and deletions",
     )
-    yield "Files", f"{len(files)} copied, {counts['pending']} being processed"
-    yield "Failures", str(len(failures) or "none")
-    for _, failure in sorted(failures, key=lambda each: each[0])[-_FAILURES_LISTED:]:
-        yield "Failures", failure
+    yield "Files", f"{counts['files']} copied, {counts['pending']} being processed"
+    yield "Failures", str(len(counted.failures) or "none")
+    for path, section in counted.failures[-_LISTED:]:
+        what = section.stage if section.stage.endswith("_failed") else "download failed"
+        yield (
+            "Failures",
+            f"{path.relative_to(root)}: message {section.id.removesuffix(continuations.ID_SUFFIX)}, {what}",
+        )
+    if counted.gaps:
+        yield "Gaps", f"{len(counted.gaps)} marked in the notes"
+    for path, section in counted.gaps[-_LISTED:]:
+        yield "Gaps", f"{path.relative_to(root)}: {entries.entry_of(section, path.stem).text}"
 
 
-def _category(section: sections.Section) -> str:
-    if section.id.endswith(continuations.ID_SUFFIX):
-        return "continuations"
-    if section.stage in ("edited", "deleted"):
-        return "changes"
-    return section.kind if section.stage == "sent" else "inbound"
-
-
-def _capturing(current: settings.Settings, state: Mapping[str, Any] | None) -> Iterator[tuple[str, str]]:
+def _capturing(current: Settings, checks: list[Check]) -> Iterator[tuple[str, str]]:
+    state = live_state(data_dir(PLUGIN_ID))
     if not current.enabled:
         yield "Capturing", "nothing: `enabled` is false"
     elif not (state and state["capture"]):
-        yield "Capturing", "nothing: no gateway is running the plugin. Run `hermes gateway restart`."
+        yield "Capturing", "nothing: no gateway is running the plugin"
+    elif any((check.name, check.state) == ("Hermes", "failed") for check in checks):
+        yield "Capturing", f"{', '.join(sorted(state['capture']))}: only in part, as the problems below say"
     else:
-        for platform, capture in sorted(state["capture"].items()):
-            what = CAPTURES[capture] if current.records(platform) else "nothing: it is not in `platforms`"
-            yield "Capturing", f"{platform}: {what}"
-        limits = {
-            "the bot's messages": not current.record_outbound,
-            "unauthorised senders": not current.record_unauthorized,
-            f"{len(current.exclude_chats)} excluded chat(s)": current.exclude_chats,
-        }
-        if left_out := [what for what, applies in limits.items() if applies]:
-            yield "Left out", ", ".join(left_out)
-
-
-def _problems(root: Path, state: Mapping[str, Any]) -> Iterator[str]:
-    existing = next(path for path in (root, *root.parents) if os.path.exists(path))  # noqa: PTH110
-    if state.get("outage"):
-        yield f"{state['outage']}. {state['waiting']} waiting in memory: mend this before a restart."
-    elif not (existing.is_dir() and os.access(existing, os.W_OK)):
-        yield f"{existing} is not a folder that can be written to. Mend that, or change `vault_root`."
-    if state.get("lost"):
-        yield f"{state['lost']} message(s) could not be recorded. Hermes's errors.log has the first reason."
+        yield from (("Capturing", line) for line in _platforms(current, state))
+    limits = {
+        "the bot's messages": not current.record_outbound,
+        "unauthorised senders": not current.record_unauthorized,
+        f"{len(current.exclude_chats)} excluded chat(s)": current.exclude_chats,
+    }
+    if left_out := [what for what, applies in limits.items() if applies]:
+        yield "Left out", ", ".join(left_out)

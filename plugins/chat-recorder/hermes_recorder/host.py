@@ -9,9 +9,23 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ._shared import backlog
 from ._shared.redact import redact
 from .media.prompts import FAILED
 from .messages import Words, privacy
+
+_BASE, _GATEWAY = "gateway.platforms.base:BasePlatformAdapter", "gateway.run:GatewayRunner"
+PRIVATE_NAMES = {
+    f"{_BASE}._is_sender_authorized": "no file is copied, and Hermes's notices are withheld",
+    f"{_BASE}._enqueue_text_event": "texts sent in quick succession may be recorded as one",
+    f"{_GATEWAY}._transcribe_one_clip": "voice notes are transcribed twice, and later",
+    f"{_GATEWAY}._enrich_inbound_images": "images are described twice, and later",
+    f"{_GATEWAY}._startup_restore_in_progress": "a file sent during a start may be read twice",
+    "plugins.platforms.telegram.adapter:TelegramAdapter._should_process_message": (
+        "the files of unaddressed Telegram messages wait half an hour to be read"
+    ),
+    **backlog.PRIVATE_NAMES,
+}
 
 _PROMPT = (
     "Describe this image in two to four sentences. If it shows any text, then write a line that says only "

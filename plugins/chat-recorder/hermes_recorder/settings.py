@@ -1,17 +1,29 @@
 """The settings, from the original's place in the configuration and from Hermes's."""
 
+import re
 import zoneinfo
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
+from typing import TypeAlias
 
 from . import PLUGIN_ID
 from ._shared import host
-from ._shared.settings import SettingsError, choice, flag, number, setting, settings_in, text, texts
+from ._shared.configuration import SettingsSource
+from ._shared.owners import identities
+from ._shared.settings import SettingsError, choice, flag, number, setting, text, texts
 from .messages import Chat
+from .vault import Vault, names
 
 _ORIGINAL_KEY = f"plugins.{PLUGIN_ID}"
+_IGNORED_BY_THE_ORIGINAL = (
+    "image_describer_model",
+    "whisper_model_size",
+    "openrouter_api_key",
+    "prewarm_whisper",
+    "pending_voice_ttl_seconds",
+)
 _ZONE_ACCEPTS = "a time zone, such as Europe/Berlin or UTC"
 
 
@@ -64,6 +76,7 @@ class Settings:
     name_overrides: Mapping[str, Mapping[str, str]] = setting({}, _overrides)
     capture: str = setting("adapters", choice("adapters", "hooks"))
     max_rewrite_kb: float = setting(1024.0, number(0, 1_000_000))
+    owners: tuple[str, ...] = setting((), identities)
 
     @property
     def root(self) -> Path:
@@ -84,30 +97,57 @@ class Settings:
     def rewrite_limit(self) -> int:
         return int(self.max_rewrite_kb * 2**10)
 
+    def open_vault(self) -> Vault:
+        return Vault(self.root, is_flat=self.bot_type == "1on1", data=host.data_dir(PLUGIN_ID))
+
     def override(self, kind: str, raw_id: str) -> str:
         return self.name_overrides.get(kind, {}).get(_plain_id(raw_id), "")
 
     def records(self, platform: str) -> bool:
         return self.enabled and (not self.platforms or platform in self.platforms)
 
-    def excludes(self, chat: Chat) -> bool:
-        ids = {spelling for raw in (chat.id, chat.parent_id) if raw for spelling in (raw, _plain_id(raw))}
-        names = {name.strip().casefold() for name in (*ids, chat.title, self.override("rooms", chat.id))}
-        for entry in self.exclude_chats:
-            platform, _, name = entry.partition(":")
-            if entry in names or (platform.strip() == chat.platform and name.strip() in names):
-                return True
-        return False
+    def excludes(self, chat: Chat, *folders: str) -> bool:
+        """``folders`` are the names of the chat's folders in the vault."""
+        return any(self.is_named_by(entry, chat, *folders) for entry in self.exclude_chats)
+
+    def is_named_by(self, entry: str, chat: Chat, *folders: str) -> bool:
+        """Whether ``entry`` is a chat's id, title or folder, with or without its platform before it."""
+        ids = {
+            spelling.casefold()
+            for raw in (chat.id, chat.parent_id)
+            if raw
+            for spelling in (raw, _plain_id(raw))
+        }
+        known = (chat.title, names.slug(chat.title), self.override("rooms", chat.id), *folders)
+        titles = {names.loose(title) for title in known if title}
+        entry = entry.strip().casefold()
+        qualified = re.fullmatch(rf"{re.escape(chat.platform)}\s*[:/\\]\s*(.+)", entry)
+        return any(
+            name in ids or names.loose(name) in titles
+            for name in (entry, *(qualified.groups() if qualified else ()))
+        )
+
+
+Source: TypeAlias = SettingsSource[Settings]
+
+
+def new_source() -> Source:
+    return SettingsSource(Settings, PLUGIN_ID, _ORIGINAL_KEY, ignored=_IGNORED_BY_THE_ORIGINAL)
 
 
 def read(config: object, zone_variable: str = "") -> Settings:
     """The settings in a profile's configuration. ``zone_variable`` is the value of ``TRANSCRIPT_TZ``."""
-    settings = settings_in(config, Settings, PLUGIN_ID, _ORIGINAL_KEY)
+    return _in_zone(new_source().parse(config), zone_variable)
+
+
+def load(source: Source | None = None) -> Settings:
+    """The active profile's settings. A ``source`` keeps them parsed, and logs each stray key once."""
+    settings = source.current() if source else new_source().parse(host.config_value())
+    return _in_zone(settings, host.secret("TRANSCRIPT_TZ"))
+
+
+def _in_zone(settings: Settings, zone_variable: str) -> Settings:
     try:
         return replace(settings, timezone=_zone_name(zone_variable)) if zone_variable else settings
     except ValueError:
         raise SettingsError(f"TRANSCRIPT_TZ must be {_ZONE_ACCEPTS}, not {zone_variable!r}.") from None
-
-
-def load() -> Settings:
-    return read(host.config_value(), host.secret("TRANSCRIPT_TZ"))

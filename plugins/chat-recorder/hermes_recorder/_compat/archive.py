@@ -3,7 +3,7 @@ from collections.abc import Callable
 from . import perception
 from .former_media import Media
 from .recording.intake import Intake
-from .recording.intake import Refetch as Refetch
+from .recording.retries import Refetch as Refetch
 from .recording.writer import Writer
 from .settings import Settings
 

@@ -1,13 +1,15 @@
 """One connected platform: listening to it, and asking it things from the recorder's threads."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from datetime import datetime
+from functools import cached_property, partial
 from typing import Any, ClassVar, TypeAlias
 
 from ..messages import Chat, Fetch, Message, real_title
+from ..recording.intake import Intake
 
 Record: TypeAlias = Callable[[Callable[[], Message | None]], object]
 """Takes a way to read a message, and records it. It never raises, and does not wait."""
@@ -24,6 +26,10 @@ class Connection:
 
     is_native: ClassVar[bool] = False
     """Whether ``listen`` hears every message. Hermes's event for a message it has heard is passed over."""
+    has_history: ClassVar[bool] = False
+    """Whether ``history`` works."""
+    has_queue: ClassVar[bool] = False
+    """Whether the platform keeps its messages until they are fetched. With neither, a break is a gap."""
 
     platform: str
     adapter: Any = None
@@ -33,6 +39,31 @@ class Connection:
 
     def listen(self, record: Record) -> Callable[[], None]:
         """Pass ``record`` a way to read each of the platform's own events. Returns the undo."""
+        return lambda: None
+
+    async def history(self, chat_id: str, after_id: str, after: datetime) -> AsyncIterator[Message]:
+        """A chat's messages after that one, oldest first, without the bot's own. Some overlap does no harm.
+
+        ``after_id`` is empty for a chat that has had no message yet. Raise if they cannot all be had.
+        """
+        for message in list[Message]():
+            yield message
+
+    async def chat_ids(self) -> list[str]:
+        """The chats that ``history`` may be asked about, besides those that have had a message."""
+        return []
+
+    def missed(self, chat_id: str = "") -> None:
+        """Say, on the gateway's loop, that messages of one chat or of all may not have been passed on."""
+        for catch_up in self.on_missed:
+            catch_up(chat_id)
+
+    @cached_property
+    def on_missed(self) -> list[Callable[[str], None]]:
+        return []
+
+    def read_queue(self, record: Record, intake: Intake) -> Callable[[], None]:
+        """With ``has_queue``, record each message before the platform may forget it. Returns the undo."""
         return lambda: None
 
     def refine(self, event: Any, messages: list[Message]) -> list[Message]:

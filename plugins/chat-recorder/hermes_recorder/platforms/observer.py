@@ -10,13 +10,14 @@ from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
 from .._shared.adapters import wrap
-from .._shared.failures import never_raises
+from .._shared.failures import describe, never_raises
 from .._shared.host import config_value
 from ..media import prompts
 from ..messages import Message
 from ..recording.intake import Intake
 from . import events
 from .connection import Connection
+from .history import CatchUp
 from .outbound import Outbound, Trigger
 
 _IDS_REMEMBERED = 4096
@@ -32,6 +33,8 @@ class Observer:
         self._undos = f"_chat_recorder_undos_{id(self)}"
         self._seen_events: WeakValueDictionary[int, Any] = WeakValueDictionary()
         self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
+        self._catch_ups: dict[str, Callable[[], None]] = {}
+        """For each platform with a history, how to stop catching up on it."""
         self._guards: dict[str, Callable[..., Any]] = {}
 
     def observe(self, connection: Connection) -> None:
@@ -44,10 +47,14 @@ class Observer:
             _enqueue_text_event=partial(self._around_batching, connection),
             on_processing_start=partial(self._around_turn_start, connection),
             on_processing_complete=partial(self._around_turn_end, connection),
-            disconnect=self._around_disconnect,
+            disconnect=partial(self._around_disconnect, connection),
         )
         self._hold(adapter, undos)
-        undos.append(connection.listen(partial(self._quietly, self._record_native)))
+        record = partial(self._quietly, self._record_native)
+        if connection.has_history:
+            self._catch_ups.pop(connection.platform, lambda: None)()
+            self._catch_ups[connection.platform] = CatchUp(connection, self._intake).listen()
+        undos += [connection.listen(record), connection.read_queue(record, self._intake)]
         gateway = getattr(adapter, "gateway_runner", None)
         if gateway is not None and gateway not in self._observed:
             undos = self._wrap_all(
@@ -61,6 +68,8 @@ class Observer:
     def close(self) -> None:
         for instance in list(self._observed):
             self._release(instance)
+        while self._catch_ups:
+            self._catch_ups.popitem()[1]()
         self._outbound.streams.finish()
 
     def _quietly(self, step: Callable[..., Any], *args: Any) -> Any:
@@ -94,8 +103,11 @@ class Observer:
         self._intake.add(message)
 
     def _record_native(self, read: Callable[[], Message | None]) -> None:
-        if message := read():
-            self._add(message)
+        try:
+            if message := read():
+                self._add(message)
+        except Exception as error:
+            self._intake.lose(describe(error))
 
     def _record_event(self, connection: Connection, event: Any) -> None:
         is_native = connection.is_native and self.has_seen(event, connection)
@@ -147,10 +159,17 @@ class Observer:
             for path in events.read_by_hermes(event):
                 self._intake.media.released(path)
 
-    async def _around_disconnect(self, disconnect: Any, *args: Any, **kwargs: Any) -> Any:
-        # The gateway ends with os._exit, which waits for no thread.
+    async def _around_disconnect(
+        self, connection: Connection, disconnect: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        # The gateway ends with os._exit, which waits for no thread, and gives this only a few seconds.
         await asyncio.to_thread(self._intake.flush, 1)
-        return await disconnect(*args, **kwargs)
+        try:
+            return await disconnect(*args, **kwargs)
+        finally:
+            self._catch_ups.pop(connection.platform, lambda: None)()
+            self._intake.ended(connection.platform)
+            await asyncio.to_thread(self._intake.flush, 1)
 
     async def _around_clip(self, transcribe: Any, path: str, *args: Any, **kwargs: Any) -> Any:
         result = await transcribe(path, *args, **kwargs)

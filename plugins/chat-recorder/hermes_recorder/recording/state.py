@@ -12,6 +12,7 @@ from .writer import Writer
 
 _VERSION = 1
 _FILE = "status.json"
+_STALE = "status.waiting-"
 
 
 class Reporter:
@@ -29,7 +30,16 @@ class Reporter:
             "lost": writer.lost,
         }
         if state != self._published:
-            write_atomically(self._data / _FILE, json.dumps(state).encode())
+            # A full disk takes no new file, but still lets one be renamed.
+            stale = list(self._data.glob(f"{_STALE}*"))
+            try:
+                write_atomically(self._data / _FILE, json.dumps(state).encode())
+            except OSError:
+                self._published = {}
+                next(iter(stale), self._data / _FILE).replace(self._data / f"{_STALE}{writer.waiting}")
+                raise
+            for file in stale:
+                file.unlink()
             self._published = state
 
 
@@ -37,9 +47,15 @@ def live_state(data: Path) -> dict[str, Any] | None:
     import psutil
 
     with suppress(OSError, ValueError, KeyError, TypeError, psutil.Error):
-        state: dict[str, Any] = json.loads((data / _FILE).read_bytes())
+        file = next(data.glob(f"{_STALE}*"), data / _FILE)
+        state: dict[str, Any] = json.loads(file.read_bytes())
+        if file.name != _FILE:
+            state |= {
+                "outage": "The gateway cannot write to its disk",
+                "waiting": file.name.removeprefix(_STALE),
+            }
         process = psutil.Process(state["pid"])
         # A younger process has merely been given the same id.
-        if process.create_time() <= (data / _FILE).stat().st_mtime + 2 and process.status() != "zombie":
+        if process.create_time() <= file.stat().st_mtime + 2 and process.status() != "zombie":
             return state
     return None

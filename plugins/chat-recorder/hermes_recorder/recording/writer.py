@@ -6,17 +6,19 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from .._shared.failures import Outage, describe, never_raises
 from .._shared.host import start_thread
 from .._shared.settings import SettingsError
 
 Job: TypeAlias = Callable[[], object]
+T = TypeVar("T")
 
 MOST_WAITING = 50_000
-_TICK_SECONDS = 1.0
+_TICK_SECONDS, _IDLE_TICK_SECONDS, _IDLE_AFTER_SECONDS = 1.0, 30.0, 600.0
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +41,20 @@ class Writer:
     def submit(self, lane: str, job: Job) -> None:
         self._inbox.put((lane, job))
 
+    def ask(self, question: Callable[[], T]) -> Future[T]:
+        """Run ``question`` once all that was submitted has been tried. No stalled chat holds it up."""
+        answer: Future[T] = Future()
+
+        def run() -> None:
+            if answer.set_running_or_notify_cancel():
+                try:
+                    answer.set_result(question())
+                except Exception as error:
+                    answer.set_exception(error)
+
+        self.submit("", run)
+        return answer
+
     def flush(self, timeout: float) -> bool:
         """Wait until all that was submitted has been tried."""
         done = threading.Event()
@@ -51,12 +67,14 @@ class Writer:
         self._thread.join(timeout)
 
     def _run(self) -> None:
-        is_open, next_tick = True, 0.0
+        is_open, next_tick, worked_at = True, 0.0, time.monotonic()
         while is_open or self._stalled:
             with suppress(queue.Empty):
                 item = self._inbox.get(timeout=max(next_tick - time.monotonic(), 0))
                 if isinstance(item, tuple):
                     self._accept(*item)
+                    worked_at = time.monotonic()
+                    next_tick = min(next_tick, worked_at + _TICK_SECONDS)
                 else:
                     self._catch_up()
                     if item is None:
@@ -65,7 +83,8 @@ class Writer:
                         item.set()
             if time.monotonic() >= next_tick:
                 self._catch_up()
-                next_tick = time.monotonic() + _TICK_SECONDS
+                is_idle = not self._stalled and time.monotonic() - worked_at > _IDLE_AFTER_SECONDS
+                next_tick = time.monotonic() + (_IDLE_TICK_SECONDS if is_idle else _TICK_SECONDS)
 
     def _accept(self, lane: str, job: Job) -> None:
         if lane not in self._stalled:
@@ -74,7 +93,7 @@ class Writer:
         elif self.waiting < MOST_WAITING:
             self._stalled[lane].append(job)
         else:
-            self._lose(f"{MOST_WAITING} are already waiting")
+            self.lose(f"{MOST_WAITING} are already waiting")
 
     def _catch_up(self) -> None:
         for lane, jobs in list(self._stalled.items()):
@@ -93,10 +112,10 @@ class Writer:
             self.outage.began(describe(error))
             return False
         except Exception as error:
-            self._lose(describe(error))
+            self.lose(describe(error))
         return True
 
-    def _lose(self, reason: str) -> None:
+    def lose(self, reason: str) -> None:
         self.lost += 1
         if self.lost == 1:
             logger.error(

@@ -31,6 +31,13 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name.upper()).casefold()
 
 
+def loose(name: str) -> str:
+    """Equal for a title, its folder's name, and the title as typed with other spaces, quotes or dashes."""
+    plain = re.sub(r"['`´‘’ʼʻ′\ufe0f]", "-", name)
+    letters = (character for character in folded(plain.replace("&", "and")) if _kept(character) not in "-")
+    return "".join(letters) or folded(name).strip()
+
+
 def original_slug(title: str) -> str:
     """The folder that the original plugin made for a title."""
     return re.sub(r"[^A-Za-z0-9_]+", "-", title.replace("&", " and ")).strip("-")[:_LONGEST]

@@ -3,17 +3,28 @@
 import os
 import re
 import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 from .._shared.files import private
-from . import continuations, sections
+from ..text import markdown
+from . import continuations, failures, sections
+from .journal import Journal
 from .sections import Outcome, Section
 
 _DAY_NOTES = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].md"
-_MOST_REMEMBERED = 200
-_REMEMBERED_SECONDS = 3600
+_OWN_BLOCK_ID = re.compile(r"(?<![#\"\\])\\?\^([0-9a-f]{12}(?:-[0-9a-f]{6}){1,2})")
+_GONE_SECONDS = 10
+
+
+def folders_in(root: Path) -> list[Path]:
+    """Every folder of a vault that may hold day notes."""
+    return [root, *sorted(path for path in root.glob("*/*/") if not path.parent.name.startswith("."))]
+
+
+def all_in(root: Path) -> Iterator[Path]:
+    return (path for folder in folders_in(root) for path in day_notes(folder))
 
 
 def day_notes(folder: Path) -> list[Path]:
@@ -22,18 +33,23 @@ def day_notes(folder: Path) -> list[Path]:
 
 
 def read(path: Path) -> str:
-    """A note's text, from which ``_bytes`` gives back every byte, valid or not."""
+    """A note's text, from which ``as_bytes`` gives back every byte, valid or not."""
     try:
         return path.read_bytes().decode(errors="surrogateescape")
     except FileNotFoundError:
         return ""
 
 
-def _bytes(text: str) -> bytes:
+def block_ids_in(text: str) -> set[str]:
+    """Those of a note's sections, however a formatter has rearranged them."""
+    return set(_OWN_BLOCK_ID.findall(text))
+
+
+def as_bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _signature(file: Path | int) -> tuple[int, int, int] | None:
+def signature_of(file: Path | int) -> tuple[int, int, int] | None:
     try:
         stat = os.stat(file)  # noqa: PTH116
     except FileNotFoundError:
@@ -44,16 +60,18 @@ def _signature(file: Path | int) -> tuple[int, int, int] | None:
 class Note:
     """Knows what a note holds, and reads it again only after someone else has changed it.
 
-    Hold the vault's lock while calling ``refresh``, ``append`` or ``complete``.
+    Hold the vault's lock while calling ``refresh``, ``append``, ``complete`` or ``revise``.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, journal: Journal | None = None) -> None:
         self.path = path
-        self._written: dict[str, str] = {}
-        self._outcomes: dict[str, Outcome] = {}
-        self._written_at = 0.0
-        self._undone_save = 0
+        self._journal = journal or Journal()
+        self._is_watched = False
         self._is_synced = True
+        self._raced = ""
+        """A section that was appended just after an editor had saved."""
+        self._undone_save = 0
+        self._gone_since: float | None = None
         self._seen: tuple[int, int, int] | None = None
         self._index("")
 
@@ -68,44 +86,64 @@ class Note:
     @property
     def needs_watching(self) -> bool:
         """Whether an editor may have saved over what was written lately."""
-        return bool(self._written) and _signature(self.path) != self._seen
+        return self._is_watched and (self._seen is None or signature_of(self.path) != self._seen)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the file is there, and no recorder has written in it."""
+        return self._seen is not None and not (self.address or self._versions or self.originals)
 
     def block_ids(self, key: str) -> list[str]:
         """Those of a message and of its changes, in order."""
         return [key + version for version in self._versions.get(key, "").split()]
 
+    def watch(self) -> None:
+        self._is_watched = True
+
     def refresh(self) -> None:
-        signature = _signature(self.path)
+        signature = signature_of(self.path)
         if signature != self._seen:
             text = read(self.path)
             self._index(text)
             self._seen = signature
-            if signature is None:
-                self._forget(*self._written)
-            elif text:
-                try:
+            try:
+                if text:
                     self._undo_stale_save(text)
-                except OSError:
-                    self._seen = None
-                    raise
+            except OSError:
+                self._seen = None
+                raise
+        if signature is not None:
+            self._gone_since = None
+        elif self._gone_since is None:  # An editor may have renamed it, and be about to write it anew.
+            self._gone_since = time.monotonic()
+        elif self._is_watched and time.monotonic() - self._gone_since > _GONE_SECONDS:
+            self._journal.clear()
+            self._is_watched = False
 
     def append(self, section: str, frontmatter: str = "") -> None:
-        self._append(section, frontmatter)
+        is_as_expected = self._append(section, frontmatter)
         for parsed in sections.parse(section):
-            self._written[parsed.block_id] = section
-        if len(self._written) > _MOST_REMEMBERED:
-            self._forget(next(iter(self._written)))
-        self._written_at = time.monotonic()
+            self._journal.add(parsed.block_id, parsed.text)
+            self._raced = "" if is_as_expected else parsed.block_id
+        self._is_watched = True
 
     def complete(self, block_id: str, outcome: Outcome) -> None:
         """Fill in a pending section, by replacing the note in one step, or append its continuation."""
         self.refresh()
         if first := self._awaiting.get(continuations.block_id_after(block_id)):
             self.append(continuations.render(first, outcome))
-            return
-        self._replace_pending(block_id, outcome)
-        if block_id in self._written:
-            self._outcomes[block_id] = outcome
+        elif block_id in self._pending:
+            self._fill(block_id, outcome)
+            self._journal.add_outcome(block_id, outcome)
+        else:  # It may be a second try.
+            for each in (continuations.block_id_after(block_id), block_id):
+                self.revise(each, lambda text: _repaired(text, outcome))
+
+    def revise(self, block_id: str, change: Callable[[str], str]) -> None:
+        """Change the text of one section, by replacing the note in one step."""
+        self.refresh()
+        if (revised := self._replace(block_id, change)) and block_id in self._journal.read():
+            self._journal.add(block_id, revised)
 
     def settle(self) -> None:
         """Put appended sections beyond the reach of a power cut. One sync serves a whole burst."""
@@ -113,8 +151,6 @@ class Note:
             with suppress(FileNotFoundError), self.path.open("r+b") as file:
                 os.fsync(file.fileno())
             self._is_synced = True
-        if time.monotonic() - self._written_at > _REMEMBERED_SECONDS:
-            self._forget(*self._written)
 
     def _index(self, text: str) -> None:
         self.address = sections.address_in_frontmatter(text)
@@ -127,8 +163,7 @@ class Note:
         self._add_to_index(text)
         # A kill or an editor may have left the last line, or a code block, open.
         self._mend = "\n" if text and not text.endswith("\n") else ""
-        if len(re.findall(r"^```[^`\n]*$", text, re.MULTILINE)) % 2:
-            self._mend += "```\n"
+        self._mend += markdown.left_open(text)
         if text and not text.endswith(("\n---\n", "\n---\r\n")):
             self._mend += "\n"
 
@@ -145,9 +180,10 @@ class Note:
                 elif continuations.has_link(section):
                     self._awaiting[continuations.block_id_after(section.block_id)] = section
 
-    def _append(self, text: str, frontmatter: str = "") -> None:
+    def _append(self, text: str, frontmatter: str = "") -> bool:
+        """Returns whether the note was as it had last been read."""
         start = frontmatter if self.is_empty else self._mend
-        content = _bytes(start + text)
+        content = as_bytes(start + text)
         with open(self.path, "ab", buffering=0, opener=private) as file:
             size = os.fstat(file.fileno()).st_size
             try:
@@ -157,7 +193,7 @@ class Note:
             except OSError:
                 file.truncate(size)
                 raise
-            signature = _signature(file.fileno())
+            signature = signature_of(file.fileno())
         if self.is_empty:
             self.address = sections.address_in_frontmatter(start)
         expected = self.size + len(content)
@@ -165,49 +201,69 @@ class Note:
         self._seen = signature if signature and signature[1] == expected else (0, expected, 0)
         self._mend, self._is_synced = "", False
         self._add_to_index(text)
+        return self._seen == signature
 
-    def _replace_pending(self, block_id: str, outcome: Outcome) -> None:
+    def _fill(self, block_id: str, outcome: Outcome) -> None:
+        self._replace(block_id, outcome.applied_to)
+        self._pending.discard(block_id)
+
+    def _replace(self, block_id: str, change: Callable[[str], str]) -> str:
+        """Returns the section's new text, or nothing if it is not there or stays as it is."""
         draft = self.path.with_name(f".{self.path.name}.new")
-        while block_id in self._pending:
-            before, text = _signature(self.path), read(self.path)
+        while True:
+            before, text = signature_of(self.path), read(self.path)
             anchor = text.rfind("<!-- event:", 0, max(text.find(f" ^{block_id}"), 0))
             section = next(sections.parse(text[anchor:]), None)
             if section is None or section.block_id != block_id:
-                break
-            completed = outcome.applied_to(section.text)
+                return ""
+            if (completed := change(section.text)) == section.text:
+                return ""
             try:
                 with open(draft, "wb", opener=private) as file:
-                    file.write(_bytes(text[:anchor] + completed + text[anchor + len(section.text) :]))
+                    file.write(as_bytes(text[:anchor] + completed + text[anchor + len(section.text) :]))
                     file.flush()
                     os.fsync(file.fileno())
-                    after = _signature(file.fileno())
-                if _signature(self.path) == before:  # Otherwise an editor has saved meanwhile.
+                    after = signature_of(file.fileno())
+                if signature_of(self.path) == before:  # Otherwise an editor has saved meanwhile.
                     draft.replace(self.path)
                     if before == self._seen:
                         self._seen = after
-                    break
+                    return completed
             finally:
                 draft.unlink(missing_ok=True)
-        self._pending.discard(block_id)
 
     def _undo_stale_save(self, text: str) -> None:
         """Put back the newest sections if an editor has saved a copy from before them.
 
-        A gap among older sections is a deletion, and so is the same save a second time.
+        A hole among older sections is a deletion. So is one below the line that marks what was put back.
         """
+        if not (kept := self._journal.read()):
+            return
+        held, lost = block_ids_in(text), list[str]()
+        for block_id in reversed(kept):
+            if block_id in held and block_id == self._raced:
+                continue
+            if block_id in held or _put_back(block_id) in text:
+                break
+            lost.insert(0, block_id)
+        save = hash((*lost, *text.split()))
+        # A journal in memory is a program's. Its second, equal save is meant.
+        if lost and (self._journal.path or save != self._undone_save):
+            self._append("".join([_put_back(lost[-1]), "\n", *(kept[block_id].text for block_id in lost)]))
+            held, self._undone_save = held.union(lost), save
+        self._raced = ""
+        if deleted := kept.keys() - held:
+            self._journal.drop(deleted)
+        for block_id in self._pending & kept.keys():
+            if outcome := kept[block_id].outcome:
+                self._fill(block_id, outcome)
 
-        def is_missing(block_id: str) -> bool:
-            return block_id not in self.block_ids(block_id.partition("-")[0])
 
-        newest = list(takewhile(is_missing, reversed(self._written)))
-        if newest and (save := hash("".join(text.split()))) != self._undone_save:
-            self._append("".join(self._written[block_id] for block_id in reversed(newest)))
-            self._undone_save = save
-        self._forget(*filter(is_missing, self._written))
-        for block_id in self._pending & self._outcomes.keys():
-            self._replace_pending(block_id, self._outcomes[block_id])
+def _repaired(section: str, outcome: Outcome) -> str:
+    is_failed = failures.has_failed(next(sections.parse(section)))
+    return outcome.applied_to(failures.reopened(section)) if is_failed else section
 
-    def _forget(self, *block_ids: str) -> None:
-        for block_id in block_ids:
-            del self._written[block_id]
-            self._outcomes.pop(block_id, None)
+
+def _put_back(block_id: str) -> str:
+    mark = sections.digest(block_id, length=6)
+    return f"<!-- Put back after an editor saved over it. To delete what follows, keep this line. {mark} -->"

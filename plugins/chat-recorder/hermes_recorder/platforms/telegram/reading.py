@@ -3,7 +3,6 @@
 import mimetypes
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from ...messages import LONGEST_TURN, Attachment, Kind, Message, kind_of, privacy
@@ -12,8 +11,6 @@ from . import contents
 if TYPE_CHECKING:
     from . import TelegramConnection
 
-_SHORTEST_SPLIT_PART = 2000
-_SPLIT_GAP = timedelta(seconds=10)
 # An animation is a document too, so the order matters.
 _FILES: tuple[tuple[str, Kind, str], ...] = (
     ("photo", "image", "photo.jpg"),
@@ -30,7 +27,6 @@ _FILES: tuple[tuple[str, Kind, str], ...] = (
 class Reader:
     def __init__(self, connection: "TelegramConnection") -> None:
         self._connection = connection
-        self._unfinished_letters: dict[tuple[str, str], Message] = {}
         self._topics: dict[tuple[int, int], str] = {}
 
     def message_in(self, update: Any) -> Message | None:
@@ -74,8 +70,7 @@ class Reader:
         )
         if replied or raw.external_reply:
             message = self._as_reply(message, raw, replied)
-        is_private = self._continues_letter(message) or self._is_from_bot(raw.forward_origin)
-        return privacy.withheld(message) if is_private else message
+        return privacy.withheld(message) if self._is_from_bot(raw.forward_origin) else message
 
     def _is_from_bot(self, origin: Any) -> bool:
         """What the bot said is in the vault already, unless it was confidential."""
@@ -107,17 +102,6 @@ class Reader:
         elif created := getattr(raw.reply_to_message, "forum_topic_created", None):
             self._topics.setdefault(topic, created.name)
         return self._topics.get(topic, "")
-
-    def _continues_letter(self, message: Message) -> bool:
-        """Telegram splits a long command, and only the first part shows that its words are private."""
-        writer = message.chat.id, message.sender_id
-        earlier = self._unfinished_letters.pop(writer, None)
-        continues = earlier is not None and message.time - earlier.time <= _SPLIT_GAP
-        if len(message.text) >= _SHORTEST_SPLIT_PART and (
-            continues or privacy.holds_private_words(message.text)
-        ):
-            self._unfinished_letters[writer] = privacy.withheld(message)
-        return continues
 
     def _file_of(self, raw: Any) -> tuple[Kind, Attachment | None]:
         for attribute, kind, usual_name in _FILES:
