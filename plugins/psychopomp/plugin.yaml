@@ -12,6 +12,10 @@ python_runtime: external
 provides_hooks:
   - pre_llm_call
   - pre_gateway_dispatch
+  - pre_tool_call
+  - transform_llm_output
+provides_middleware:
+  - tool_request
 provides_tools:
   - psychopomp_draft_page
   - psychopomp_write_page
@@ -30,7 +34,7 @@ config_schema:
   grace_hours:
     type: int
     default: 0
-    description: Hours between a witness's confirmation and the passage, in which you can still stop it.
+    description: Hours between a witness's confirmation and the passage, in which you or a witness can still stop it. A day is recommended.
   weekly_page:
     type: bool
     default: true
@@ -38,4 +42,4 @@ config_schema:
   owners:
     type: list
     default: []
-    description: Your chat accounts, as platform:user-id. Empty means the only person Hermes admits when you first enrol.
+    description: Your chat accounts, as platform:user-id. Empty means plugins.owners, or else the only person Hermes admits when you first enrol.

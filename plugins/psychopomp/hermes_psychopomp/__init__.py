@@ -18,12 +18,14 @@ def register(ctx: PluginContext) -> None:
     from . import cli, hooks
     from ._shared.adapters import on_every_adapter
     from ._shared.failures import never_raises
+    from ._shared.guard import FileGuard
     from .owner.schemas import TOOLS
     from .platforms import Platforms
 
     platforms = Platforms()
     ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
     ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
+    FileGuard(PLUGIN_ID, _owners).register(ctx)
     ctx.register_command(
         PLUGIN_ID,
         platforms.chat_command,
@@ -40,6 +42,12 @@ def register(ctx: PluginContext) -> None:
     )
     on_every_adapter(ctx, platforms.attach)
     ctx.on_unload(platforms.close)
+
+
+def _owners() -> tuple[str, ...]:
+    from .host import owner_identities
+
+    return owner_identities()
 
 
 def _call_tool(name: str, arguments: dict[str, Any], **_: Any) -> str:

@@ -2,16 +2,22 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .commands import Request
 
 _VERBS_OF_FLAGS = {
     **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback"), ("seal",)),
     **dict.fromkeys(("shares", "needed", "new-cards"), ("kit",)),
+    "json": ("doctor",),
     "file": ("seal", "attach"),
 }
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", help="a verb and what it needs; `help` lists the verbs")
+    parser.add_argument("--json", action="store_true", help="for `doctor`: print the checks as JSON")
     letter = parser.add_argument_group("seal")
     letter.add_argument("--to", metavar="NAME", help="whom the letter is for")
     letter.add_argument("--channel", default="", help="platform:chat-id, or the name of a witness")
@@ -29,6 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     kit.add_argument("--new-cards", action="store_true", help="replace the cards that you have handed out")
 
 
+def _doctor(request: "Request", *, as_json: bool) -> int:
+    """It runs without readable settings or data, since those are what it checks."""
+    from ._shared.checks import print_report
+    from .commands import owner_service
+    from .doctor import diagnose
+
+    if request.caller.origin != "local":
+        owner_service(request)
+    return print_report(diagnose(), as_json)
+
+
 def shell_command(args: Namespace) -> int:
     from ._shared.caller import current_caller
     from .book import shell as book
@@ -44,13 +61,15 @@ def shell_command(args: Namespace) -> int:
                 raise Refusal(f"--{flag} belongs to `{'` and `'.join(verbs)}`.")
         if run := (book.VERBS | letters.VERBS).get(verb):
             print(run(owner_service(request), rest, args))
+        elif verb == "doctor" and not rest:
+            return _doctor(request, as_json=getattr(args, "json", False))
         elif verb == "help":
             differences = "In a shell, the verbs follow `hermes psychopomp`, and these differ:"
             print(HELP, "", differences, book.HELP, letters.HELP, sep="\n")
         else:
             reply = answer(" ".join(args.words), request)
             text = reply.whole.replace("Send: /psychopomp confirm", "Run: hermes psychopomp confirm")
-            print(text, file=sys.stderr if reply.is_refusal and verb != "doctor" else sys.stdout)
+            print(text, file=sys.stderr if reply.is_refusal else sys.stdout)
             return int(reply.is_refusal)
     except (Refusal, OSError) as error:
         print(error, file=sys.stderr)

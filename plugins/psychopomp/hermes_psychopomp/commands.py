@@ -1,6 +1,7 @@
 """The /psychopomp command, whose verbs the shell shares."""
 
 from . import doctor, host
+from ._shared import checks
 from .book import verbs as book
 from .letters import verbs as letters
 from .owner import verbs as watch
@@ -42,9 +43,9 @@ def answer(words: str, request: Request) -> Reply:
     return Reply(reply) if isinstance(reply, str) else reply
 
 
-def _doctor(service: Service, _: str) -> Reply:
-    text, is_well = doctor.examine(service)
-    return Reply(text, is_refusal=not is_well)
+def _doctor(*_: object) -> Reply:
+    found = doctor.diagnose()
+    return Reply(checks.as_text(found), is_refusal=not checks.is_healthy(found))
 
 
 _VERBS: dict[str, Verb] = {

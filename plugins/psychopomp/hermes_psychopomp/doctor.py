@@ -1,45 +1,107 @@
-"""What would keep the watch from doing its work, and what to do about it."""
+"""`hermes psychopomp doctor`: what would keep the watch from doing its work, and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from . import PLUGIN_ID
+from ._shared import checks
+from ._shared.checks import Check, failed, note, passed
+from ._shared.doctor import check_exposure, check_folder, check_host, check_owner, check_settings
+from ._shared.host import data_dir
+from .host import PRIVATE_NAMES, active_service
 from .owner.actions import admission_notes
+from .owner.refusal import Refusal
+from .owner.roster import Roster, known_people
 from .owner.service import Service
-from .storage.profile import KEEPER_LOCK
-from .watch import people
+from .owner.status import Status
+from .settings import new_source
+from .storage.store import Store
+from .watch import wording
 from .watch.machine import Watch
 from .watch.state import DAY, platform_of
 
 
+def diagnose() -> list[Check]:
+    """Every check, for the active profile. It still runs when a setting or the database cannot be read."""
+    source = new_source()
+    return checks.examine(
+        {
+            "Settings": lambda: check_settings(source),
+            "Owner": lambda: _check_owner(source.current().owners, source.where),
+            "Hermes": lambda: check_host(PRIVATE_NAMES),
+            "Folder": lambda: check_folder(data_dir(PLUGIN_ID), "Folder"),
+            "Watch": lambda: _check_watch(lambda: active_service("the doctor")),
+        }
+    )
+
+
 def examine(service: Service) -> tuple[str, bool]:
-    """The report, and whether it found nothing to mend."""
-    status, has_gateway = service.status(), service.profile.is_held(KEEPER_LOCK)
-    with service.profile.reading() as (watch, _):
-        faults = [*status.warnings, *people.missing(watch)]
-        if not has_gateway and watch.state.phase == "resting":
-            faults.append("No gateway is running, and only a gateway can keep watch: `hermes gateway start`.")
-        advice = list(_advice(watch, has_gateway))
-    verdict = [] if faults else ["✓ The data is sound, every letter has its key, and messages get through."]
-    lines = [status.watch.sentence, *verdict, *(f"✗ {f}" for f in faults), *(f"• {a}" for a in advice)]
-    return "\n".join(lines), not faults
+    """The report on the watch alone, and whether it found nothing to mend."""
+    found = list(_check_watch(lambda: service))
+    return checks.as_text(found), checks.is_healthy(found)
 
 
-def _advice(watch: Watch, has_gateway: bool) -> Iterator[str]:
+def _check_owner(named: tuple[str, ...], where: str) -> Iterator[Check]:
+    try:
+        enrolled = sorted(Roster.of(known_people(Store(data_dir(PLUGIN_ID))), ()).owners)
+    except Refusal:
+        enrolled = []
+    if enrolled:
+        yield passed("Owner", f"{', '.join(enrolled)} (enrolled with /psychopomp here).")
+    if named or not enrolled:
+        yield from check_owner(named, where)
+    yield from check_exposure((*named, *enrolled), where)
+
+
+def _check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
+    try:
+        status = (service := open_service()).status()
+        with service.profile.reading() as (watch, _):
+            advice = list(_advice(watch, status))
+    except Refusal as refusal:
+        yield failed("Watch", str(refusal), "")
+        return
+    yield passed("Data", "Every record of the database can be read.")
+    yield {"paused": failed, "watching": _passed}.get(status.watch.mood, note)(
+        "Watch", status.watch.sentence, ""
+    )
+    yield from (failed("Watch", fault, "") for fault in dict.fromkeys([*status.warnings, *status.obstacles]))
+    for chat in status.chats:
+        yield _reach(chat.address, chat.sentence, chat.test, chat.proved, chat.is_failing)
+    for w in status.witnesses:
+        yield _reach(w.name, w.sentence, w.test, w.state == "ready", w.is_failing)
+    if kit := status.kit:
+        is_current = kit.exists and not kit.is_stale
+        yield (
+            passed("Kit", kit.sentence) if is_current else note("Kit", kit.sentence, f"Run `{kit.command}`.")
+        )
+    yield from (note("Advice", sentence) for sentence in advice)
+
+
+def _passed(name: str, detail: str, _: str) -> Check:
+    return passed(name, detail)
+
+
+def _reach(name: str, sentence: str, test: str, is_proved: bool, is_failing: bool) -> Check:
+    detail = f"{sentence} {test}".strip()
+    if is_failing:
+        return failed(name, detail, "Unblock the bot or connect the platform, and then send a test.")
+    return passed(name, detail) if is_proved else note(name, detail)
+
+
+def _advice(watch: Watch, status: Status) -> Iterator[str]:
     import psutil
 
     if getattr(psutil, "sensors_battery", lambda: None)():
         yield "This looks like a laptop. While it sleeps no watch is kept, so use a machine that stays on."
+    if not watch.grace_hours:
+        yield wording.about_grace(0)
     if not watch.witnesses or len(watch.witnesses) < len(watch.state.witnesses):
         yield from admission_notes(watch)
     if len(watch.witnesses) == 1:
         yield f"Everything rests on {watch.witnesses[0].name}. A second witness would be a safeguard."
     for witness in watch.witnesses:
-        if witness.chat and watch.now - witness.chat.heard_at > 365 * DAY:
+        if witness.chat and witness.chat.heard_at and watch.now - witness.chat.heard_at > 365 * DAY:
             yield f"{witness.name}'s chat has not been tried within a year. Send /psychopomp test witnesses"
-    addresses = [
-        *(("your chat", chat.address) for chat in watch.state.chats),
-        *((f"{w.name}'s chat", w.chat.address) for w in watch.witnesses if w.chat),
-        *((f"the letter to {e.to}", e.address) for e in watch.waiting if e.address),
-    ]
-    for what, address in addresses if has_gateway else ():
-        if platform_of(address) not in watch.state.connected:
-            yield f"{platform_of(address)} is not connected, and {what} depends on it."
+    for envelope in watch.waiting if status.has_gateway else ():
+        if envelope.address and (platform := platform_of(envelope.address)) not in watch.state.connected:
+            yield f"{platform.title()} is not connected, and the letter to {envelope.to} depends on it."

@@ -3,15 +3,28 @@
 import logging
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from . import PLUGIN_ID
-from ._shared.caller import Caller, current_caller
+from ._shared.caller import Caller, current_caller, is_unattended
 from ._shared.confidential import conceal
 from ._shared.host import data_dir, is_isolated
+from ._shared.settings import SettingsError
+from .settings import new_source
 from .storage import signs
 
-_SURFACES = {"cli": "the terminal", "tui": "the terminal", "desktop": "Desktop", "acp": "an editor"}
+if TYPE_CHECKING:
+    from .storage.profile import Profile
+
+_SURFACES = {
+    "cli": "the terminal",
+    "tui": "the terminal",
+    "desktop": "Desktop",
+    "gui": "Desktop",
+    "local": "the terminal",
+    "acp": "an editor",
+}
 _SECONDS_BETWEEN_LOOKS = 3600
 _OFFERS = {"week": "this week's page", "year": "their year in review"}
 
@@ -25,7 +38,7 @@ def mask_codes(event: Any, **_: Any) -> dict[str, str] | None:
 class Turns:
     def __init__(self) -> None:
         self._next_look: dict[str, float] = {}
-        self._has_warned = False
+        self._has_warned, self._settings = False, new_source()
 
     def before(
         self,
@@ -50,16 +63,16 @@ class Turns:
             return None
         self._next_look = {who: until for who, until in self._next_look.items() if until > now}
         self._next_look[caller.identity] = now + _SECONDS_BETWEEN_LOOKS
+        with suppress(SettingsError):
+            self._settings.current()  # It names stray keys in the log, once.
         context = _look(caller)
         return {"context": context} if context else None
 
 
 def _is_automatic(message: object, history: Sequence[Mapping[str, Any]]) -> bool:
     """Hermes opens every turn that it starts itself with a bracket: loops, heartbeats, goals, results."""
-    from .host import session_value
-
     return bool(
-        session_value("HERMES_SINGLE_QUERY_SESSION")
+        is_unattended()
         or (isinstance(message, str) and message.lstrip().startswith("["))
         or (history and history[-1].get("display_kind"))
     )
@@ -73,13 +86,15 @@ def _look(caller: Caller) -> str | None:
 
     try:
         profile = HermesProfile.active()
+        if caller.origin == "chat" and (briefing := _briefing(profile, caller)):
+            return briefing
         require_owner(profile, caller)
         with profile.writing() as (watch, records):
             if fault := profile.keys.fault(watch.waiting):
                 return _warning(fault)
-            if not profile.settings.weekly_page or not book.has_passed(
-                DAY, watch.state.offered_at, watch.now
-            ):
+            if not (profile.settings.weekly_page and watch.is_at_ease):
+                return None
+            if not book.has_passed(DAY, watch.state.offered_at, watch.now):
                 return None
             if not (kind := book.due(records.written(), watch.now)):
                 return None
@@ -90,6 +105,21 @@ def _look(caller: Caller) -> str | None:
         "[From the psychopomp plugin] A page of this person's Book is due. First help with what they asked. "
         f"Then, if the moment suits, offer in one warm sentence to look back together and write "
         f"{_OFFERS[kind]}. If they say yes, read the skill psychopomp:weekly-page. If not, let it go."
+    )
+
+
+def _briefing(profile: "Profile", caller: Caller) -> str | None:
+    """A witness whom Hermes admits also talks to the model, which must promise them nothing."""
+    from .owner.roster import known_people
+    from .watch.people import witness_of
+
+    if not witness_of(known_people(profile.store), caller):
+        return None
+    return (
+        "[From the psychopomp plugin] This person is a witness for this Hermes's owner. Mention that only if "
+        "they bring it up, or say that something has happened to the owner. Then be gentle, and say that you "
+        "can neither send nor stop anything: after weeks of silence a separate message brings them a code, "
+        "and only the exact replies that it offers count."
     )
 
 

@@ -1,24 +1,60 @@
 """What the plugin asks of Hermes, apart from its live adapters."""
 
 import os
+from dataclasses import replace
 from typing import Self
 
 from . import PLUGIN_ID
-from ._shared import host, owners
+from ._shared import backlog, host, owners
 from ._shared.caller import Caller
-from ._shared.settings import SettingsError, load_settings, settings_key
+from ._shared.settings import SettingsError, settings_key
 from .owner.refusal import Refusal
 from .owner.roster import Roster, known_people
 from .owner.service import Service
-from .settings import Settings
+from .settings import new_source
 from .storage.profile import Profile
+
+_ADAPTER = "gateway.platforms.base:BasePlatformAdapter"
+_TELEGRAM = "plugins.platforms.telegram.adapter:TelegramAdapter"
+_DISCORD = "plugins.platforms.discord.adapter:DiscordAdapter"
+_EMAIL = "plugins.platforms.email.adapter:EmailAdapter"
+_MATTERMOST = "plugins.platforms.mattermost.adapter:MattermostAdapter"
+_NO_COMMANDS = "commands in a chat are refused"
+_NO_APPROVAL = "the model can neither add a page nor seal a letter"
+_NO_BACKLOG = "what arrived while the gateway was down is not heard on"
+_ONLY_ADDRESSED = "only messages to Hermes are signs of life on"
+PRIVATE_NAMES = {
+    f"{_ADAPTER}._is_sender_authorized": _NO_COMMANDS,
+    f"{_ADAPTER}._event_session_key": _NO_COMMANDS,
+    f"{_ADAPTER}._active_sessions": _NO_COMMANDS,
+    f"{_ADAPTER}._send_media_fallback_notice": "a failed upload may be taken for a delivered one",
+    f"{_TELEGRAM}._cache_replied_media": "a reply to the Book may show it to the model",
+    f"{_DISCORD}._run_simple_slash": "Hermes may log the words of a slash command on Discord",
+    f"{_DISCORD}._build_slash_event": "a slash command on Discord loses its words, and is refused",
+    f"{_EMAIL}._smtp_send": "a letter by email arrives in several mails, as a reply",
+    f"{_EMAIL}._address": "a letter by email arrives in several mails, as a reply",
+    f"{_EMAIL}._sender_accepted": "a witness on email must be on Hermes's allow-list",
+    f"{_EMAIL}._dispatch_message": "a witness on email must be on Hermes's allow-list",
+    f"{_EMAIL}._inbox": f"{_NO_BACKLOG} email",
+    f"{_EMAIL}._seen_uids": f"{_NO_BACKLOG} email",
+    f"{_EMAIL}._parse_fetched_message": f"{_NO_BACKLOG} email",
+    "gateway.platforms.signal:SignalAdapter._handle_envelope": f"{_ONLY_ADDRESSED} Signal",
+    f"{_MATTERMOST}._handle_ws_event": f"{_ONLY_ADDRESSED} Mattermost",
+    f"{_MATTERMOST}._api_get": f"{_NO_BACKLOG} Mattermost",
+    "plugins.platforms.whatsapp.adapter:WhatsAppAdapter._build_message_event": f"{_ONLY_ADDRESSED} WhatsApp",
+    "tools.approval_context:_is_single_query_approval_context": _NO_APPROVAL,
+    "tools.approval_context:_is_gateway_approval_context": _NO_APPROVAL,
+    "tools.terminal_tool:_get_approval_callback": _NO_APPROVAL,
+    **backlog.PRIVATE_NAMES,
+}
 
 
 class HermesProfile(Profile):
     @classmethod
     def active(cls) -> Self:
         try:
-            settings = load_settings(Settings, PLUGIN_ID)
+            own = new_source().parse(host.config_value())
+            settings = replace(own, owners=tuple(owners.named_owners(own.owners)))
         except SettingsError as error:
             raise Refusal(f"{error} The watch is paused until that is mended.") from None
         is_isolated = host.is_isolated() or str(host.config_value("plugins", "isolation")).lower() == "host"
@@ -30,9 +66,8 @@ class HermesProfile(Profile):
         started = (read_runtime_status() or {}).get("platforms") or ()
         configured = host.config_value("platforms") or ()
         enabled = [name for name in configured if host.config_value("platforms", name, "enabled")]
-        return frozenset(
-            name for name in (*started, *enabled) if ":" not in name
-        )  # That is another profile's.
+        # A name with a colon is another profile's.
+        return frozenset(name for name in (*started, *enabled) if ":" not in name)
 
 
 def active_service(source: str) -> Service:
@@ -50,6 +85,12 @@ def require_owner(profile: Profile, caller: Caller) -> None:
         named = tuple(roster.owners)
     if reason := owners.refusal(caller, named, settings_key(PLUGIN_ID)):
         raise Refusal(reason)
+
+
+def owner_identities() -> tuple[str, ...]:
+    """For the file guard. With nobody named or enrolled, the only person whom Hermes admits is the owner."""
+    profile = HermesProfile.active()
+    return tuple(Roster.of(known_people(profile.store), profile.settings.owners).owners)
 
 
 def session_value(name: str) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from . import PLUGIN_ID
+from ._shared.configuration import SettingsSource
 from ._shared.owners import identities
 from ._shared.settings import flag, setting, text, whole_number
 
@@ -13,3 +15,7 @@ class Settings:
     grace_hours: int = setting(0, whole_number(0, 720))
     weekly_page: bool = setting(True, flag)
     owners: tuple[str, ...] = setting((), identities)
+
+
+def new_source() -> SettingsSource[Settings]:
+    return SettingsSource(Settings, PLUGIN_ID)

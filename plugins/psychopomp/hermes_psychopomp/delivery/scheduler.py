@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from .._shared.failures import Outage, describe, never_raises
@@ -12,19 +13,24 @@ from .._shared.files import locked
 from ..book import pages as book
 from ..owner.refusal import Refusal
 from ..owner.roster import Roster, known_people
-from ..storage import signs
+from ..storage import pulse, signs
 from ..storage.profile import KEEPER_LOCK, Profile
 from ..storage.store import Records, Store
 from ..watch import outbox, wording
-from ..watch.machine import UNREACHABLE, Watch
+from ..watch.machine import PASSED, UNREACHABLE, Watch
 from ..watch.state import DAY, platform_of
 from . import sender
+from .contents import unpack
 from .sender import SendFailed, Transport
 
 TICK = 30
 LONGEST_LAP = 300
 """A longer gap between two ticks means that the machine slept, and counts for nothing."""
-_POLL = 0.5
+_POLL = 1.0
+"""Another process tells this one of a change only by making it."""
+
+_LONGEST_BACKLOG = 90
+_MOST_UNHEARD = 100
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +50,8 @@ class Scheduler:
         self._checked: float | None = None
         self._unwritten_sign = ""
         self._unwritten_outcome: Callable[[Watch], None] | None = None
+        self._unheard: list[Callable[[Watch], object]] = []
+        self._backlogs: dict[str, float] = {}
         self._outage = Outage(logger, "The psychopomp watch")
         self._trouble_began = 0.0
         self._alarms: dict[str, float] = {}
@@ -55,6 +63,20 @@ class Scheduler:
             signs.leave(self._folder, source)
         except OSError:
             self._unwritten_sign = source
+
+    def hear_later(self, message: Callable[[Watch], object]) -> None:
+        """A witness's word that the disk refused. Nothing moves until it has been taken in."""
+        if len(self._unheard) < _MOST_UNHEARD:
+            self._unheard.append(message)
+
+    def await_backlog(self, platform: str) -> Callable[[], object]:
+        """Do nothing until what is returned has been called: the owner may have written meanwhile."""
+        self._backlogs[platform] = self._stopwatch() + _LONGEST_BACKLOG
+        return partial(self._backlogs.pop, platform, None)
+
+    @property
+    def _is_catching_up(self) -> bool:
+        return any(self._stopwatch() < until for until in list(self._backlogs.values()))
 
     def load_roster(self) -> Roster:
         named: tuple[str, ...] = ()
@@ -77,6 +99,7 @@ class Scheduler:
                     with suppress(OSError):
                         shift.enter_context(locked(self._folder / KEEPER_LOCK, timeout=0))
                         is_on_duty, self._lap_began = True, self._stopwatch()
+                        pulse.beat(self._folder)
                 if (situation := (is_on_duty, self._situation())) != seen:
                     seen = situation
                     refresh_roster()
@@ -86,10 +109,12 @@ class Scheduler:
 
     def _situation(self) -> object:
         stamps = []
-        for path in (Store(self._folder).path, self._folder / signs.FILE):
+        # While all is calm, a sign of life can wait for the tick, and an ordinary turn costs no write.
+        sign = [] if self.roster and self.roster.is_calm else [self._folder / signs.FILE]
+        for path in (Store(self._folder).path, *sign):
             with suppress(OSError):
                 stamps.append(path.stat().st_mtime_ns)
-        return stamps, self._transport.connected(), self._stopwatch() // TICK
+        return stamps, self._transport.connected(), self._is_catching_up, self._stopwatch() // TICK
 
     def step(self) -> None:
         try:
@@ -99,12 +124,14 @@ class Scheduler:
                 self._settle(profile)
                 with self._turn(profile) as (watch, records):
                     _remind(profile, watch, records)
-                while not self._stopping.is_set() and self._send_next(profile):
-                    pass
+                while not (self._stopping.is_set() or self._is_catching_up) and self._send_next(profile):
+                    pulse.beat(self._folder)
         except Exception as error:
             self._lap_began = self._stopwatch()
-            self._raise_alarm(str(error) if isinstance(error, Refusal) else describe(error))
+            pulse.beat(self._folder, reason := str(error) if isinstance(error, Refusal) else describe(error))
+            self._raise_alarm(reason)
         else:
+            pulse.beat(self._folder)
             self._outage.ended()
 
     def _check(self, profile: Profile) -> None:
@@ -120,6 +147,8 @@ class Scheduler:
             signs.leave(self._folder, source)
             self._unwritten_sign = ""
         with profile.writing() as (watch, records):
+            for message in (unheard := self._unheard[:]):
+                message(watch)
             now, connected = self._stopwatch(), self._transport.connected()
             if exact or now // TICK != self._lap_began // TICK or connected != self._connected:
                 lap, throughout = now - self._lap_began, connected & self._connected
@@ -132,13 +161,14 @@ class Scheduler:
             watch.advance()
             yield watch, records
             self.roster = Roster.of(watch.state, profile.settings.owners)
+        del self._unheard[: len(unheard)]
 
     def _send_next(self, profile: Profile) -> bool:
         with self._turn(profile) as (watch, records):
             if not (parcel := outbox.claim(watch, self._transport.is_ready)):
                 return False
             try:
-                contents = sender.unpack(watch, records, profile.keys, parcel)
+                contents = unpack(watch, records, profile.keys, parcel)
             except Refusal as fault:
                 outbox.postponed(watch, parcel, "it cannot be opened")
                 _sound_alarm(watch, str(fault))
@@ -180,11 +210,11 @@ def _remind(profile: Profile, watch: Watch, records: Records) -> None:
     if fault := profile.keys.fault(watch.waiting):
         _sound_alarm(watch, fault)
     else:
-        watch.drop(lambda parcel: parcel.kind == "alarm" and state.phase != "carrying")
+        watch.drop(lambda parcel: parcel.kind == "alarm" and not _is_carrying(watch))
     if (
         profile.settings.weekly_page
         and state.chats
-        and state.phase in ("resting", "watching")
+        and watch.is_at_ease
         and book.has_passed(book.WEEK, state.nudged_at, watch.now)
         and book.has_passed(DAY, state.offered_at, watch.now)
         and (kind := book.due(records.written(), watch.now))
@@ -193,12 +223,16 @@ def _remind(profile: Profile, watch: Watch, records: Records) -> None:
         watch.queue("nudge", state.chats[0].address, wording.nudge(is_year=kind == "year"))
 
 
+def _is_carrying(watch: Watch) -> bool:
+    return watch.state.phase in PASSED and bool(watch.witnesses)
+
+
 def _sound_alarm(watch: Watch, fault: str) -> None:
     """A letter cannot be opened. The rest of the watch carries on."""
-    is_carrying = watch.state.phase == "carrying"
+    is_carrying = _is_carrying(watch)
     if book.has_passed(book.WEEK if is_carrying else DAY, watch.state.alarmed_at, watch.now):
         watch.state.alarmed_at = watch.now
         logger.error("%s", fault)
         watch.tell_owner("alarm", fault)
         if is_carrying:
-            watch.tell(watch.confirmer, "alarm", wording.stopped(watch.confirmer.name))
+            watch.tell(watch.bearer, "alarm", wording.stopped(watch.bearer.name))

@@ -1,20 +1,20 @@
-"""Sending one piece of one parcel. This is the only place where a letter is opened."""
+"""Sending one piece of one parcel."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from .._shared.failures import describe
-from ..book import html as book_html
-from ..book import pages as book
-from ..letters.keys import KeyFile
-from ..storage.store import Records
-from ..watch import outbox, wording
+from ..owner.refusal import Refusal
+from ..watch import outbox
 from ..watch.machine import Watch
 from ..watch.state import Parcel
+from .contents import Contents, Enclosure
 
 _TRIES_AS_A_FILE = 3
+_LARGEST_MAIL = 15_000_000
+
+Outcome = Callable[[Watch], None]
 
 
 class SendFailed(Exception):
@@ -41,60 +41,85 @@ class Transport(Protocol):
 
     def send(self, address: str, text: str) -> None: ...
 
-    def send_file(self, address: str, name: str, content: str) -> None: ...
+    def send_file(self, address: str, name: str, content: str | bytes) -> None: ...
 
 
-@dataclass(frozen=True)
-class Contents:
-    opening: str
-    body: str = ""
-    file: tuple[str, str] | None = None
-    """A name and content, to send in place of the body where the channel takes files."""
+@runtime_checkable
+class Mailer(Protocol):
+    """A transport that can send a subject, a whole text and files as one message."""
+
+    def takes_mail(self, address: str) -> bool: ...
+
+    def send_mail(
+        self, address: str, subject: str, text: str, files: Sequence[tuple[str, str | bytes]]
+    ) -> None: ...
 
 
-def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Contents:
-    opening = outbox.opening(watch, parcel)
-    if parcel.kind == "letter":
-        envelope = next(envelope for envelope in watch.waiting if envelope.id == parcel.about)
-        return Contents(opening, keys.open(envelope, records.sealed(envelope.id)))
-    if parcel.kind != "book":
-        return Contents(opening)
-    if not (pages := records.shared_pages()):
-        return Contents(wording.empty_book(watch.confirmer.name, watch.owner))
-    is_file_next = parcel.sent == len(opening)
-    file = (book_html.file_name(watch.name), book_html.render(watch.name, pages)) if is_file_next else None
-    return Contents(opening, book.as_text(pages), file)
-
-
-def send_piece(transport: Transport, parcel: Parcel, contents: Contents) -> Callable[[Watch], None]:
+def send_piece(transport: Transport, parcel: Parcel, contents: Contents) -> Outcome:
     """Send what comes next, and return the change that records how it went."""
-    whole = contents.opening + contents.body
     try:
-        if contents.file and _send_as_file(transport, parcel, *contents.file):
-            return partial(outbox.delivered, parcel=parcel)
-        end = len(contents.opening) if parcel.sent < len(contents.opening) else len(whole)
-        piece = first_piece(whole[parcel.sent : end], transport.longest(parcel.address))
-        if piece.strip():
-            transport.send(parcel.address, piece.strip("\n"))
+        return _send_next(transport, parcel, contents)
+    except Refusal:
+        return partial(outbox.postponed, parcel=parcel, error="one of its files cannot be opened")
     except SendFailed as failure:
         return partial(
             outbox.failed, parcel=parcel, error=str(failure), may_have_arrived=failure.may_have_arrived
         )
     except Exception as error:  # Left claimed, this parcel would hold up all the others.
         return partial(outbox.failed, parcel=parcel, error=describe(error), may_have_arrived=True)
-    if (sent := parcel.sent + len(piece)) < len(whole):
-        return partial(outbox.progressed, parcel=parcel, sent=sent)
-    return partial(outbox.delivered, parcel=parcel)
 
 
-def _send_as_file(transport: Transport, parcel: Parcel, name: str, content: str) -> bool:
+def _send_next(transport: Transport, parcel: Parcel, contents: Contents) -> Outcome:
+    whole, sent, files_sent = contents.opening + contents.body, parcel.sent, parcel.files_sent
+    if not sent and isinstance(transport, Mailer) and transport.takes_mail(parcel.address):
+        sent, files_sent = len(whole), _send_mail(transport, parcel, contents)
+    elif sent >= len(whole) and files_sent < len(contents.enclosures):
+        enclosure = contents.enclosures[files_sent]
+        transport.send_file(parcel.address, enclosure.name, enclosure.read())
+        files_sent += 1
+    elif sent == len(contents.opening) and _send_in_place_of_body(transport, parcel, contents):
+        sent = len(whole)
+    else:
+        end = len(contents.opening) if sent < len(contents.opening) else len(whole)
+        piece = first_piece(whole[sent:end], transport.longest(parcel.address))
+        if piece.strip():
+            transport.send(parcel.address, piece.strip("\n"))
+        sent += len(piece)
+    if sent >= len(whole) and files_sent >= len(contents.enclosures):
+        return partial(outbox.delivered, parcel=parcel)
+    return partial(
+        outbox.progressed, parcel=parcel, sent=sent, words_sent=sent >= len(whole), files_sent=files_sent
+    )
+
+
+def _named(file: tuple[str, str] | Enclosure) -> tuple[str, str | bytes]:
+    return (file.name, file.read()) if isinstance(file, Enclosure) else file
+
+
+def _send_in_place_of_body(transport: Transport, parcel: Parcel, contents: Contents) -> bool:
+    if not contents.file:
+        return False
     try:
-        transport.send_file(parcel.address, name, content)
-    except SendFailed as failure:
-        if isinstance(failure, TakesNoFiles) or parcel.failures + 1 >= _TRIES_AS_A_FILE:
+        transport.send_file(parcel.address, *_named(contents.file))
+    except Exception as error:
+        if isinstance(error, TakesNoFiles | Refusal) or parcel.failures + 1 >= _TRIES_AS_A_FILE:
             return False
         raise
     return True
+
+
+def _send_mail(mailer: Mailer, parcel: Parcel, contents: Contents) -> int:
+    """Returns how many of a letter's files went with it. Those that do not fit follow one by one."""
+    room, enclosed = _LARGEST_MAIL if parcel.failures < _TRIES_AS_A_FILE else 0, []
+    for enclosure in contents.enclosures:
+        if (room := room - enclosure.size) > 0:
+            enclosed.append(_named(enclosure))
+    if contents.file and room > 0:
+        mailer.send_mail(parcel.address, contents.subject, contents.opening, [_named(contents.file)])
+    else:
+        text = "\n\n⁂\n\n".join(filter(None, [contents.opening, contents.body]))
+        mailer.send_mail(parcel.address, contents.subject, text, enclosed)
+    return len(enclosed)
 
 
 def first_piece(text: str, longest: int) -> str:

@@ -18,5 +18,5 @@ class Actions:
     @contextmanager
     def acting(self) -> Iterator[tuple[Watch, Records]]:
         with self.profile.writing() as (watch, records):
-            watch.sign_of_life(self.source, watch.now)
+            watch.sign_of_life(self.source, watch.now, is_command=True)
             yield watch, records

@@ -4,27 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .._shared.caller import Caller
+from ..kit.status import kit_status
+from ..storage import pulse
 from ..storage.profile import KEEPER_LOCK
 from ..watch import codes, people, wording
 from ..watch.machine import Watch
 from ..watch.state import platform_of
 from .acting import Actions
 from .refusal import Refusal, line
-from .status import Status, status_of
+from .status import Status, Vigil, status_of
 
 ISOLATED = (
     "Under `plugins.isolation: host` a plugin can neither hear you nor send anything, so I cannot keep "
     "watch. Remove that setting and restart Hermes."
 )
-
-# These adapters drop a stranger's message, or invitation to a room, before any plugin can see it.
-_ADMIT_FIRST = {
-    "discord": "DISCORD_ALLOWED_USERS",
-    "email": "EMAIL_ALLOWED_USERS",
-    "matrix": "MATRIX_ALLOWED_USERS",
-    "slack": "SLACK_ALLOWED_USERS",
-    "whatsapp": "WHATSAPP_ALLOWED_USERS",
-}
 
 
 @dataclass(frozen=True)
@@ -34,28 +27,49 @@ class Invitation:
     message: str
     """For the owner to forward. It holds the invitation code, which cannot be shown again."""
     notes: tuple[str, ...]
+    invitation: str = ""
+    """The same as in the witness's status, until they are invited again."""
 
 
 class WatchActions(Actions):
-    def status(self) -> Status:
+    def status(self, *, thorough: bool = True) -> Status:
+        """Unless ``thorough``, it reads no page, and relies on the gateway's daily reading to find damage."""
         with self.profile.reading() as (watch, records):
-            records.check()
-            return status_of(watch, len(records.written()), list(self._warnings(watch)))
+            if thorough:
+                records.check()
+            vigil, cure = self._vigil(watch)
+            obstacles = list(self._obstacles(watch))
+            faults = [*obstacles, cure, records.files_fault() if thorough else "", self._leftover(watch)]
+            kit = kit_status(watch.state, records)
+            return status_of(watch, len(records.written()), list(filter(None, faults)), vigil, obstacles, kit)
 
-    def _warnings(self, watch: Watch) -> Iterator[str]:
+    def _vigil(self, watch: Watch) -> tuple[Vigil, str]:
+        """Whether a gateway is really at work, and a warning if it matters that none is."""
         profile, state = self.profile, watch.state
-        yield from self._obstacles(watch)
-        if state.phase not in ("resting", "carried"):
-            if not profile.is_held(KEEPER_LOCK):
-                yield "No gateway is running, so the watch is paused. Start one: `hermes gateway start`."
-            elif not any(platform_of(chat.address) in state.connected for chat in state.chats):
-                yield "None of your chats is connected, so the watch is paused."
-        if (profile.folder / "state.json").exists():
-            yield (
-                f"{profile.folder / 'state.json'} still holds your letters as plain text. Delete it."
-                if state.original_imported
-                else "The original plugin's data is here. Bring it in with `hermes psychopomp import`."
+        if profile.is_isolated:
+            return Vigil(False, "plugins are isolated"), ""
+        if not profile.is_held(KEEPER_LOCK):
+            is_over = state.phase == "carried" and not (state.dated or state.outbox)
+            warning = (
+                "No gateway is running this plugin, so nothing can be heard or sent. Start one with `hermes "
+                "gateway start`, or restart the one that is running."
             )
+            return Vigil(False, "no gateway is running"), "" if is_over else warning
+        if trouble := pulse.trouble(profile.folder):
+            return Vigil(pause="the gateway has a fault"), f"The gateway cannot keep watch. {trouble}"
+        if state.chats and not any(platform_of(chat.address) in state.connected for chat in state.chats):
+            warning = (
+                "None of your chats is connected, so no silence is counted. See `hermes gateway status`."
+            )
+            return Vigil(pause="none of your chats is connected"), warning
+        return Vigil(), ""
+
+    def _leftover(self, watch: Watch) -> str:
+        if not (file := self.profile.folder / "state.json").exists():
+            return ""
+        if watch.state.original_imported:
+            return f"{file} still holds your letters as plain text. Delete it."
+        return "The original plugin's data is here. Bring it in with `hermes psychopomp import`."
 
     def _obstacles(self, watch: Watch) -> Iterator[str]:
         if self.profile.is_isolated:
@@ -84,25 +98,13 @@ class WatchActions(Actions):
             people.forget(watch, address)
 
     def send_test(self, *, witnesses: bool = False) -> list[str]:
-        """Queue a real message to each of the owner's chats, or the witnesses'. Returns their addresses.
-
-        People schedule tests, so this is no sign of life.
-        """
+        """Returns the addresses. People schedule tests, so this is no sign of life."""
         with self.profile.writing() as (watch, _):
-            if witnesses:
-                for witness in watch.witnesses:
-                    watch.tell(witness, "hello", wording.witness_test(witness.name, watch.owner))
-                    witness.awaited = True
-                chats = [witness.chat for witness in watch.witnesses if witness.chat]
-            else:
-                watch.tell_owner("hello", f"This is a test. {wording.owner_hello()}")
-                chats = watch.state.chats
-            if not chats:
-                raise Refusal("\n".join(["There is no chat to test yet.", *people.missing(watch)]))
-            return [chat.address for chat in chats]
+            return [chat.address for chat in people.test(watch, witnesses=witnesses)]
 
-    def invite(self, name: str) -> Invitation:
+    def invite(self, name: str, owner_name: str = "") -> Invitation:
         with self.acting() as (watch, _):
+            watch.state.name = watch.state.name or line(owner_name, "Your name", optional=True)
             witness = people.invite(watch, line(name, "Your witness's name"))
             assert witness.invitation
             state = watch.state
@@ -110,7 +112,8 @@ class WatchActions(Actions):
             notes = [] if where else ["Tell them how to find your Hermes: its account, number or address."]
             code = codes.invitation(witness.invitation)
             message = wording.invitation(witness.name, watch.name, where or "my Hermes", code)
-            return Invitation(witness.id, witness.name, message, (*notes, *admission_notes(watch)))
+            notes += admission_notes(watch)
+            return Invitation(witness.id, witness.name, message, tuple(notes), witness.invitation_mark)
 
     def remove_witness(self, id_or_name: str) -> str:
         """Returns their name. Without a witness left, the watch rests."""
@@ -119,11 +122,12 @@ class WatchActions(Actions):
 
 
 def admission_notes(watch: Watch) -> list[str]:
-    """The settings to change where a stranger's code would never arrive."""
+    """The settings to change where a stranger's code may not arrive."""
     platforms = {*watch.state.connected, *(platform_of(chat.address) for chat in watch.state.chats)}
     return [
-        f"On {platform.title()}, Hermes turns strangers away before I can see them. Add a witness who will "
-        f"write from there to {variable}, and restart the gateway. That also lets them talk to your Hermes."
-        for platform, variable in _ADMIT_FIRST.items()
+        f"If a witness on {platform.title()} gets no answer to their code, Hermes is turning them away "
+        f"unseen. Add them to {variable}, and restart the gateway. That also lets them talk to your "
+        "Hermes."
+        for platform, variable in people.ADMIT_FIRST.items()
         if platform in platforms
     ]

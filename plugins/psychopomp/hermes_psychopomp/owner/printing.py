@@ -5,14 +5,7 @@ from datetime import datetime, tzinfo
 from ..book.pages import spelled
 from ..watch.wording import count
 from .requests import section
-from .status import Status
-
-_WITNESS_STATES = {
-    "invited": "invited, and has not sent the code yet",
-    "lapsed": "needs a new invitation",
-    "accepted": "has accepted, but no message has reached them yet",
-    "ready": "ready",
-}
+from .status import Status, WitnessStatus
 
 _LONGEST_LOG = 20
 
@@ -26,25 +19,32 @@ def status(status: Status, zone: tzinfo | None) -> str:
     head = [f"☤ {status.watch.sentence}"]
     if sign := status.watch.last_sign:
         head.append(f"Last sign of life: {sign.text}, {_moment(sign.at, zone)}.")
-    chats = [chat.address + ("" if chat.proved else " (not reached yet)") for chat in status.chats]
-    witnesses = [
-        f"{w.name}{f' ({w.address})' if w.address else ''}: {_WITNESS_STATES[w.state]}"
-        for w in status.witnesses
-    ]
+    chats = [f"{chat.address}: {chat.sentence} {chat.test}".strip() for chat in status.chats]
+    witnesses = [_witness(witness) for witness in status.witnesses]
     envelopes = [
         f"To {e.to}{f', “{e.subject}”' if e.subject else ''} ({e.id}). {e.route}" for e in status.envelopes
     ]
     parts = [
         "\n".join(head),
         *(f"⚠ {warning}" for warning in status.warnings),
-        f"Your chats: {', '.join(chats) or 'none yet'}\nYour Book: {count(status.pages, 'page')}",
+        section("Your chats", chats),
+        f"Your Book: {count(status.pages, 'page')}",
         section("Witnesses", witnesses),
         section("Sealed letters", envelopes),
     ]
+    if (kit := status.kit) and (kit.exists or status.pages or status.envelopes):
+        parts.append(kit.sentence + ("" if kit.exists and not kit.is_stale else f" Run `{kit.command}`."))
     if not all(step.done for step in status.checklist):
         steps = (f"✓ {s.title}" if s.done else f"○ {s.title}: {s.hint}" for s in status.checklist)
         parts.append("\n".join(["Setting up", *steps]))
     return "\n\n".join(parts)
+
+
+def _witness(witness: WitnessStatus) -> str:
+    if not witness.address:
+        return witness.sentence
+    ready = "ready. " if witness.state == "ready" and not witness.is_failing else ""
+    return f"{witness.name} ({witness.address}): {ready}{witness.sentence} {witness.test}".strip()
 
 
 def next_step(status: Status, after: str = "") -> str:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from .._shared import owners
-from .._shared.caller import AUTOMATED, Caller, Origin, identity
+from .._shared.caller import Caller, identity
+from .._shared.confidential import CODE
 from ..storage.store import Store
+from ..watch.machine import CALM
+from ..watch.people import respelled
 from ..watch.state import State
 from .refusal import Refusal
 
@@ -19,32 +22,40 @@ class Roster:
     witnesses: frozenset[str]
     awaited: frozenset[str]
     confided: frozenset[str]
+    helped: frozenset[str] = frozenset()
+    is_inviting: bool = False
+    has_invitation: bool = False
+    """One that has not lapsed."""
+    is_calm: bool = False
+    """Nothing that a witness says can change anything, and a sign of life can wait for the next tick."""
 
     @classmethod
     def of(cls, state: State, named_owners: Iterable[str]) -> Self:
-        witnesses = {witness.chat.identity: witness for witness in state.witnesses if witness.chat}
+        witnesses = {respelled(witness.chat.identity): witness for witness in state.witnesses if witness.chat}
+        accounts = [*named_owners, *(chat.identity for chat in state.chats)]
         return cls(
-            frozenset({*named_owners, *(chat.identity for chat in state.chats)} - witnesses.keys()),
+            frozenset(set(map(respelled, accounts)) - witnesses.keys()),
             frozenset(witnesses),
             frozenset(who for who, witness in witnesses.items() if witness.awaited),
-            frozenset(identity(*address.partition(":")[::2]) for address in state.confided),
+            frozenset(map(respelled, state.confided)),
+            frozenset(state.helped),
+            len(witnesses) < len(state.witnesses),
+            any(witness.invitation for witness in state.witnesses),
+            state.phase in CALM and not any(witness.worried for witness in state.witnesses),
         )
 
     def was_confided_in(self, caller: Caller) -> bool:
         """Whether their chat holds a letter or the Book. An address may name the chat or the person."""
         return not self.confided.isdisjoint({caller.identity, identity(caller.platform, caller.chat_id)})
 
+    def may_concern(self, caller: Caller, text: str) -> bool:
+        """Whether a message from someone who is neither the owner nor a witness could be for the watch."""
+        return bool(CODE.search(text)) or (
+            caller.is_private and (self.is_inviting or self.was_confided_in(caller))
+        )
+
     def is_owner(self, caller: Caller) -> bool:
         return caller.identity not in self.witnesses and owners.is_owner(caller, tuple(self.owners))
-
-
-def caller_of(source: Any) -> Caller:
-    """The sender of a gateway event, from ``event.source``. The loop has no caller variables."""
-    platform = str(getattr(source.platform, "value", source.platform))
-    user_id = str(source.user_id or "")
-    automated = platform in AUTOMATED or getattr(source, "is_bot", False) is True
-    origin: Origin = "automation" if automated else "chat" if user_id else "unknown"
-    return Caller(origin, platform, user_id, str(source.chat_id or ""), str(source.chat_type or ""))
 
 
 def known_people(store: Store) -> State:

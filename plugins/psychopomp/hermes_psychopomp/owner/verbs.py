@@ -1,7 +1,6 @@
 """The verbs about the watch, the owner's chats and the witnesses."""
 
-from ..storage.profile import KEEPER_LOCK
-from ..watch.wording import listed
+from ..watch.wording import about_grace, listed
 from . import printing
 from .actions import ISOLATED
 from .refusal import Refusal
@@ -24,7 +23,9 @@ def here(service: Service, request: Request) -> Reply:
     if request.caller.origin == "chat" and not request.is_heard:
         raise Refusal("I cannot listen to this chat myself. Use one that has a bot of this profile's own.")
     service.enrol(request.caller, request.name)
-    return Reply(f"I will reach you here. {printing.next_step(service.status(), after='here')}")
+    grace = about_grace(service.profile.settings.grace_hours)
+    step = printing.next_step(service.status(), after="here")
+    return Reply(f"I will reach you here.\n\n{grace}\n\n{step}".strip())
 
 
 def _forget(service: Service, address: str) -> str:
@@ -40,13 +41,15 @@ def _invite(service: Service, name: str) -> Reply:
 
 def _remove(service: Service, name: str) -> str:
     removed = service.remove_witness(name)
-    return f"{removed} is no longer a witness, and has not been told. {service.status().watch.sentence}"
+    status = service.status()
+    done = f"{removed} is no longer a witness. I tell them only if I had asked them about you."
+    return "\n".join([f"{done} {status.watch.sentence}", *status.warnings])
 
 
 def _watch(service: Service, _: str) -> str:
     service.watch()
     status = service.status()
-    return "\n".join([status.watch.sentence, *status.warnings])
+    return "\n".join([status.watch.sentence, *status.warnings, about_grace(status.watch.grace_hours)])
 
 
 def _rest(service: Service, _: str) -> str:
@@ -57,10 +60,11 @@ def _rest(service: Service, _: str) -> str:
 def _test(service: Service, whom: str) -> str:
     if whom.lower() not in ("", "witness", "witnesses"):
         raise Refusal("Say /psychopomp test for your own chats, or /psychopomp test witnesses")
-    addresses = listed(service.send_test(witnesses=bool(whom)))
-    if not service.profile.is_held(KEEPER_LOCK):
+    tested, status = service.send_test(witnesses=bool(whom)), service.status(thorough=False)
+    addresses = listed([w.name for w in status.witnesses if w.address] if whom else tested)
+    if not status.has_gateway:
         return f"A test for {addresses} is waiting: no gateway is running to send it."
-    return f"A test is on its way to {addresses}. If it fails, /psychopomp status will say why."
+    return f"A test is on its way to {addresses}. /psychopomp status will say how it went."
 
 
 VERBS: dict[str, Verb] = {

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,10 +17,12 @@ from .._shared.host import hermes_home
 from .._shared.replies import inert
 from ..delivery.sender import SendFailed, TakesNoFiles
 from ..watch.state import platform_of
+from . import email
 
 _PATIENCE = 120
 """Seconds to wait for a send, and for an adapter to connect: `hermes send` copies the text into history."""
 _MOST_TASKS = 200
+_WAYS_TO_SEND = {".jpg": ("send_image_file",), ".ogg": ("send_voice",)}
 # An adapter's own error may quote the message, so only its kind is kept.
 _REASONS = {
     "forbidden": "the chat does not accept my messages",
@@ -57,12 +59,14 @@ class Post:
 
     def accounts(self) -> dict[str, str]:
         found = {}
-        for platform, (native, _) in self._adapters.items():
+        for platform, (native, adapter) in self._adapters.items():
             with suppress(AttributeError, RuntimeError):  # The client has not signed in yet.
                 if platform == "telegram":
                     found[platform] = f"@{native.bot.username} on Telegram"
                 elif platform == "matrix":
                     found[platform] = f"{native.mxid} on Matrix"
+                elif platform == "email":
+                    found[platform] = f"{adapter._address} by email"
                 elif platform == "discord":
                     found[platform] = f"{native.user.name} on Discord"
         return found
@@ -85,13 +89,27 @@ class Post:
         else:
             hermes_send(address, inert(text))
 
-    def send_file(self, address: str, name: str, content: str) -> None:
+    def send_file(self, address: str, name: str, content: str | bytes) -> None:
         with TemporaryDirectory() as folder:
-            (path := Path(folder, name)).write_text(content, encoding="utf-8")
+            (path := Path(folder, name)).write_bytes(
+                content.encode() if isinstance(content, str) else content
+            )
             if adapter := self._live(address):
-                self._await(_send_document(adapter, _chat(address), path))
+                self._await(_upload(adapter, _chat(address), path))
             elif hermes_send(address, f"{path.stem}\nMEDIA:{path}").get("warnings"):
                 raise TakesNoFiles("the chat takes no files")
+
+    def takes_mail(self, address: str) -> bool:
+        return platform_of(address) == "email" and email.can_send(self._live(address))
+
+    def send_mail(
+        self, address: str, subject: str, text: str, files: Sequence[tuple[str, str | bytes]]
+    ) -> None:
+        try:
+            email.send(self.adapter("email"), _chat(address), subject, text, files)
+        except OSError as error:  # That includes every error of SMTP.
+            is_unanswered = isinstance(error, TimeoutError) or "timed out" in str(error)
+            raise SendFailed("the mail server did not take it", may_have_arrived=is_unanswered) from None
 
     def _await(self, sending: Coroutine[Any, Any, Any]) -> None:
         from gateway.platforms.base import classify_send_error
@@ -126,10 +144,13 @@ def _chat(address: str) -> str:
     return address.partition(":")[2]
 
 
-async def _send_document(adapter: Any, chat_id: str, path: Path) -> Any:
+async def _upload(adapter: Any, chat_id: str, path: Path) -> Any:
     from gateway.platforms.base import BasePlatformAdapter, SendResult
 
-    if type(adapter).send_document is BasePlatformAdapter.send_document:
+    # A photo is shown and a voice note is played, where the platform can.
+    ways = (*_WAYS_TO_SEND.get(path.suffix, ()), "send_document")
+    way = next((w for w in ways if getattr(type(adapter), w) is not getattr(BasePlatformAdapter, w)), None)
+    if not way:
         raise TakesNoFiles("the chat takes no files")
 
     # When an upload fails, Hermes sends a notice instead, and reports the notice's success as the file's.
@@ -138,9 +159,8 @@ async def _send_document(adapter: Any, chat_id: str, path: Path) -> Any:
 
     undo = wrap(adapter, "_send_media_fallback_notice", fail_instead)
     try:
-        return await adapter.send_document(
-            chat_id, str(path), file_name=path.name, metadata=mark_confidential()
-        )
+        named = {"file_name": path.name} if way == "send_document" else {}
+        return await getattr(adapter, way)(chat_id, str(path), metadata=mark_confidential(), **named)
     finally:
         undo()
 

@@ -12,12 +12,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from .._shared.caller import caller_of
 from .._shared.confidential import SECONDS_TO_ATTACH, WRITING, Part, Sequels
 from .._shared.failures import describe
 from ..commands import Reply, Request, owner_service
 from ..letters.writing import Writing, begin, go_on
 from ..owner.refusal import Refusal
-from ..owner.roster import caller_of
 from ..storage.attachments import LARGEST_FILE, Upload, accept_file, check_count
 from .outbound import Post
 from .replies import send_reply, source_of

@@ -78,9 +78,8 @@ class Profile:
     def _watch(self, records: Records) -> Watch:
         """The watch, once it has taken in the latest sign of life."""
         settings = self.settings
-        watch = Watch(
-            records.state, self.clock(), settings.owner_name, settings.silence_days, settings.grace_hours
-        )
+        rules = settings.owner_name, settings.silence_days, settings.grace_hours
+        watch = Watch(records.state, self.clock(), *rules, zone=self.zone)
         if (sign := signs.latest(self.folder)) and sign != watch.state.sign_seen:
             watch.state.sign_seen = sign
             watch.sign_of_life(*signs.parse(sign, watch.now))

@@ -1,108 +1,135 @@
 """What the watch does with a message from someone who is not the owner, and what it answers."""
 
-import re
-
 from .._shared.caller import Caller
 from .._shared.confidential import CODE
-from . import wording
+from . import allowance, holds, passage, witnesses, wording
 from .codes import Guess, whole_code
-from .machine import Watch
-from .people import chat_of, witness_of
+from .machine import PASSED, Watch
+from .meaning import read
+from .people import ADMIT_FIRST, chat_of, is_at, witness_of
 from .state import DAY, Guesses, Witness
+from .witnesses import WAIT as WAIT
 
 TRIES_PER_CODE = 5
 TRIES_PER_REST = 3 * TRIES_PER_CODE
-WAIT = 14 * DAY
-_FINE = re.compile(r"(?:(?:[\w'’-]+ ){1,3}(?:is|are) |\w+['’](?:s|re) )?(?:fine|alive)")
-_NOT_A_STATEMENT = re.compile(r"\b(?:if|whether|hope|think|maybe|sure|not|no|nobody|nothing|doubt)\b")
-_WAIT = re.compile(r"(?:please )?wait(?:,? please)?")
-_BARE_DIGITS = re.compile(r"\d{3}[ -]?\d{3}")
 
 
 def receive(watch: Watch, sender: Caller, text: str, *, is_admitted: bool) -> tuple[str, bool]:
-    """The answer, if any, and whether the message ends here. ``is_admitted``: Hermes talks to the sender."""
-    witness = witness_of(watch.state, sender)
-    if witness and witness.chat:
-        witness.chat.heard_at = watch.now
-    if guess := whole_code(text):
-        return (_join if guess.is_invitation else _confirm)(watch, sender, witness, guess), True
-    if CODE.search(text):
-        return wording.CODE_ALONE, True
-    if not witness or not sender.is_private:
-        return "", False
-    return _hear_witness(watch, witness, _plain(text), is_admitted)
+    """The answer, if any, and whether the message ends here. ``is_admitted``: Hermes talks to the sender.
+
+    A voice note or a photo is an empty text.
+    """
+    state, witness, guess = watch.state, witness_of(watch.state, sender), whole_code(text)
+    if sender.is_private:
+        _heard_from(watch, sender, witness)
+    before = state.phase, len(state.holds)
+    answer, is_taken = _respond(watch, sender, witness, text, guess, is_admitted)
+    if (state.phase, len(state.holds)) == before:  # Whoever has changed something is always told so.
+        has_a_part = bool(witness) or any(is_at(sender, address) for address in state.confided)
+        said = allowance.limited(
+            watch, sender.identity, text, answer, is_code=bool(guess), has_a_part=has_a_part
+        )
+    else:
+        said = answer
+    if witness and said and answer == wording.BOOK_COMING:
+        passage.send_copy(watch, witness)
+    return said, is_taken
 
 
 def may_be_an_answer(text: str) -> bool:
     """Whether a witness could mean this for the watch, whatever its phase."""
-    words = _plain(text)
-    return any(pattern.fullmatch(words) for pattern in (_FINE, _WAIT, _BARE_DIGITS))
+    meaning = read(text)
+    return bool(meaning.says or meaning.is_bare_code)
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).strip(' .!*_`"“”')
+def _heard_from(watch: Watch, sender: Caller, witness: Witness | None) -> None:
+    if witness and (chat := witness.chat):
+        chat.heard_at = watch.now
+        if chat.test and chat.test.arrived_at and not chat.test.answered_at:
+            chat.test.answered_at = watch.now
+    # On most platforms, writing to a bot is what lets it write back.
+    for parcel in watch.state.outbox:
+        if parcel.error and is_at(sender, parcel.address):
+            parcel.due = min(parcel.due, watch.state.uptime)
 
 
-def _hear_witness(watch: Watch, witness: Witness, words: str, is_admitted: bool) -> tuple[str, bool]:
-    phase, was_awaited, witness.awaited = watch.state.phase, witness.awaited, False
-    is_concerned = phase != "carried" and (witness.worried or phase in ("asking", "grace", "carrying"))
-    if is_concerned and _FINE.fullmatch(words) and not _NOT_A_STATEMENT.search(words):
-        return _vouch(watch, witness), True
-    if phase in ("asking", "grace") and _WAIT.fullmatch(words):
-        return _wait(watch, witness), True
-    if phase == "asking" and _BARE_DIGITS.fullmatch(words):
+def _respond(
+    watch: Watch, sender: Caller, witness: Witness | None, text: str, guess: Guess | None, is_admitted: bool
+) -> tuple[str, bool]:
+    phase, has_code = watch.state.phase, bool(CODE.search(text))
+    if witness and guess and not guess.is_invitation and (phase == "grace" or watch.is_held):
+        if guess.opens(witness.code):
+            return holds.lift(watch, witness) if watch.is_held else wording.under_way(watch.hours_left), True
+        if watch.is_held and (phase != "grace" or watch.is_held_by(witness)):
+            return wording.NOT_THE_CODE, True
+    if witness and not sender.is_private and (phase == "grace" or not has_code):
+        witnesses.overhear(watch, witness, text)
+        return "", has_code
+    if witness and (phase == "grace" or not has_code or (phase in PASSED and not guess)):
+        answer, is_taken = witnesses.hear(watch, witness, text, is_admitted=is_admitted)
+        return answer, is_taken or has_code
+    if guess:
+        return (_join if guess.is_invitation else _confirm)(watch, sender, witness, guess), True
+    if has_code:
         return wording.CODE_ALONE, True
-    if phase == "asking" and (was_awaited or not is_admitted):
-        return wording.guidance(watch.owner), not is_admitted
-    if is_admitted:
-        return "", False
-    if phase in ("grace", "carrying", "carried"):
-        return wording.ALREADY_CONFIRMED, True
-    return wording.nothing_needed(witness.name, watch.owner), True
+    return _hear_other(watch, sender, text, is_admitted) if sender.is_private else ("", False)
 
 
-def _vouch(watch: Watch, witness: Witness) -> str:
-    witness.worried = False
-    watch.stand_down(f"{witness.name} tells me that {watch.owner} is well")
-    watch.note(f"{witness.name} said that you are well.")
-    watch.tell_owner("all_clear", wording.vouched(witness.name))
-    return wording.glad(watch.owner)
-
-
-def _wait(watch: Watch, witness: Witness) -> str:
+def _hear_other(watch: Watch, sender: Caller, text: str, is_admitted: bool) -> tuple[str, bool]:
+    """Someone who was sent a letter, or may have been invited. Those whom Hermes admits are told once."""
     state = watch.state
-    watch.note(f"{witness.name} asked to wait.")
-    witness.next_request = state.uptime + WAIT
-    watch.drop(lambda parcel: parcel.kind == "request" and parcel.about == witness.id)
-    if state.phase == "grace":
-        state.phase, state.confirmed_by = "asking", ""
-        watch.drop(lambda parcel: parcel.kind == "confirmed")
-        watch.tell_owner("confirmed", wording.held(witness.name))
-        for other in watch.witnesses:
-            other.next_request = witness.next_request
-            if other is not witness:
-                watch.tell(other, "confirmed", wording.held(witness.name))
-    return wording.WAITING
+    has_letter = any(
+        envelope.carried_at is not None and not envelope.carried_via and is_at(sender, envelope.address)
+        for envelope in state.envelopes
+    )
+    is_anyone_invited = len(watch.witnesses) < len(state.witnesses)
+    if has_letter:
+        names = [witness.name for witness in watch.witnesses]
+        answer = wording.who_this_is(
+            watch.owner, names, watch.confirmer_name if state.phase in PASSED else ""
+        )
+    elif is_anyone_invited and read(text).is_bare_code:
+        return wording.WHOLE_INVITATION, True
+    elif is_anyone_invited and (not is_admitted or sender.platform in ADMIT_FIRST):
+        answer = wording.HOW_TO_JOIN
+    else:
+        return "", False
+    if is_admitted and sender.identity in state.helped:
+        return "", False
+    if is_admitted:
+        state.helped.append(sender.identity)
+    # Someone who may have no part still gets Hermes's own answer, such as a pairing code.
+    return answer, has_letter and not is_admitted
 
 
 def _confirm(watch: Watch, _: Caller, sender: Witness | None, guess: Guess) -> str:
     state = watch.state
-    if sender and state.phase in ("grace", "carrying", "carried"):
+    if sender and state.phase in PASSED:
         return wording.ALREADY_CONFIRMED
     if sender and state.phase != "asking":
         return wording.NOT_THE_CODE
-    guesses = sender.guesses if sender else state.strangers
-    if state.uptime < guesses.rest_ends:
+    if state.uptime < (sender.guesses if sender else state.strangers).rest_ends:
         return wording.WITNESS_RESTS if sender else wording.STRANGERS_REST
     holder = next((witness for witness in watch.witnesses if guess.opens(witness.code)), None)
     if holder and state.phase == "asking":
+        hesitant = [w.name for w in watch.witnesses if w is not holder and state.uptime < w.waits_until]
+        if hesitant and not holder.knows_of_wait:
+            holder.knows_of_wait = True
+            return wording.asked_to_wait(holder.name, watch.owner, hesitant)
         watch.confirm(holder)
         return wording.thanks(holder.name, watch.owner, watch.grace_hours)
+    if holder and watch.is_held:
+        return wording.FROM_YOUR_OWN_CHAT
+    if sender:
+        return _count_wrong_code(watch, sender)
     # A stranger's tries count in every phase, so that the answers show nothing of the owner's state.
-    is_exhausted = _count_wrong(watch, guesses, sender.name if sender else "people who are not witnesses")
-    if not sender:
-        return wording.STRANGERS_REST if is_exhausted else wording.NOT_THE_CODE
-    if guesses.wrong % TRIES_PER_CODE:
+    is_exhausted = _count_wrong(watch, state.strangers, "people who are not witnesses")
+    return wording.STRANGERS_REST if is_exhausted else wording.NOT_THE_CODE
+
+
+def _count_wrong_code(watch: Watch, sender: Witness) -> str:
+    is_exhausted = _count_wrong(watch, sender.guesses, sender.name)
+    if sender.guesses.wrong % TRIES_PER_CODE:
         return wording.NOT_THE_CODE
     sender.code = watch.new_code()
     watch.tell(sender, "request", wording.new_code(sender.name, watch.owner, is_resting=is_exhausted))

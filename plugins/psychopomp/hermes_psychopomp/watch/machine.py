@@ -3,18 +3,24 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
+from math import ceil
 
-from . import wording
-from .state import DAY, HOUR, Code, Envelope, Event, Guesses, Kind, Parcel, State, Witness, new_id
+from . import passage, wording
+from .state import DAY, HOUR, Code, Envelope, Event, Guesses, Hold, Kind, Parcel, State, Witness, new_id
 from .wording import CHECK_INS
+from .wording import DAYS_TO_OBJECT as DAYS_TO_OBJECT
 
 CHECK_IN_GAP = 3 * DAY
 UNREACHABLE = 14 * DAY
 CODE_LIFE = 30 * DAY
 INVITATION_LIFE = 14 * DAY
 _JOURNAL_LENGTH = 200
-_OF_THE_PASSAGE = ("check_in", "unreachable", "request", "confirmed", "book", "letter")
-WORRYING = ("unreachable", "request", "confirmed")
+_OF_THE_PASSAGE = ("check_in", "unreachable", "request", "confirmed", "held", "book", "letter")
+WORRYING = ("unreachable", "request", "confirmed", "held")
+CALM = ("resting", "watching")
+PASSED = ("carrying", "carried")
+_THE_OWNERS_ACCOUNT = "owner"
 
 
 @dataclass
@@ -25,6 +31,11 @@ class Watch:
     silence_days: int = 30
     grace_hours: int = 0
     new_seed: Callable[[], str] = secrets.token_hex
+    zone: tzinfo | None = None
+
+    @property
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.now, self.zone).date()
 
     @property
     def name(self) -> str:
@@ -49,7 +60,45 @@ class Watch:
 
     @property
     def confirmer(self) -> Witness:
-        return next(witness for witness in self.witnesses if witness.id == self.state.confirmed_by)
+        """The witness who confirmed, or another if that one has since been removed."""
+        return next((w for w in self.witnesses if w.id == self.state.confirmed_by), self.witnesses[0])
+
+    @property
+    def confirmer_name(self) -> str:
+        return self.state.confirmer_name or self.confirmer.name
+
+    @property
+    def bearer(self) -> Witness:
+        """The witness who is given the Book, and the letters to pass on."""
+        return next((w for w in self.witnesses if w.id == self.state.bearer), self.confirmer)
+
+    @property
+    def hours_left(self) -> int:
+        """Of the grace hours."""
+        state = self.state
+        left = self.grace_hours * HOUR - (state.silence - state.step_began)
+        return max(ceil(left / HOUR), 0) if state.phase == "grace" else 0
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether this is the first day of the carrying. What is left after that is stuck."""
+        return self.state.phase == "carrying" and self.state.silence - self.state.step_began < DAY
+
+    @property
+    def is_at_ease(self) -> bool:
+        """Whether it is safe to be cheerful: whoever reads the owner's chat is probably the owner."""
+        return self.state.phase in CALM and not self.state.is_in_doubt
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.state.holds)
+
+    @property
+    def holders(self) -> list[str]:
+        return [hold.name for hold in self.state.holds]
+
+    def is_held_by(self, witness: Witness) -> bool:
+        return any(hold.by == witness.id for hold in self.state.holds)
 
     @property
     def is_idle(self) -> bool:
@@ -57,7 +106,7 @@ class Watch:
         state = self.state
         return (
             state.phase in ("resting", "carried")
-            and not state.outbox
+            and not (state.outbox or state.holds)
             and not any(witness.invitation for witness in state.witnesses)
             and state.strangers.rest_ends <= state.uptime
         )
@@ -89,13 +138,16 @@ class Watch:
             self._follow_check_ins()
         if state.phase == "asking":
             self._ask_witnesses()
-        if state.phase == "grace" and (
-            state.silence - state.step_began >= self.grace_hours * HOUR or state.deaf_for >= UNREACHABLE
+        if (
+            state.phase == "grace"
+            and not self.is_held
+            and (not self.hours_left or state.deaf_for >= UNREACHABLE)
         ):
-            self._release()
-        if state.phase == "carrying" and not any(p.kind in ("book", "letter") for p in state.outbox):
-            state.phase = "carried"
-            self.note("Everything has been carried.")
+            passage.release(self)
+        if state.phase in PASSED:
+            passage.carry_on(self)
+        if self.is_held:
+            self._remind_of_hold()
 
     def _check_in(self) -> None:
         state = self.state
@@ -133,69 +185,86 @@ class Watch:
         self.note("The witnesses are being asked.")
 
     def _ask_witnesses(self) -> None:
-        state = self.state
-        for witness in self.witnesses:
-            if state.uptime < witness.next_request:
-                continue
-            if not witness.code or state.uptime - witness.code.issued >= CODE_LIFE:
-                witness.code = self.new_code()
+        for witness in self._due_a_reminder():
             text = wording.request(
                 witness.name,
                 self.owner,
                 self.days,
-                is_reminder=witness.requests > 0 and witness.worried,
-                was_reached=state.check_ins == CHECK_INS,
+                is_reminder=witness.requests > 1 and witness.worried,
+                was_reached=self.state.check_ins == CHECK_INS,
             )
             self.tell(witness, "request", text)
+
+    def _remind_of_hold(self) -> None:
+        for witness in self._due_a_reminder():
+            others = [hold.name for hold in self.state.holds if hold.by != witness.id]
+            self.tell(witness, "held", wording.hold_reminder(witness.name, self.owner, others))
+
+    def _due_a_reminder(self) -> list[Witness]:
+        """Those who are to be written to now, each with a live code."""
+        uptime = self.state.uptime
+        due = [witness for witness in self.witnesses if uptime >= witness.next_request]
+        for witness in due:
+            if not witness.code or uptime - witness.code.issued >= CODE_LIFE:
+                witness.code = self.new_code()
             witness.requests += 1
-            witness.next_request = state.uptime + (3 if witness.requests <= 3 else 7) * DAY
+            witness.next_request = uptime + (3 if witness.requests <= 3 else 7) * DAY
             witness.awaited = True
+        return due
 
     def confirm(self, witness: Witness) -> None:
         state = self.state
         state.phase, state.confirmed_by, state.step_began = "grace", witness.id, state.silence
-        state.just_heard = True
+        state.just_heard, state.confirmer_name = True, witness.name
         self.drop(lambda parcel: parcel.kind in ("check_in", "request"))
         self.note(f"{witness.name}'s code confirmed the passage.")
         self.tell_owner("confirmed", wording.confirmed_to_owner(witness.name, self.grace_hours))
         witness.worried = True
         for other in self.witnesses:
-            other.code = None
             if other is not witness:
-                text = wording.confirmed_to_witness(other.name, self.owner, witness.name)
+                text = wording.confirmed_to_witness(other.name, self.owner, witness.name, self.grace_hours)
                 self.tell(other, "confirmed", text)
         self.advance()
 
-    def _release(self) -> None:
-        """Queue what is sealed at this moment. Nothing sealed later joins it."""
-        self.state.phase = "carrying"
-        witness = self.confirmer
-        self.tell(witness, "book", wording.book(witness.name, self.owner))
-        for envelope in self.waiting:
-            if envelope.address:
-                text = wording.letter(envelope.to, self.owner, witness.name, envelope.subject)
-                self.queue("letter", envelope.address, text, envelope.id)
-            else:
-                self.hand_to_witness(envelope)
+    def hold(self, by: str, name: str) -> Hold:
+        """Keep back whatever has not gone, and tell everyone but the holder."""
+        state = self.state
+        state.holds.append(hold := Hold(by, name, state.uptime))
+        self.drop(lambda parcel: parcel.kind == "confirmed" and not parcel.in_flight)
+        self.note(f"The passage is held, after a message from {name}.")
+        self.tell_owner("confirmed", wording.held(name))
+        for witness in self.witnesses:
+            witness.code = witness.code or self.new_code()
+            witness.requests, witness.next_request = 1, state.uptime + DAYS_TO_OBJECT * DAY
+            witness.worried = True
+            if witness.id != by:
+                self.tell(witness, "held", wording.held_to_witness(witness.name, self.owner, name))
+        return hold
 
     def hand_to_witness(self, envelope: Envelope) -> None:
-        witness = self.confirmer
-        assert witness.chat
-        text = wording.letter_to_pass_on(
-            witness.name, self.owner, envelope.to, envelope.subject, has_failed=bool(envelope.address)
-        )
-        self.queue("letter", witness.chat.address, text, envelope.id).via = witness.name
+        passage.hand_over(self, envelope)
 
-    def sign_of_life(self, source: str, at: float) -> None:
+    def sign_of_life(self, source: str, at: float, *, is_command: bool = False) -> None:
+        """A message proves only that someone has the owner's account, which after a death someone will."""
         state = self.state
         state.last_sign = Event(at, source)
-        if state.phase not in ("resting", "watching"):
+        for chat in state.chats:
+            if chat.test and chat.test.arrived_at and not chat.test.answered_at:
+                chat.test.answered_at = at
+        if state.phase == "carried":
+            return
+        if state.phase == "carrying" and not (self.is_fresh or is_command):
+            state.holds = [hold for hold in state.holds if hold.by != _THE_OWNERS_ACCOUNT]
+            self.hold(_THE_OWNERS_ACCOUNT, f"{self.owner}'s account")
+            return
+        if state.phase not in CALM:
             self.note(f"A sign of life stopped the count: {source}.")
-        had_asked = state.phase not in ("resting", "watching", "checking_in")
-        self.stand_down(f"I have heard from {self.owner} ({source})")
+        had_asked = state.phase not in (*CALM, "checking_in")
+        state.is_in_doubt = not is_command and (state.is_in_doubt or had_asked)
+        self.stand_down(wording.account_used(self.owner, source))
         if had_asked:
             gone = [f"to {e.to}" for e in state.envelopes if e.carried_at is not None]
-            self.tell_owner("all_clear", wording.welcome_back(gone))
+            self.tell_owner("all_clear", wording.welcome_back(gone, self.owner))
 
     def stand_down(self, reason: str) -> None:
         """Void every code, keep back whatever has not gone, and count from nothing again."""
@@ -206,17 +275,19 @@ class Watch:
             if witness.worried or witness.id in in_flight:
                 self.tell(witness, "all_clear", wording.all_clear(witness.name, self.owner, reason))
             witness.code, witness.guesses, witness.worried = None, Guesses(), False
-            witness.requests, witness.next_request = 0, 0
+            witness.requests = witness.next_request = witness.waits_until = 0
+            witness.question, witness.has_book = "", False
         if state.phase != "resting":
             state.phase = "watching"
         state.silence = state.step_began = state.deaf_for = state.check_ins = 0
         state.awaiting_send = state.unreachable = False
-        state.just_heard, state.confirmed_by = True, ""
+        state.just_heard, state.holds, state.dated = True, [], []
+        state.confirmed_by = state.confirmer_name = state.bearer = ""
 
     def rest(self) -> None:
         if self.state.phase != "resting":
             self.note("The watch was put to rest.")
-        self.stand_down(f"{self.owner} has asked me to stop keeping watch")
+        self.stand_down(wording.put_to_rest(self.owner))
         self.state.phase = "resting"
 
     def new_code(self) -> Code:

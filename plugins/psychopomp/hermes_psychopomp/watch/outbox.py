@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 
-from . import codes, wording
-from .machine import WORRYING, Watch
-from .state import DAY, HOUR, Parcel
+from . import codes, passage, wording
+from .machine import UNREACHABLE, WORRYING, Watch
+from .state import DAY, HOUR, Chat, Parcel
 
 _FIRST_RETRY = 30
 
 
 def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Parcel | None:
     """The next parcel to send. Store the claim first: finding it later shows that a send was cut short."""
-    parcel = next(
-        (p for p in watch.state.outbox if p.due <= watch.state.uptime and is_ready(p.address)), None
-    )
+    free = (p for p in watch.state.outbox if not (watch.is_held and p.kind in passage.CARRIED))
+    parcel = next((p for p in free if p.due <= watch.state.uptime and is_ready(p.address)), None)
     if parcel:
         if parcel.in_flight:
             watch.note(f"Sending {describe(watch, parcel)} was cut short, so part of it may arrive twice.")
@@ -25,7 +24,7 @@ def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Par
 
 def opening(watch: Watch, parcel: Parcel) -> str:
     """All that a parcel says, short of a letter's words or the Book's pages."""
-    if parcel.kind != "request":
+    if parcel.kind not in ("request", "held"):
         return parcel.text
     code = next(witness.code for witness in watch.witnesses if witness.id == parcel.about)
     assert code
@@ -35,7 +34,18 @@ def opening(watch: Watch, parcel: Parcel) -> str:
 def describe(watch: Watch, parcel: Parcel) -> str:
     if parcel.kind == "letter":
         return "the letter to " + next((e.to for e in watch.state.envelopes if e.id == parcel.about), "?")
-    return "the Book" if parcel.kind == "book" else f"a message to {parcel.address}"
+    return "the Book" if parcel.kind == "book" else f"a message to {_reader(watch, parcel.address)}"
+
+
+def _reader(watch: Watch, address: str) -> str:
+    if any(chat.address == address for chat in watch.state.chats):
+        return f"your chat {address}"
+    return next((w.name for w in watch.witnesses if w.chat and w.chat.address == address), address)
+
+
+def _chats_at(watch: Watch, address: str) -> list[Chat]:
+    chats = (*watch.state.chats, *(witness.chat for witness in watch.witnesses))
+    return [chat for chat in chats if chat and chat.address == address]
 
 
 def _stored(watch: Watch, parcel: Parcel) -> Parcel | None:
@@ -43,18 +53,28 @@ def _stored(watch: Watch, parcel: Parcel) -> Parcel | None:
     return next((stored for stored in watch.state.outbox if stored.id == parcel.id), None)
 
 
-def progressed(watch: Watch, parcel: Parcel, sent: int) -> None:
+def progressed(
+    watch: Watch, parcel: Parcel, sent: int, *, words_sent: bool = False, files_sent: int = 0
+) -> None:
     if stored := _stored(watch, parcel):
-        stored.sent, stored.in_flight = sent, False
+        stored.sent, stored.words_sent, stored.files_sent, stored.in_flight = (
+            sent,
+            words_sent,
+            files_sent,
+            False,
+        )
         stored.failures, stored.failing_since, stored.error = 0, None, ""
 
 
 def delivered(watch: Watch, parcel: Parcel) -> None:
     state, was_wanted = watch.state, _stored(watch, parcel) is not None
     watch.drop(lambda stored: stored.id == parcel.id)
-    for chat in (*state.chats, *(witness.chat for witness in state.witnesses)):
-        if chat and chat.address == parcel.address:
-            chat.proved = True
+    for chat in _chats_at(watch, parcel.address):
+        chat.proved, chat.failure, chat.reached_at = True, "", watch.now
+        if chat.test and parcel.kind == "hello":
+            chat.test.arrived_at = chat.test.arrived_at or watch.now
+    for witness in watch.witnesses:
+        witness.has_book |= parcel.kind == "book" and parcel.about == witness.id
     if parcel.kind in ("book", "letter"):
         via = f", by way of {parcel.via}" if parcel.via else ""
         watch.note(f"Carried {describe(watch, parcel)}{via}.")
@@ -83,8 +103,13 @@ def failed(watch: Watch, parcel: Parcel, error: str, *, may_have_arrived: bool =
     stored.failures += 1
     if stored.failing_since is None:
         stored.failing_since = uptime
-    if stored.kind == "letter" and not stored.via and uptime - stored.failing_since >= DAY:
+    for chat in _chats_at(watch, parcel.address):
+        chat.failure = error
+    failing_for = uptime - stored.failing_since
+    if stored.kind in passage.CARRIED and failing_for >= DAY and not watch.is_held:
         _give_up_on_address(watch, stored)
+    elif stored.kind == "all_clear" and failing_for >= UNREACHABLE and not _chats_at(watch, parcel.address):
+        watch.state.outbox.remove(stored)  # It was for a witness who has been removed.
 
 
 def postponed(watch: Watch, parcel: Parcel, error: str) -> None:
@@ -100,13 +125,18 @@ def _mark_worried(watch: Watch, parcel: Parcel) -> None:
 
 
 def _give_up_on_address(watch: Watch, parcel: Parcel) -> None:
+    if parcel.is_copy:
+        watch.state.outbox.remove(parcel)
+        return
+    if parcel.kind == "book" or parcel.via:
+        passage.change_bearer(watch, parcel.address)
+        return
     envelope = next(envelope for envelope in watch.waiting if envelope.id == parcel.about)
-    witness = watch.confirmer
-    assert witness.chat
     if envelope.fallback:
-        watch.drop(lambda stored: stored is parcel)
-        watch.hand_to_witness(envelope)
+        passage.hand_over(watch, envelope, parcel)
     elif not parcel.reported:
         parcel.reported = True
-        text = wording.letter_stuck(witness.name, watch.owner, envelope.to)
-        watch.queue("confirmed", witness.chat.address, text, envelope.id)
+        for witness in watch.witnesses:
+            assert witness.chat
+            text = wording.letter_stuck(witness.name, watch.owner, envelope.to)
+            watch.queue("confirmed", witness.chat.address, text, envelope.id)

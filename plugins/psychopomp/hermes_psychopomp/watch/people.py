@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 
-from .._shared.caller import Caller
+from .._shared.caller import Caller, identity
 from ..owner.refusal import Refusal, folded, pick
-from . import wording
-from .machine import Watch
-from .state import Chat, State, Witness, new_id
+from . import passage, wording
+from .machine import CALM, PASSED, Watch
+from .state import Chat, State, Trial, Witness, new_id
 
 MOST_WITNESSES = 20
+# These adapters drop a stranger's message, or invitation to a room, so a witness there is often admitted.
+ADMIT_FIRST = {
+    "discord": "DISCORD_ALLOWED_USERS",
+    "email": "EMAIL_ALLOWED_USERS",
+    "matrix": "MATRIX_ALLOWED_USERS",
+    "slack": "SLACK_ALLOWED_USERS",
+    "whatsapp": "WHATSAPP_ALLOWED_USERS",
+}
 
 
 def chat_of(caller: Caller, now: float) -> Chat:
@@ -16,7 +24,18 @@ def chat_of(caller: Caller, now: float) -> Chat:
 
 
 def witness_of(state: State, caller: Caller) -> Witness | None:
-    return next((w for w in state.witnesses if w.chat and w.chat.identity == caller.identity), None)
+    who = caller.identity
+    return next((w for w in state.witnesses if w.chat and respelled(w.chat.identity) == who), None)
+
+
+def respelled(stored: str) -> str:
+    """A stored identity or address, as it is spelled today: WhatsApp may have linked it to a number since."""
+    return identity(*stored.partition(":")[::2])
+
+
+def is_at(caller: Caller, address: str) -> bool:
+    """An address may name the chat or the person."""
+    return respelled(address) in (caller.identity, identity(caller.platform, caller.chat_id))
 
 
 def enrol(watch: Watch, caller: Caller, name: str) -> None:
@@ -47,11 +66,17 @@ def invite(watch: Watch, name: str) -> Witness:
     witness = next((known for known in state.witnesses if folded(known.name) == folded(name)), None)
     if witness and witness.chat:
         raise Refusal(f"{witness.name} is already your witness. To change their chat, remove them first.")
+    if not watch.name:
+        raise Refusal(
+            "I need your name first, so that your witness knows whose Hermes is writing. Send "
+            "/psychopomp here from your phone, or set `owner_name`."
+        )
     if not witness:
         if len(state.witnesses) >= MOST_WITNESSES:
             raise Refusal(f"You can have {MOST_WITNESSES} witnesses at most.")
         state.witnesses.append(witness := Witness(new_id(), name))
     witness.invitation, state.wrong_invitations = watch.new_code(), 0
+    witness.invitation_mark, state.helped = new_id(), []
     watch.note(f"You invited {witness.name}.")
     return witness
 
@@ -59,10 +84,44 @@ def invite(watch: Watch, name: str) -> Witness:
 def remove(watch: Watch, wanted: str) -> Witness:
     witness = pick(watch.state.witnesses, wanted, lambda known: known.name, "witness")
     watch.state.witnesses.remove(witness)
+    is_owed_word = any(p.kind == "all_clear" and p.about == witness.id for p in watch.state.outbox)
+    if witness.chat and watch.state.phase in PASSED:
+        passage.change_bearer(watch, witness.chat.address)
     watch.drop(lambda parcel: parcel.about == witness.id)
+    if is_owed_word or witness.worried:
+        watch.tell(witness, "all_clear", wording.released(witness.name, watch.owner))
     watch.note(f"You removed {witness.name}.")
     _rest_unless_ready(watch)
     return witness
+
+
+def why_not_to_test(watch: Watch) -> str:
+    """A test would tell a witness that all is well, while the watch goes on saying otherwise."""
+    if watch.state.phase in CALM:
+        return ""
+    if watch.state.phase == "carried":
+        return "The watch has ended, so your witnesses cannot be tested. Start it again first."
+    return (
+        "Your witnesses cannot be tested while Hermes is waiting to hear from you. First press “I am here”, "
+        "or send Hermes any message."
+    )
+
+
+def test(watch: Watch, *, witnesses: bool) -> list[Chat]:
+    """Queue a real message to each of the owner's chats, or the witnesses'."""
+    if witnesses and (refusal := why_not_to_test(watch)):
+        raise Refusal(refusal)
+    chats = [witness.chat for witness in watch.witnesses if witness.chat] if witnesses else watch.state.chats
+    if not chats:
+        raise Refusal("\n".join(["There is no chat to test yet.", *missing(watch)]))
+    if not witnesses:
+        watch.tell_owner("hello", f"This is a test. {wording.owner_hello()}")
+    for witness in watch.witnesses if witnesses else ():
+        watch.tell(witness, "hello", wording.witness_test(witness.name, watch.owner))
+        witness.awaited = True
+    for chat in chats:
+        chat.test = Trial()
+    return chats
 
 
 def _rest_unless_ready(watch: Watch) -> None:
@@ -84,14 +143,16 @@ def missing(watch: Watch) -> Iterator[str]:
         yield f"No invitation code has reached me from {names}. If they sent it, see /psychopomp doctor"
     elif not any(witness.chat and witness.chat.proved for witness in watch.witnesses):
         yield "No message of mine has reached a witness yet. Try /psychopomp test witnesses"
+    if not watch.name and state.chats:
+        yield "Your witnesses need to know whose Hermes is writing. Set `owner_name`."
 
 
 def arm(watch: Watch) -> None:
-    problems = list(missing(watch))
-    if not watch.name and watch.state.chats:
-        problems.append("Your witnesses need to know whose Hermes is writing. Set `owner_name`.")
-    if problems:
+    if problems := list(missing(watch)):
         raise Refusal("\n".join(["I cannot keep watch yet.", *problems]))
+    if watch.state.phase == "carried":
+        watch.stand_down(wording.started_again(watch.owner))
+        watch.note("The watch began again.")
     if watch.state.phase == "resting":
         watch.state.phase = "watching"
         watch.note("The watch began.")

@@ -1,7 +1,8 @@
 """Everything the watch remembers.
 
 It keeps time by two counters that only ever grow by what a running gateway has seen pass: ``uptime``,
-and ``silence``. Fields that end in ``_at`` are the calendar's time, and never move the watch.
+and ``silence``. Fields that end in ``_at`` are the calendar's time, and never move the watch. The calendar
+decides one thing: when a letter that has been released, and waits for its day, may go.
 """
 
 import secrets
@@ -17,12 +18,20 @@ DAY = 24 * HOUR
 Phase = Literal["resting", "watching", "checking_in", "asking", "grace", "carrying", "carried"]
 Kind = Literal[
     "hello", "notice", "nudge", "alarm", "all_clear",
-    "check_in", "unreachable", "request", "confirmed", "book", "letter",
+    "check_in", "unreachable", "request", "confirmed", "held", "book", "letter",
 ]  # fmt: skip
 
 
 def new_id() -> str:
     return secrets.token_hex(4)
+
+
+@dataclass
+class Trial:
+    """A test of one chat."""
+
+    arrived_at: float | None = None
+    answered_at: float | None = None
 
 
 @dataclass
@@ -34,6 +43,10 @@ class Chat:
     heard_at: float = 0
     proved: bool = False
     """A message came from here, and one was accepted for here."""
+    reached_at: float | None = None
+    failure: str = ""
+    """Why the latest send failed, if it did."""
+    test: Trial | None = None
 
 
 @dataclass
@@ -64,6 +77,37 @@ class Witness:
     """They were told that something may be wrong, so they are owed an all-clear."""
     awaited: bool = False
     """They were asked something, and have not written since."""
+    question: str = ""
+    """The keyword that they were asked whether they meant."""
+    waits_until: float = 0
+    knows_of_wait: bool = False
+    """They have been told that another witness asked to wait."""
+    has_book: bool = False
+    chatted_at: float | None = None
+    """When they last talked to Hermes about other things."""
+    invitation_mark: str = ""
+
+
+@dataclass
+class Hold:
+    by: str
+    """A witness's id, or "owner" for a message from the owner's account."""
+    name: str
+    since: float
+    """The uptime of the latest objection."""
+    mark: int = 0
+    """The fingerprint of that message."""
+
+
+@dataclass
+class Tally:
+    """The answers that one person has had in a day."""
+
+    began_at: float
+    answers: int = 0
+    codes: int = 0
+    exchange: int = 0
+    repeats: int = 0
 
 
 @dataclass
@@ -106,6 +150,12 @@ class Parcel:
     error: str = ""
     reported: bool = False
     """The witness has been told that this letter is stuck."""
+    words_sent: bool = False
+    files_sent: int = 0
+    files_only: bool = False
+    """The letter's words have reached its recipient, and a witness is given the rest."""
+    is_copy: bool = False
+    """A witness asked for this Book."""
 
 
 @dataclass
@@ -148,6 +198,17 @@ class State:
     awaiting_send: bool = False
     unreachable: bool = False
     confirmed_by: str = ""
+    confirmer_name: str = ""
+    bearer: str = ""
+    """The witness who took over from a confirmer who could not be reached."""
+    holds: list[Hold] = field(default_factory=list)
+    dated: list[str] = field(default_factory=list)
+    """The ids of released letters that wait for their day."""
+    answered: dict[str, Tally] = field(default_factory=dict)
+    helped: list[str] = field(default_factory=list)
+    """Those whom Hermes admits, and who have had their one answer about an invitation or a letter."""
+    is_in_doubt: bool = False
+    """A message stopped the witnesses being asked, and no command has shown that the owner sent it."""
     strangers: Guesses = field(default_factory=Guesses)
     wrong_invitations: int = 0
     outbox: list[Parcel] = field(default_factory=list)

@@ -1,8 +1,10 @@
 """Every message the watch sends. A witness may never have heard of Hermes, and may be grieving."""
 
 from collections.abc import Sequence
+from datetime import date
 
 CHECK_INS = 3
+DAYS_TO_OBJECT = 3
 
 NOT_THE_CODE = (
     "That is not a code I am waiting for, so nothing has happened. "
@@ -23,11 +25,36 @@ STRANGERS_REST = (
 )
 WITNESS_RESTS = "Codes from this chat are resting for a day. Please send the newest one again tomorrow."
 NEW_CODE_COMING = "That was the fifth wrong try, so I have retired your code. A new one is on its way."
-ALREADY_CONFIRMED = "Thank you. It has already been confirmed, and there is nothing more you need to do."
+ALREADY_CONFIRMED = (
+    "Thank you. It has already been confirmed, so that code was not needed. Send BOOK for a copy of the "
+    "Book, or STATUS to learn what has been delivered."
+)
+FROM_YOUR_OWN_CHAT = "That did not count. Please send the code in the chat where I wrote to you."
+BOOK_COMING = "Of course. The Book is on its way to you."
+HOW_TO_JOIN = (
+    "Hello. I am Hermes, an AI assistant. If someone asked you to write to me, their message holds a code "
+    "that begins with PSY-JOIN. Please send me that code, on its own. If it is more than two weeks old, "
+    "ask them for a new one."
+)
+WHOLE_INVITATION = (
+    "That did not count, because the digits are not enough. If you were invited, please send the whole "
+    "code, beginning with PSY-JOIN."
+)
+LAST_ANSWER = "In case these messages are automatic, I will say less until tomorrow. I still read each one."
 ALREADY_A_WITNESS = "You are already a witness here. That invitation is for someone else."
 OWNER_SENT_INVITATION = "That is for your witness to send me, from their own account. Forward it to them."
-OWNER_SENT_CODE = "You are here, so no code is live and nothing will be carried."
+OWNER_SENT_CODE = (
+    "That code did not count: it came from the account that I watch over, and any message from here stops "
+    "the count. A witness must write to me from their own account."
+)
 TRY_LATER = "I cannot check codes just now, so nothing has happened. Please send it again later."
+NOT_KEPT = (
+    "I cannot do that just now, so nothing was kept, and the model has not seen your words. "
+    "`hermes psychopomp doctor` says what is wrong."
+)
+ARRIVED_WHILE_AWAY = (
+    "Your letter or page arrived while I was not running, and was not kept. Please send it again."
+)
 WAITING = (
     "Of course. Take the time you need: I will send nothing on your word until you give the code, and I "
     "will write again in two weeks."
@@ -79,17 +106,47 @@ def owner_hello() -> str:
     return "This is where I will check in if you ever go quiet. Any word from you is answer enough."
 
 
+def about_grace(grace_hours: int) -> str:
+    if grace_hours:
+        return (
+            f"After a witness confirms, I wait {count(grace_hours, 'hour')}, in which you or any witness can "
+            "still stop me."
+        )
+    return (
+        "When a witness confirms, your letters go at once, and a mistake cannot be taken back. I recommend "
+        "a day's grace, in which you or any witness can still stop me: "
+        "`hermes config set plugins.entries.psychopomp.settings.grace_hours 24`"
+    )
+
+
 def witness_test(name: str, owner: str) -> str:
     return (
-        f"{_greeting(name, owner)} All is well. {owner} asked me to make sure that I can still reach you. "
-        "Please reply OK, so that I know I can hear you too."
+        f"{_greeting(name, owner)} This is only a test: {owner} asked me to make sure that I can still "
+        "reach you. Please reply OK, so that I know I can hear you too."
     )
 
 
 def nothing_needed(name: str, owner: str) -> str:
     return (
-        f"Thank you, {name}. I can hear you, and nothing is needed from you now. I am {owner}'s assistant "
-        "and cannot chat, but I will write here if I ever need your help."
+        f"Thank you, {name}. I can hear you. That is all I needed today, and I will write here if I ever "
+        f"have to ask you about {owner}."
+    )
+
+
+def what_will_happen(name: str, owner: str, days: int | None) -> str:
+    """``days`` until the witnesses are asked, or None while the watch rests."""
+    plan = (
+        f"My watch is switched off, so I will not send anything by myself. Whoever looks after {owner}'s "
+        "computer can help."
+        if days is None
+        else f"What {owner} left with me is safe. I must first wait, and try to reach them. If I get no "
+        f"answer, I will write to you here in about {count(days, 'day')} with a code, and you can tell me "
+        f"then. Please do not write to me from {owner}'s phone or computer, as that starts the wait again."
+    )
+    return (
+        f"Thank you, {name}. I cannot understand ordinary messages, so yours has changed nothing. If you "
+        f"are writing because something has happened to {owner}, I am so sorry.\n\n{plan}\n\n"
+        "If all is well, there is nothing to do."
     )
 
 
@@ -164,7 +221,24 @@ def with_code(text: str, code: str) -> str:
 
 
 def guidance(owner: str) -> str:
-    return f"All I know is that {owner} has not answered me for a long time.\n\n{choices(owner)}"
+    return (
+        "That did not count as an answer, so nothing has changed. I am sorry: I can understand only the "
+        "three typed replies below, and no voice note or picture. "
+        f"All I know is that {owner} has not answered me for a long time.\n\n{choices(owner)}"
+    )
+
+
+def did_you_mean(word: str, owner: str) -> str:
+    meaning = f"that {owner} is well" if word == "fine" else "that I should wait"
+    return f"That has not counted yet, as I must be sure. Do you mean {meaning}? If so, reply {word.upper()}."
+
+
+def asked_to_wait(name: str, owner: str, others: Sequence[str]) -> str:
+    return (
+        f"{name}, your code has not counted yet, because there is something you should know first: "
+        f"{listed(others)} asked me to wait, and may know more about {owner}. Please speak to them if you "
+        "can. If you are still sure, send the code again."
+    )
 
 
 def guesses_rest(who: str) -> str:
@@ -182,27 +256,102 @@ def _when(grace_hours: int) -> str:
     return f"in {count(grace_hours, 'hour')}" if grace_hours else "now"
 
 
+def _way_to_stop(grace_hours: int) -> str:
+    if grace_hours:
+        return "You need not reply. Until then, any message from you will make me pause and ask."
+    return "If this is a mistake, reply STOP at once, and I will keep back whatever has not gone."
+
+
 def thanks(name: str, owner: str, grace_hours: int) -> str:
-    undo = " If this was a mistake, reply FINE before then." if grace_hours else ""
     return (
         f"Thank you, {name}, and I am so sorry. I will carry {owner}'s words {_when(grace_hours)}. "
-        f"The Book will come to the chat where I wrote to you.{undo}"
+        f"The Book will come to the chat where I wrote to you. {_way_to_stop(grace_hours)}"
+    )
+
+
+def under_way(grace_hours: int) -> str:
+    return f"Thank you. It is confirmed, and I will begin {_when(grace_hours)}. {_way_to_stop(grace_hours)}"
+
+
+def _ways_on(owner: str) -> str:
+    return (
+        f"• If {owner} has died and you want me to go on, send the code below, on its own.\n"
+        f"• If {owner} is alive, reply FINE.\n"
+        "• If you are not sure, take your time."
+    )
+
+
+def hold_question(name: str, owner: str, *, is_new: bool = True) -> str:
+    lead = (
+        "I have paused, and nothing more will be sent for now. I cannot understand ordinary messages, so I "
+        "pause in case you meant to stop me."
+        if is_new
+        else "I am still paused. Only a code can make me go on, and that was not one."
+    )
+    return (
+        f"{name}, {lead} Shall I go on?\n\n{_ways_on(owner)} After {DAYS_TO_OBJECT} days without a word from "
+        "you, another witness's code could also let me go on."
+    )
+
+
+def held_to_witness(name: str, owner: str, holder: str) -> str:
+    return (
+        f"{name}, a message came from {holder}, so I have paused, and nothing more will be sent for now. I "
+        f"cannot tell whether it was meant to stop me. Please find out if you can. If {owner} is alive, "
+        f"reply FINE. If they have died and I hear no more from {holder} for {DAYS_TO_OBJECT} days, you can "
+        "then send the code below, on its own, and I will go on."
+    )
+
+
+def hold_reminder(name: str, owner: str, other_holders: Sequence[str]) -> str:
+    whose = f"a message from {listed(other_holders)}" if other_holders else "your message"
+    return (
+        f"{name}, this is a gentle reminder that I paused after {whose}. What {owner} left is safe, and "
+        f"will stay with me until a witness tells me to go on.\n\n{_ways_on(owner)}"
+    )
+
+
+def too_soon(name: str, holders: Sequence[str], days: int) -> str:
+    return (
+        f"Thank you, {name}. I cannot go on yet, because I paused after a message from {listed(holders)}, "
+        f"and must leave time for an objection. If you are still sure in {count(days, 'day')}, please send "
+        "your code again."
+    )
+
+
+def pressed(name: str, owner: str, witness: str, days: int) -> str:
+    return (
+        f"{name}, {witness} has asked me to go on. I am still paused because of your message, but in "
+        f"{count(days, 'day')} {witness}'s code will be enough, unless you reply STOP.\n\n{_ways_on(owner)}"
+    )
+
+
+def lifted(name: str, grace_hours: int) -> str:
+    return f"Thank you, {name}. I am so sorry. I will go on {_when(grace_hours)}. {_way_to_stop(grace_hours)}"
+
+
+def going_on(name: str, owner: str, witness: str, grace_hours: int) -> str:
+    return (
+        f"{name}, {witness} has asked me to go on, so I will carry {owner}'s words {_when(grace_hours)}. "
+        f"{_way_to_stop(grace_hours)}"
     )
 
 
 def confirmed_to_owner(witness: str, grace_hours: int) -> str:
     return (
         f"{witness} has confirmed that you are gone, so I will carry your Book and letters "
-        f"{_when(grace_hours)}. If you are reading this, reply with anything at all, and whatever has not "
-        "yet gone will stay with me."
+        f"{_when(grace_hours)}. If that is wrong, reply with anything at all, and whatever has not yet gone "
+        "will stay with me. Once they have gone, only /psychopomp watch stops a letter that waits for its "
+        "day.\n\nIf you are family or a friend, I am so sorry. Please do not reply from this account."
     )
 
 
-def confirmed_to_witness(name: str, owner: str, witness: str) -> str:
+def confirmed_to_witness(name: str, owner: str, witness: str, grace_hours: int = 0) -> str:
     return (
-        f"{_greeting(name, owner)} {witness} has answered my question about {owner}, and has asked me to "
-        f"carry what they left. I am so sorry. {witness} will have the Book, and you need do nothing more. "
-        f"If you know that {owner} is well, reply FINE at once."
+        f"{_greeting(name, owner)} I am so sorry to bring you this. {witness} has answered my question, and "
+        f"tells me that {owner} has died or will never be able to answer. I will carry what they left "
+        f"{_when(grace_hours)}. {witness} will have the Book, and you can then send BOOK for a copy. "
+        f"{_way_to_stop(grace_hours)}"
     )
 
 
@@ -213,21 +362,105 @@ def book(name: str, owner: str) -> str:
     )
 
 
+def book_taken_over(name: str, owner: str) -> str:
+    return f"{book(name, owner)} It comes to you because I could not reach the witness who was to have it."
+
+
 def empty_book(name: str, owner: str) -> str:
     return f"{name}, {owner} left no pages to be shared, so there is no Book. Thank you for being there."
+
+
+def _spelled(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def book_stands(bearer: str, *, has_gone: bool) -> str:
+    return f"The Book {'was sent to' if has_gone else 'has not yet reached'} {bearer}."
+
+
+def letter_stands(to: str, has_gone: bool, via: str, day: date | None) -> str:
+    if has_gone:
+        return f"The letter to {to} was " + (f"given to {via} to pass on." if via else "sent.")
+    return f"The letter to {to} " + (f"waits for {_spelled(day)}." if day else "has not gone yet.")
+
+
+def how_it_stands(name: str, report: str, *, can_stop: bool) -> str:
+    stop = " To keep back what has not gone, reply STOP." if can_stop else ""
+    return (
+        f"{name}, I cannot understand ordinary messages, but this is how things stand.\n\n{report}\n\n"
+        f"I know only what was sent, and not what was read. For a copy of the Book, reply BOOK.{stop}"
+    )
+
+
+def still_held(holders: Sequence[str], report: str) -> str:
+    return f"I paused after a message from {listed(holders)}, and can send nothing for now.\n\n{report}"
+
+
+def too_late(owner: str, report: str) -> str:
+    return (
+        f"I am so sorry. Everything has already gone, and I cannot take it back.\n\n{report}\n\n"
+        f"If {owner} is alive, please tell these people. {owner} can start my watch again with "
+        "/psychopomp watch"
+    )
+
+
+def who_this_is(owner: str, witnesses: Sequence[str], confirmer: str) -> str:
+    why = (
+        f" I sent it because {confirmer} told me that the time had come. I am so sorry." if confirmer else ""
+    )
+    turn = f" Please turn to {listed(witnesses, 'or')}, whom {owner} chose for this." if witnesses else ""
+    return (
+        f"I am Hermes, an AI assistant that {owner} used. {owner} wrote that letter and left it with me for "
+        f"you.{why} I will never ask you for money, a password or anything else.{turn}"
+    )
 
 
 def _subject(subject: str) -> str:
     return f"\n\n{subject}" if subject else ""
 
 
-def letter(to: str, owner: str, witness: str, subject: str) -> str:
-    return (
-        f"{_greeting(to, owner)} {owner} wrote you a letter, and asked me to bring it to you if a day came "
-        f"when they could not. {witness} has told me that this day has come. I am so sorry. You can turn "
-        f"to {witness}, and the letter will keep until you are ready. These are {owner}'s own words."
-        f"{_subject(subject)}"
+def letter(
+    to: str,
+    owner: str,
+    witness: str,
+    subject: str,
+    *,
+    turn_to: str = "",
+    day: date | None = None,
+    files: int = 0,
+) -> str:
+    why = (
+        f"Before they were gone, {owner} wrote you a letter, and asked me to keep it until {_spelled(day)}."
+        if day
+        else f"I am so sorry to bring you this. {owner} wrote you a letter, and asked me to bring it "
+        f"if they died or could never speak again. {witness} has told me that this day has come."
     )
+    extras = ", with a photo or recording" if files == 1 else f", with {files} photos or recordings"
+    return (
+        f"{_greeting(to, owner)} {why} You can turn to {turn_to or witness}, and the letter will keep until "
+        f"you are ready. What follows is {owner}'s own words{extras if files else ''}.{_subject(subject)}"
+    )
+
+
+def files_to_pass_on(witness: str, owner: str, to: str) -> str:
+    return (
+        f"{witness}, {owner}'s letter has reached {to}, but I could not send the photos or recordings that "
+        f"belong with it. Please see that they reach {to}: they are meant for them alone."
+    )
+
+
+def mail_subject(kind: str, owner: str, to: str = "") -> str:
+    """It shows on a locked phone, so it tells no news. ``to`` names a letter's recipient."""
+    match kind:
+        case "letter":
+            return f"A letter from {owner}, for {to}"
+        case "book":
+            return f"The Book that {owner} wrote"
+        case "check_in":
+            return f"{owner}, are you well?"
+        case "request" | "unreachable" | "held":
+            return f"A question about {owner}"
+    return f"A message from {owner}'s assistant"
 
 
 def letter_to_pass_on(witness: str, owner: str, to: str, subject: str, *, has_failed: bool) -> str:
@@ -247,9 +480,34 @@ def letter_stuck(witness: str, owner: str, to: str) -> str:
 
 def all_clear(name: str, owner: str, reason: str) -> str:
     return (
-        f"{_greeting(name, owner)} Good news: {reason}. There is nothing you need to do, and any code I "
-        "sent you no longer works. Thank you for being there."
+        f"{_greeting(name, owner)} {reason} Any code I sent you no longer works. Thank you for being there."
     )
+
+
+def account_used(owner: str, source: str) -> str:
+    return (
+        f"A message came from {owner}'s account ({source}), so I have stopped and will count the silence "
+        f"again. I cannot tell who sent it, so please do not take it as news of {owner}. If they have died, "
+        "I am so sorry, and nothing is lost: once their accounts have been quiet for as long again, I will "
+        "write to you."
+    )
+
+
+def vouched_for(witness: str, owner: str) -> str:
+    return f"{witness} tells me that {owner} is well, so I have stopped and will count the silence again."
+
+
+def put_to_rest(owner: str) -> str:
+    return f"A command from {owner}'s account has switched my watch off, so I will send nothing more."
+
+
+def started_again(owner: str) -> str:
+    return f"A command from {owner}'s account has started my watch again. I cannot tell who gave it."
+
+
+def released(name: str, owner: str) -> str:
+    reason = f"A command from {owner}'s account has released you as a witness, so you need not answer me."
+    return all_clear(name, owner, reason)
 
 
 def glad(owner: str) -> str:
@@ -261,12 +519,19 @@ def vouched(witness: str) -> str:
 
 
 def held(witness: str) -> str:
-    return f"{witness} has asked me to wait, so nothing is being carried. I will ask again in two weeks."
+    return (
+        f"A message came from {witness}, so I have paused the passage until a witness's code lets it go on. "
+        "If you are alive, send /psychopomp watch and I will call it off."
+    )
 
 
-def welcome_back(gone: Sequence[str]) -> str:
+def welcome_back(gone: Sequence[str], owner: str = "the person whose account this is") -> str:
     carried = f"These letters have been carried: {listed(gone)}." if gone else "No letter has been carried."
-    return f"It is good to hear from you. I have stopped, and your witnesses will know. {carried}"
+    return (
+        f"A message came from one of your accounts, so I have stopped, and the witnesses will know. {carried}"
+        f"\n\nIf you are not {owner}, and they have died, I am so sorry. Nothing is lost. Please leave this "
+        "chat quiet, and in time I will ask their witnesses again."
+    )
 
 
 def nudge(*, is_year: bool) -> str:
@@ -275,4 +540,4 @@ def nudge(*, is_year: bool) -> str:
             "Your Book has a year of pages in it. Shall we look back over them? Say “let's write my year in "
             "review”. It is also a good day for /psychopomp test witnesses"
         )
-    return "Another week of your life has gone by. When you have a moment, say “let's write my page”."
+    return "There is room in your Book for this week. When you have a moment, say “let's write my page”."

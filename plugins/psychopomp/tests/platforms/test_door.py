@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from world import PAGE, person, prepare
 
-from hermes_psychopomp.owner.roster import caller_of
+from hermes_psychopomp._shared.caller import caller_of
 
 SCRIPT = """
 import asyncio, json, sys, threading
@@ -42,7 +42,9 @@ async def main():
 
     await adapter.handle_message(adapter.event("leo", code))
     seen["book"] = await adapter.sends("lighthouse")
-    await adapter.handle_message(adapter.event("ada", "I am here"))
+    while phase() != "carried":
+        await asyncio.sleep(0.05)
+    await adapter.handle_message(adapter.event("ada", "Mum, I miss you"))
     seen["after the owner"] = phase()
     seen["all confidential"] = all(sent.get("confidential") for sent in adapter.sent)
 
@@ -72,7 +74,7 @@ def test_only_the_owner_in_person_is_a_sign_and_a_plain_channel_gets_the_book_as
         "after others": "asking",
         "passed": ["A heartbeat", "A subagent's result", "An auto-reply", "[confidential]", "A housemate"],
         "passed from the witness": ["What happened?", "Add milk to the list"],
-        "after the owner": "watching",
+        "after the owner": "carried",
         "all confidential": True,
         "notices after a failed upload": [],
         "wrapped": [False, False],

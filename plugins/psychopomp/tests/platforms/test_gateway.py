@@ -145,7 +145,7 @@ def test_the_owner_is_heard_while_the_agent_is_busy_and_after_a_reload(
         code = fall_silent(telegram, folder)
         since = len(telegram.sent)
         telegram.ask("/psychopomp status", expect="Hermes is keeping watch")
-        telegram.wait_for_message(LEO, "I have heard from Ada", since)
+        telegram.wait_for_message(LEO, "A message came from Ada's account", since)
         telegram.ask(code, LEO, expect="not a code I am waiting for")
     finally:
         release.set()

@@ -176,6 +176,7 @@ def test_five_wrong_invitation_codes_retire_the_invitation(world):
 
 
 def test_an_invitation_lapses_after_two_weeks(fresh):
+    fresh.configure(owner_name="Ada")
     code = invitation(fresh)
     fresh.wait(days=14)
     assert fresh.says(NOOR, code) == wording.NOT_THE_INVITATION

@@ -89,7 +89,8 @@ def test_5_a_replaced_witness_has_no_code_and_receives_nothing(asked):
     assert [witness.name for witness in asked.service.status().witnesses] == ["Noor"]
     assert asked.says(LEO, old_code) == wording.NOT_THE_CODE
     asked.says(NOOR, asked.code(NOOR))
-    assert asked.carried() and not asked.texts(LEO)
+    [farewell] = asked.texts(LEO)
+    assert asked.carried() and "released you as a witness" in farewell
 
 
 def test_6_the_second_chat_and_the_status_warn_and_one_reply_cancels(world):

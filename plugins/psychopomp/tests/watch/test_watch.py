@@ -106,7 +106,7 @@ def test_a_sign_of_life_voids_the_code_and_tells_the_witness_its_source(asked):
     asked.owner_speaks()
     asked.says(LEO, code)
     assert not asked.carried()
-    assert len(asked.texts(LEO, "I have heard from Ada (a message on Telegram)")) == 1
+    assert len(asked.texts(LEO, "A message came from Ada's account (a message on Telegram)")) == 1
     assert asked.service.status().watch.last_sign.text == "a message on Telegram"
 
 

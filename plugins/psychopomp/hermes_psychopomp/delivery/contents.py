@@ -1,0 +1,66 @@
+"""What a parcel holds as it leaves. This is the only place where a letter is opened for delivery."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from ..book import html
+from ..book import pages as book
+from ..letters.keys import KeyFile
+from ..storage.store import Records
+from ..watch import outbox, wording
+from ..watch.machine import Watch
+from ..watch.state import Parcel, platform_of
+
+# Bytes for the Book's photos and voice notes. A mail may hold 25 MB once it is encoded, and Discord 10 MB.
+_BOOK_BUDGETS, _USUAL_BUDGET = {"discord": 6_000_000}, 12_000_000
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    name: str
+    read: Callable[[], str | bytes]
+    """It needs no transaction, and raises Refusal if the file is damaged."""
+    size: int = 0
+
+
+@dataclass(frozen=True)
+class Contents:
+    opening: str
+    body: str = ""
+    file: tuple[str, str] | Enclosure | None = None
+    """A name and content, to send in place of the body where the channel takes files."""
+    enclosures: tuple[Enclosure, ...] = ()
+    """A letter's photos and voice notes, which follow its words."""
+    subject: str = ""
+
+
+def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Contents:
+    opening, subject = outbox.opening(watch, parcel), wording.mail_subject(parcel.kind, watch.owner)
+    if parcel.kind == "letter":
+        envelope = next(envelope for envelope in watch.waiting if envelope.id == parcel.about)
+        words = "" if parcel.files_only else keys.open(envelope, records.sealed(envelope.id))
+        enclosures = tuple(
+            Enclosure(
+                f"{'Photo' if file.is_photo else 'Recording'}-{number}{file.suffix}",
+                partial(keys.open_file, envelope, file, records.files),
+                file.size,
+            )
+            for number, file in enumerate(envelope.files, 1)
+        )
+        return Contents(
+            opening, words, None, enclosures, wording.mail_subject("letter", watch.owner, envelope.to)
+        )
+    if parcel.kind != "book":
+        return Contents(opening, subject=subject)
+    if not (pages := records.shared_pages()):
+        reader = next((witness for witness in watch.witnesses if witness.id == parcel.about), watch.bearer)
+        return Contents(
+            wording.empty_book(reader.name, watch.owner), subject=wording.mail_subject("", watch.owner)
+        )
+    name, files = watch.name, records.files
+    budget = _BOOK_BUDGETS.get(platform_of(parcel.address), _USUAL_BUDGET)
+    file = Enclosure(
+        html.file_name(name), lambda: html.render(name, pages, html.embedded(files, pages, budget))
+    )
+    return Contents(opening, book.as_text(pages), file, subject=subject)

@@ -1,0 +1,56 @@
+"""Which of the watch's few words a message says, or only mentions. Nothing here moves the passage forward."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_LONGEST = 4000
+_KEYWORDS = {"alive": "fine"} | {word: word for word in ("fine", "wait", "stop", "book", "status", "yes")}
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_CLAUSE_END = re.compile(r"[.,;:!?\n]")
+_DOUBT = re.compile(r"\b(?:if|whether|hope|wish|think|maybe|sure|no|not|never|nobody|nothing|doubt)\b|n't\b")
+_SOMEONE_IS = re.compile(r"(?:[\w']+ ){1,3}(?:is|are)|\w+'(?:s|re)")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    says: str = ""
+    """The keyword that the whole message amounts to."""
+    asserts: frozenset[str] = frozenset()
+    """The keywords in a clause with no denial or doubt."""
+    mentions: frozenset[str] = frozenset()
+    is_question: bool = False
+    is_doubtful: bool = False
+    is_bare_code: bool = False
+    """Six digits and nothing else."""
+    length: int = 0
+    """In words."""
+
+
+def read(text: str) -> Meaning:
+    """Case, punctuation and emoji make no difference, but a question is never an answer."""
+    plain = unicodedata.normalize("NFKC", text[:_LONGEST]).casefold().replace("’", "'")
+    words = [word for word in _WORD.findall(plain) if word != "please"]
+    is_question, is_doubtful = any(mark in plain for mark in "?¿؟❓"), bool(_DOUBT.search(plain))
+    sure = " ".join(clause for clause in _CLAUSE_END.split(plain) if not _DOUBT.search(clause))
+    return Meaning(
+        "" if is_question or not words else _amounts_to(words, is_doubtful),
+        _keywords(_WORD.findall(sure)),
+        _keywords(words),
+        is_question,
+        is_doubtful,
+        bool(re.fullmatch(r"\d{6}", "".join(words))),
+        len(words),
+    )
+
+
+def _keywords(words: list[str]) -> frozenset[str]:
+    return frozenset(_KEYWORDS[word] for word in words if word in _KEYWORDS)
+
+
+def _amounts_to(words: list[str], is_doubtful: bool) -> str:
+    # Waiting does no harm, so whatever follows that word is taken as its reason.
+    if len(set(words)) == 1 or words[0] in ("wait", "stop"):
+        return _KEYWORDS.get(words[0], "")
+    is_statement = not is_doubtful and _SOMEONE_IS.fullmatch(" ".join(words[:-1]))
+    return "fine" if is_statement and _KEYWORDS.get(words[-1]) == "fine" else ""
