@@ -3,6 +3,7 @@
 
 const DAMAGED = "Part of this file is damaged or missing. If there is another copy of it, please try that one.";
 const PART_SOURCE = /src="part:(\d+)"/;
+const FILES_AT_ONCE = 20;
 const find = (selector, within = document) => within.querySelector(selector);
 const header = JSON.parse(find("#header").textContent);
 const boxes = [...document.querySelectorAll("textarea")];
@@ -11,6 +12,7 @@ const kitTitle = document.title;
 let contentKey, contents, shown;
 
 function bytesOf(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
@@ -144,14 +146,19 @@ async function follow() {
 
 /** The words are there at once, and the photos follow. */
 async function addFiles(showing) {
-  const loads = [];
-  for (const element of find("#reading").querySelectorAll("[data-part]")) {
-    const file = await fileOf(element.dataset.part);
+  const waiting = [...find("#reading").querySelectorAll("[data-part]")];
+  while (waiting.length) {
+    // Each batch costs one layout of the whole Book, and the reader can scroll between two of them.
+    await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+    const batch = waiting.splice(0, FILES_AT_ONCE);
+    const files = await Promise.all(batch.map((element) => fileOf(element.dataset.part)));
     if (showing !== shown) return;
-    if (element.tagName === "IMG") loads.push(new Promise((done) => (element.onload = element.onerror = done)));
-    showing.addresses.push((element.src = URL.createObjectURL(file)));
+    const loads = batch.map((element, at) => {
+      showing.addresses.push((element.src = URL.createObjectURL(files[at])));
+      return element.tagName === "IMG" && new Promise((done) => (element.onload = element.onerror = done));
+    });
+    await Promise.all(loads);
   }
-  await Promise.all(loads);
 }
 
 function asDataAddress(file) {
