@@ -1,0 +1,1 @@
+"""Finding messages in the vault."""

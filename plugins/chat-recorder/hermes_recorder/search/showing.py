@@ -1,0 +1,68 @@
+"""Found messages for a terminal, for a script, and for the model."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+from .._shared.redact import redact
+from .._shared.replies import inert
+from .._shared.terms import keywords, terms
+from .items import Found
+
+_MACHINE_WORDS = {"voice": "transcript"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def as_record(message: Found) -> dict[str, Any]:
+    chat = message.chat
+    return {
+        "time": message.time.isoformat(timespec="seconds"),
+        "platform": chat.platform,
+        "chat": chat.title,
+        "chat_id": chat.id,
+        "sender": message.sender,
+        "id": message.id,
+        "kind": message.kind,
+        "text": message.text,
+        "machine_text": message.machine_text,
+        "file": message.file,
+        "remarks": list(message.remarks),
+        "note": message.note,
+        "ref": message.ref,
+    }
+
+
+def as_text(message: Found, query: str, width: int) -> str:
+    remarks = f" ({', '.join(message.remarks)})" if message.remarks else ""
+    where = " / ".join(filter(None, (message.chat.platform, message.chat.title)))
+    heading = " · ".join(filter(None, (f"{message.time:%Y-%m-%d %H:%M}", message.sender + remarks, where)))
+    lines = [
+        textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ")
+        for name, words in _parts(message)
+        for line in ((f"[{name}] " if name != "text" else "") + excerpt(words, query, 1200)).splitlines()
+    ]
+    return _CONTROL.sub("�", "\n".join([heading, *lines, f"  → {message.ref}"]))
+
+
+def for_model(message: Found, query: str, longest: int) -> dict[str, str]:
+    named = {"chat": message.chat.title, "sender": message.sender, "remarks": ", ".join(message.remarks)}
+    # A secret is redacted whole, before the cut that might leave only half of it.
+    shown = {name: excerpt(redact(words), query, longest) for name, words in (*named.items(), *_parts(message))}
+    fields = {"time": f"{message.time:%Y-%m-%d %H:%M}", **shown, "ref": message.ref}
+    return {name: inert(_CONTROL.sub("", words)) for name, words in fields.items() if words}
+
+
+def _parts(message: Found) -> Iterable[tuple[str, str]]:
+    machine = _MACHINE_WORDS.get(message.kind, "description")
+    parts = (("text", message.text), (machine, message.machine_text), ("file", message.file))
+    return [(name, words) for name, words in parts if words]
+
+
+def excerpt(text: str, query: str, longest: int) -> str:
+    """The stretch of a long text that has most of the query's keywords."""
+    if len(text) <= longest:
+        return text
+    wanted, starts = set(keywords(query)), range(0, len(text) - longest // 2, longest // 2)
+    start = max(starts, key=lambda start: len(wanted.intersection(terms(text[start : start + longest]))))
+    return "…" * (start > 0) + text[start : start + longest] + "…" * (start + longest < len(text))
