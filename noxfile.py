@@ -172,10 +172,11 @@ def page(session: nox.Session) -> None:
 
 
 @nox.session(tags=["slow"])
-def browser(session: nox.Session) -> None:
-    """Psychopomp's page in Chromium, against a real Hermes backend. Needs Chromium and Node.js."""
+@each_plugin
+def browser(session: nox.Session, folder: str) -> None:
+    """Pages in Chromium: psychopomp's, its kit and the recorder's export. Needs Chromium and Node.js."""
     prepare_host(session, "oldest")
-    pytest(session, "psychopomp", "browser")
+    pytest(session, folder, "browser")
 
 
 @nox.session(tags=["slow"])

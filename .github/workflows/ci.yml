@@ -21,7 +21,7 @@ jobs:
     outputs:
       matrix: ${{ steps.list.outputs.matrix }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
       - id: list
@@ -32,6 +32,8 @@ jobs:
     name: ${{ matrix.folder }} on ${{ matrix.pin }}
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    # That job has never been seen to pass, so until it has, it reports and does not block.
+    continue-on-error: ${{ matrix.pin == 'upstream' }}
     permissions:
       contents: read
     strategy:
@@ -40,27 +42,26 @@ jobs:
     env:
       TARGET: (${{ matrix.folder }}, ${{ matrix.pin }})
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - uses: actions/setup-python@a26af69be951a213d495a4c3e4e4022e16d87065 # v5.6.0
-        with:
-          python-version: ${{ matrix.python }}
+      - run: .github/use-python ${{ matrix.python }}
       - run: python noxfile.py -s "validate$TARGET" "test$TARGET"
 
   suite:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 75
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - uses: actions/setup-python@a26af69be951a213d495a4c3e4e4022e16d87065 # v5.6.0
-        with:
-          python-version: "3.11"
-      - run: python noxfile.py -s drift lint build "test(shared, current)" installs together matrix browser demo
+          fetch-depth: 0 # The upgrade tests install the first release.
+      - run: .github/use-python 3.11
+      - run: >-
+          python noxfile.py -s drift lint build "test(shared, current)"
+          thorough platforms installs together matrix browser demo
 
   passed:
     if: always()

@@ -113,6 +113,16 @@ def test_a_git_host_is_the_pinned_commit(little_hermes, tmp_path):
     assert release_of(hosts.build_host("pinned", pin, tmp_path / "host")) == b"pinned"
 
 
+def test_a_checkout_resolves_with_its_own_overrides(little_hermes, tmp_path):
+    project = little_hermes.path / "pyproject.toml"
+    project.write_text(
+        project.read_text().replace("web = []", "web = ['not-to-be-had==1']")
+        + """tool.uv.override-dependencies = ["not-to-be-had; sys_platform == 'none'"]\n"""
+    )
+    host = hosts.build_host("own", hosts.Checkout(little_hermes.path), tmp_path / "host")
+    assert release_of(host) == b"pinned"
+
+
 def test_a_named_checkout_is_the_host(little_hermes, monkeypatch):
     monkeypatch.setenv("HERMES_CHECKOUT", str(little_hermes.path))
     host = hosts.selected_host("oldest")

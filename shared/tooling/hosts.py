@@ -58,7 +58,9 @@ class Checkout:
     python: str | None = None
 
     def install(self, venv: Path) -> None:
-        install(venv, "-e", f"{self.path}{_EXTRAS}", *_PLATFORMS)
+        # Hermes resolves only with its own [tool.uv] overrides, and may pin newer libraries than ours.
+        unpinned = (requirement.partition("==")[0] for requirement in _PLATFORMS)
+        install(venv, "--directory", self.path, "-e", f".{_EXTRAS}", *unpinned)
 
 
 Pin = Wheel | Commit | Checkout

@@ -34,7 +34,10 @@ SCHEMA = {
             "since": _DATE,
             "until": _DATE,
             "limit": {"type": "integer", "description": "1 to 20; 10 by default"},
-            "around": {"type": "string", "description": "A hit's ref, to read the messages around it instead"},
+            "around": {
+                "type": "string",
+                "description": "A hit's ref, to read the messages around it instead",
+            },
         },
     },
 }
@@ -92,10 +95,15 @@ class SearchTool:
             found = catalog.around(around.replace("\u2060", ""), max(limit // 2, 1))
             found = [message for message in found if not settings.excludes(message.chat)]
         else:
-            hits = catalog.search(query, filters, limit + 1, settings.excludes if settings.exclude_chats else None)
+            hits = catalog.search(
+                query, filters, limit + 1, settings.excludes if settings.exclude_chats else None
+            )
             found = [hit for hit in hits if not _is_asking(hit)][:limit]
         longest = min(_ROOM // (len(found) or 1) // 2, 1500)
-        answer: dict[str, Any] = {"notice": _UNTRUSTED, "messages": [for_model(m, query, longest) for m in found]}
+        answer: dict[str, Any] = {
+            "notice": _UNTRUSTED,
+            "messages": [for_model(m, query, longest) for m in found],
+        }
         if catalog.unindexed:
             answer["note"] = f"{catalog.unindexed:,} notes are still being indexed, so ask again in a while."
         elif not found:

@@ -73,7 +73,9 @@ class Catalog:
         with self._lock:
             self._catch_up()
             self._take(self._changes.among({ref.rpartition("#")[0]} & self._stamps.keys(), self._stamps))
-            return self._current([items.found(item, self.zone) for item in self.index.around(ref, count, count)])
+            return self._current(
+                [items.found(item, self.zone) for item in self.index.around(ref, count, count)]
+            )
 
     def update(self) -> None:
         """Look at every note."""

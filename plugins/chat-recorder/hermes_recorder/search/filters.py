@@ -59,7 +59,9 @@ def _named(typed: str, known: Iterable[str], names: Callable[[str], list[str]]) 
     exact = [each for each, spellings in spelled.items() if wanted in spellings]
     if exact or wanted.isdigit():
         return exact
-    return [each for each, spellings in spelled.items() if any(f" {wanted}" in f" {name}" for name in spellings)]
+    return [
+        each for each, spellings in spelled.items() if any(f" {wanted}" in f" {name}" for name in spellings)
+    ]
 
 
 def _words(name: str) -> str:

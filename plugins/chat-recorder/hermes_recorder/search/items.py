@@ -63,7 +63,9 @@ def found(item: Item, zone: tzinfo | None) -> Found:
     text, words, file = item.text[:said], item.text[said + 1 :][:heard], item.text[said + heard + 2 :]
     time = datetime.fromtimestamp(item.at, zone).astimezone(zone)
     sender = names_in(item.who)[0]
-    return Found(item.key, time, chat_in(item.scope), sender, message_id, kind, text, words, file, tuple(remarks))
+    return Found(
+        item.key, time, chat_in(item.scope), sender, message_id, kind, text, words, file, tuple(remarks)
+    )
 
 
 def chat_in(scope: str) -> Chat:

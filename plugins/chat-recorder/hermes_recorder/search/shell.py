@@ -22,7 +22,9 @@ def search(arguments: Namespace, catalog: Catalog) -> int:
     query, asked = " ".join(arguments.words), arguments
     try:
         if len(query) > LONGEST_QUERY or not 1 <= asked.limit <= MOST_HITS:
-            raise SearchError(f"A query has at most {LONGEST_QUERY} characters, and --limit is 1 to {MOST_HITS}.")
+            raise SearchError(
+                f"A query has at most {LONGEST_QUERY} characters, and --limit is 1 to {MOST_HITS}."
+            )
         dates = (asked.since or asked.on, asked.until or asked.on)
         filters = Filters.typed(asked.chat, asked.person, *dates, datetime.now(catalog.zone))
     except SearchError as error:

@@ -48,7 +48,9 @@ def as_text(message: Found, query: str, width: int) -> str:
 def for_model(message: Found, query: str, longest: int) -> dict[str, str]:
     named = {"chat": message.chat.title, "sender": message.sender, "remarks": ", ".join(message.remarks)}
     # A secret is redacted whole, before the cut that might leave only half of it.
-    shown = {name: excerpt(redact(words), query, longest) for name, words in (*named.items(), *_parts(message))}
+    shown = {
+        name: excerpt(redact(words), query, longest) for name, words in (*named.items(), *_parts(message))
+    }
     fields = {"time": f"{message.time:%Y-%m-%d %H:%M}", **shown, "ref": message.ref}
     return {name: inert(_CONTROL.sub("", words)) for name, words in fields.items() if words}
 
