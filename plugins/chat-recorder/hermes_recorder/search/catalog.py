@@ -8,7 +8,7 @@ from datetime import tzinfo
 from pathlib import Path
 
 from .._shared.host import start_thread
-from .._shared.index import Index
+from .._shared.index import Index, Item
 from .._shared.meaning import Meaning
 from ..messages import Chat
 from ..vault import notes
@@ -149,8 +149,10 @@ class Catalog:
             query, limit, scopes=scopes, people=people, since=since, until=until, patience=patience
         )
         # A sync tool's conflict copy holds the same messages as its note.
-        distinct = {(hit.item.at, hit.item.who, hit.item.text, hit.item.data): hit.item for hit in hits}
-        return [items.found(item, self.zone) for item in distinct.values()]
+        copies: dict[object, list[Item]] = {}
+        for item in (hit.item for hit in hits):
+            copies.setdefault((item.at, item.who, item.text, item.data), []).append(item)
+        return [items.found(min(same, key=lambda item: len(item.key)), self.zone) for same in copies.values()]
 
     def _current(self, found: list[Found]) -> list[Found]:
         """While another process catches up, the index may still hold what has been deleted."""

@@ -127,7 +127,7 @@ def test_long_work_is_left_to_another_process(catalog, root, tmp_path, monkeypat
         ("golden/vault", "bicycles", "machine_text", "A red bicycle against a wall."),
         ("golden/vault", "list.txt", "file", "list.txt"),
         ("golden/vault", "420", "text", "The boiler costs $420 [roughly]"),
-        ("old-vault", "OLDQUERY", "text", "OLDTEXT"),
+        ("old-vault", "train", "machine_text", "the train gets in at ten past six\nso start without me"),
     ],
 )
 def test_older_notes_transcripts_and_file_names(tmp_path, vault, query, field, expected):
