@@ -40,8 +40,8 @@ def add_probe(home):
     home.set("plugins.enabled", [*home.config["plugins"].get("enabled", []), "a-probe"])
 
 
-def probe(stage, words=""):
-    stage.telegram.ask(f"/probe {words}".strip(), expect="Probed")
+def probe(stage):
+    stage.telegram.ask("/probe", expect="Probed")
     return json.loads((stage.home.path / "probe.json").read_text())
 
 
