@@ -68,7 +68,13 @@ def test_a_tag_renders_its_own_plugins_catalog_entry(checkout):
         version,
         "plugins/command-ledger",
     )
-    assert entry["capabilities"]["provides_hooks"] == ["pre_command"]
+    assert entry["capabilities"]["provides_hooks"] == [
+        "pre_command",
+        "pre_gateway_dispatch",
+        "pre_llm_call",
+        "pre_tool_call",
+        "transform_llm_output",
+    ]
     with pytest.raises(SystemExit, match="matches no manifest"):
         plugin_of_tag("command-ledger-v0.0.1")
 

@@ -1,0 +1,84 @@
+"""The first release of all five, installed in each way and used, then upgraded to this checkout."""
+
+import json
+import shutil
+import subprocess
+import tarfile
+from io import BytesIO
+
+import pytest
+from all_five import PLUGINS, pass_days, text_under
+
+from shared.runtime.confidential import CODE
+from shared.testing import installs
+from shared.testing.installs import Repository, copy_sources
+from shared.testing.model import Call
+from shared.testing.scenes import psychopomp, scene_of
+from shared.testing.servers import wait_for
+from shared.tooling.environments import ROOT
+
+pytestmark = pytest.mark.install
+
+FIRST_RELEASE = "7651993"
+
+
+@pytest.fixture
+def repository(tmp_path):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], capture_output=True)
+    if archive.returncode:
+        pytest.skip("this clone lacks the history that holds the first release")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(tmp_path / "suite", filter="data")
+    repository = Repository(tmp_path / "suite")
+    repository.commit()
+    return repository
+
+
+def use(stage):
+    telegram, bilinc = stage.telegram, stage.services["bilinc"]
+    telegram.ask("/version")
+    telegram.ask("The plumber wants 420 for the valve", expect="Noted")
+    psychopomp.begin_the_watch(stage)
+    telegram.ask("/psychopomp write Harbour: The harbour smelled of tar.", expect="is in your Book")
+    telegram.ask(f"/psychopomp seal Mia: {psychopomp.LETTER}", expect="is sealed")
+    with bilinc.OUTAGE:
+        stage.model.when("my cat", Call("bilinc_remember", {"key": "cat", "value": "The cat is Marzipan."}), "Kept.")
+        telegram.ask("Remember my cat", expect="Kept")
+    wait_for(lambda: "Remember my cat" in text_under(stage.home.data_dir("chat_recorder")), "the vault")
+
+
+def find_everything(stage):
+    home, telegram = stage.home, stage.telegram
+    assert "/version" in telegram.ask("/command-log all", expect="Slash commands")
+    assert "420 for the valve" in home.run("chat-recorder", "search", "plumber").stdout
+    assert "db.internal" in telegram.ask("/recall db.internal:5432", expect="worker logs")
+    telegram.ask("Good morning", expect="Noted")
+    wait_for(lambda: "The cat is Marzipan." in stage.services["bilinc"].values(), "the queued memory")
+    since, witness = len(telegram.sent), psychopomp.WITNESS
+    pass_days(home, 39)
+    telegram.ask(CODE.search(telegram.wait_for_message(witness, "PSY-", since).text)[0], witness)
+    telegram.wait_for_message(witness, "quince", since)
+    [book] = wait_for(lambda: [file for sent in telegram.sent[since:] for file in sent.files], "the Book")
+    assert b"smelled of tar" in book.content
+
+
+@pytest.mark.parametrize(
+    "install", [installs.from_git, installs.from_catalog, installs.from_wheel, installs.from_pip_git]
+)
+def test_an_upgrade_keeps_everything(stage, repository, install):
+    for folder in PLUGINS:
+        install(stage, repository, folder)
+        scene_of(folder).prepare(stage)
+    with stage.home.gateway() as gateway:
+        use(stage)
+        gateway.stop()
+
+    for folder in ("plugins", "shared"):
+        shutil.rmtree(repository.path / folder)
+    copy_sources(repository.path)
+    repository.commit()
+    for folder in PLUGINS:
+        installs.upgrade(stage, repository, folder, install)
+    with stage.home.gateway():
+        find_everything(stage)
+    assert json.loads(stage.home.run("command-log", "doctor", "--json").stdout)["ok"]
