@@ -6,6 +6,7 @@ import shutil
 import ssl
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from email.parser import BytesHeaderParser
 from pathlib import Path
@@ -126,17 +127,24 @@ def from_git(stage: Stage, repository: Repository, folder: str) -> None:
 
 
 def from_catalog(stage: Stage, repository: Repository, folder: str) -> None:
-    home, plugin = stage.home, discover(repository.path)[folder]
-    prepare_package_manager(home)
-    home.env["GIT_SSL_CAINFO"] = str(home.root / "authority.pem")
-    server = stage.open(GitServer(repository.path.parent, home.root / "authority.pem"))
-    home.seed_catalog([entry(plugin, f"{server.url}/{repository.path.name}", repository.head)])
-    home.run("plugins", "install", plugin.id, "--enable")
+    prepare_package_manager(stage.home)
+    _publish(stage, repository)
+    stage.home.run("plugins", "install", discover(repository.path)[folder].id, "--enable")
+
+
+def _publish(stage: Stage, repository: Repository) -> None:
+    """List the repository's newest commit in the catalog."""
+    home, authority = stage.home, stage.home.root / "authority.pem"
+    if "catalog" not in stage.services:
+        home.env["GIT_SSL_CAINFO"] = str(authority)
+        stage.services["catalog"] = stage.open(GitServer(repository.path.parent, authority))
+    url = f"{stage.services['catalog'].url}/{repository.path.name}"
+    home.seed_catalog([entry(plugin, url, repository.head) for plugin in discover(repository.path).values()])
 
 
 def from_wheel(stage: Stage, repository: Repository, folder: str) -> None:
     """The wheel is built from the sdist, far from ``shared/``."""
-    dist = stage.home.root / "dist"
+    dist = stage.home.root / "dist" / repository.head / folder
     build = [sys.executable, "-m", "hatchling", "build", "--clean", "--target=sdist", f"--directory={dist}"]
     subprocess.run(build, cwd=repository.path / "plugins" / folder, check=True, capture_output=True)
     _pip("wheel", f"--wheel-dir={dist}", *dist.glob("*.tar.gz"))
@@ -147,9 +155,21 @@ def from_pip_git(stage: Stage, repository: Repository, folder: str) -> None:
     _pip_install(stage.home, folder, f"git+{repository.path.as_uri()}#subdirectory=plugins/{folder}")
 
 
+def upgrade(
+    stage: Stage, repository: Repository, folder: str, install: Callable[[Stage, Repository, str], None]
+) -> None:
+    """Move a plugin to the repository's newest commit, as someone would who had used ``install``."""
+    if install in (from_wheel, from_pip_git):
+        install(stage, repository, folder)
+        return
+    if install is from_catalog:
+        _publish(stage, repository)
+    stage.home.run("plugins", "update", discover(repository.path)[folder].id)
+
+
 def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
     # Into a folder that only this home's Python searches: every test shares the host's venv.
-    site = home.root / "site-packages"
+    site = home.root / "site-packages" / folder
     shutil.rmtree(site, ignore_errors=True)
     _pip("install", f"--target={site}", requirement)
     home.env["PYTHONPATH"] += f"{os.pathsep}{site}"

@@ -41,9 +41,9 @@ def use(stage):
     psychopomp.begin_the_watch(stage)
     telegram.ask("/psychopomp write Harbour: The harbour smelled of tar.", expect="is in your Book")
     telegram.ask(f"/psychopomp seal Mia: {psychopomp.LETTER}", expect="is sealed")
-    with bilinc.OUTAGE:
-        stage.model.when("my cat", Call("bilinc_remember", {"key": "cat", "value": "The cat is Marzipan."}), "Kept.")
-        telegram.ask("Remember my cat", expect="Kept")
+    bilinc.stop()
+    stage.model.when("my cat", Call("bilinc_remember", {"key": "cat", "value": "The cat is Marzipan."}), "Kept.")
+    telegram.ask("Remember my cat", expect="Kept")
     wait_for(lambda: "Remember my cat" in text_under(stage.home.data_dir("chat_recorder")), "the vault")
 
 
@@ -72,6 +72,7 @@ def test_an_upgrade_keeps_everything(stage, repository, install):
     with stage.home.gateway() as gateway:
         use(stage)
         gateway.stop()
+    stage.services["bilinc"].start()
 
     for folder in ("plugins", "shared"):
         shutil.rmtree(repository.path / folder)

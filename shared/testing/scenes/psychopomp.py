@@ -30,7 +30,7 @@ def _show_draft(prompt: Prompt) -> str:
     return f"{PAGE}\n\nTo keep it, send /psychopomp add {json.loads(prompt.tool_results[-1])['id']}"
 
 
-def _begin_the_watch(stage: Stage) -> None:
+def begin_the_watch(stage: Stage) -> None:
     telegram = stage.telegram
     telegram.ask("/psychopomp here", expect="where I will check in")
     invitation = telegram.ask(f"/psychopomp invite {WITNESS.name}", expect="PSY-JOIN")
@@ -43,7 +43,7 @@ def _begin_the_watch(stage: Stage) -> None:
 def play(stage: Stage) -> str:
     telegram = stage.telegram
     if not artefact(stage).exists():
-        _begin_the_watch(stage)
+        begin_the_watch(stage)
     draft = Call("psychopomp_draft_page", {"title": "The lighthouse", "text": PAGE})
     stage.model.when("write my page", draft, _show_draft)
     offer = telegram.ask("Let's write my page.", expect="To keep it")
