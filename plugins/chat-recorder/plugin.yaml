@@ -8,6 +8,8 @@ author: The Hermes plugin suite contributors
 license: MIT
 requires_hermes: ">=0.21.5"
 python_runtime: external
+provides_tools:
+  - chat_recorder_search
 provides_hooks:
   - pre_gateway_dispatch
   - gateway_platform_event

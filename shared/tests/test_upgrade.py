@@ -42,7 +42,9 @@ def use(stage):
     telegram.ask("/psychopomp write Harbour: The harbour smelled of tar.", expect="is in your Book")
     telegram.ask(f"/psychopomp seal Mia: {psychopomp.LETTER}", expect="is sealed")
     bilinc.stop()
-    stage.model.when("my cat", Call("bilinc_remember", {"key": "cat", "value": "The cat is Marzipan."}), "Kept.")
+    stage.model.when(
+        "my cat", Call("bilinc_remember", {"key": "cat", "value": "The cat is Marzipan."}), "Kept."
+    )
     telegram.ask("Remember my cat", expect="Kept")
     wait_for(lambda: "Remember my cat" in text_under(stage.home.data_dir("chat_recorder")), "the vault")
 

@@ -11,6 +11,7 @@ from ._shared.adapters import on_every_adapter
 from ._shared.failures import never_raises
 from ._shared.guard import FileGuard
 from ._shared.host import PluginContext, require_host
+from .tools import SearchTool
 
 if TYPE_CHECKING:
     from .platforms.recorder import Recorder
@@ -31,6 +32,7 @@ def register(ctx: PluginContext) -> None:
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
     guard = FileGuard(PLUGIN_ID, lambda: recorder.settings().owners, lambda: [recorder.settings().root])
     guard.register(ctx)
+    SearchTool(PLUGIN_ID, recorder.settings).register(ctx)
     ctx.on_unload(recorder.close)
     ctx.register_cli_command(
         "chat-recorder", "Look after the vault of recorded chats", cli.add_arguments, cli.run

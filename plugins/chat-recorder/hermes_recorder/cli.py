@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from ._shared.settings import SettingsError
 
 if TYPE_CHECKING:
+    from .search.catalog import Catalog, Progress
     from .settings import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    from ._shared import meaning_command
+
     parser.set_defaults(act=_status)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
     actions.add_parser("status", help="where the vault is, what it holds, and what is being captured")
@@ -20,6 +23,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     doctor.add_argument("--json", action="store_true", help="print JSON")
     doctor.set_defaults(act=_doctor)
+
+    search = actions.add_parser("search", help="find messages by keywords, a quoted phrase or a question")
+    search.add_argument("words", nargs="*", metavar="WORDS")
+    search.add_argument("--limit", type=int, default=10, metavar="N", help="how many to show (10)")
+    search.add_argument("--chat", default="", help="a chat's title, folder or id, or a platform")
+    search.add_argument("--person", default="", help="a sender's name or id")
+    for flag, meaning in ("--since", "from"), ("--until", "up to"), ("--on", "only in"):
+        search.add_argument(flag, default="", metavar="DATE", help=f"{meaning} this day, month or year")
+    search.add_argument("--json", action="store_true", help="print JSON")
+    search.set_defaults(act=_search)
+
+    actions.add_parser("index", help="bring the search index up to date now").set_defaults(act=_index)
+    meaning_command.add_parser(actions).set_defaults(act=_meaning)
 
     repair = actions.add_parser("repair", help="run failed downloads, transcriptions and descriptions again")
     repair.set_defaults(act=_repair)
@@ -53,6 +69,28 @@ def _doctor(arguments: Namespace) -> int:
     return print_report(diagnose(), as_json=arguments.json)
 
 
+def _search(arguments: Namespace) -> int:
+    from .search import shell
+
+    with shell.progress_bar() as progress:
+        return shell.search(arguments, _catalog(_owners_settings(), progress))
+
+
+def _index(_: Namespace) -> int:
+    from . import settings
+    from .search import shell
+
+    with shell.progress_bar() as progress:
+        return shell.index(_catalog(settings.load(), progress), progress)
+
+
+def _meaning(arguments: Namespace) -> int:
+    from ._shared import meaning_command
+
+    catalog = _catalog(_owners_settings())
+    return meaning_command.run(arguments, catalog.meaning, catalog.rebuild)
+
+
 def _repair(_: Namespace) -> int:
     from . import host
     from .recording import upkeep
@@ -74,6 +112,14 @@ def _forget(arguments: Namespace) -> int:
     before = upkeep.start_of(arguments.before, settings.zone) if arguments.before else None
     wish = Wish(partial(settings.is_named_by, chat) if chat else None, person, before)
     return upkeep.forget(settings.open_vault(), wish, is_confirmed=arguments.yes)
+
+
+def _catalog(settings: "Settings", progress: "Progress | None" = None) -> "Catalog":
+    from . import PLUGIN_ID
+    from ._shared.host import data_dir
+    from .search.catalog import Catalog
+
+    return Catalog(settings.root, data_dir(PLUGIN_ID), settings.zone, progress)
 
 
 def _owners_settings() -> "Settings":

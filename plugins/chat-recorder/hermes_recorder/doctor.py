@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from . import PLUGIN_ID, host, settings
+from ._shared import meaning_command
 from ._shared.checks import Check, examine, failed, is_healthy, note, passed
 from ._shared.doctor import check_folder, common_steps
 from ._shared.host import data_dir, gateway_is_running
+from ._shared.meaning import Meaning
 from ._shared.settings import SettingsError
 from .messages import Chat
 from .recording.state import live_state
@@ -38,6 +40,7 @@ def diagnose(counted: Census | None = None) -> list[Check]:
             "Vault": lambda: _check_vault(current()),
             "Notes": lambda: _check_notes(current(), counted or census.take(current().root)),
             "Exclusions": lambda: _check_exclusions(current()),
+            "Search": lambda: meaning_command.checks(Meaning(data_dir(PLUGIN_ID)), "hermes chat-recorder"),
             "Gateway": lambda: _check_gateway(current(), live_state(data_dir(PLUGIN_ID))),
         }
     )

@@ -1,15 +1,19 @@
-"""What the recorder asks of Hermes: speech to text, vision, and which replies are silent."""
+"""What the recorder asks of Hermes: speech to text, vision, and facts about the running turn."""
 
 import asyncio
 import base64
 import importlib
 import json
+import os
 import re
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ._shared import backlog
+from ._shared.host import hermes_home
 from ._shared.redact import redact
 from .media.prompts import FAILED
 from .messages import Words, privacy
@@ -39,6 +43,27 @@ def is_silence(response: str) -> bool:
     from gateway.response_filters import is_intentional_silence_response
 
     return bool(is_intentional_silence_response(response))
+
+
+def asking_message() -> tuple[str, str]:
+    """The address of the chat that this turn answers, and the id of its message."""
+    from gateway.session_context import get_session_env
+
+    platform, chat, message = (
+        get_session_env(f"HERMES_SESSION_{name}") for name in ("PLATFORM", "CHAT_ID", "MESSAGE_ID")
+    )
+    return f"{platform}:{chat}", message
+
+
+def start_command(*arguments: str) -> "subprocess.Popen[bytes]":
+    """Run ``hermes ARGUMENTS`` for the active profile, without waiting for it."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "hermes_cli.main", *arguments],
+        env={**os.environ, "HERMES_HOME": str(hermes_home())},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
 
 
 def warm_up() -> None:

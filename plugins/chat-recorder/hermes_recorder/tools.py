@@ -13,12 +13,11 @@ from ._shared.failures import describe
 from ._shared.host import PluginContext, data_dir
 from ._shared.owners import refusal
 from ._shared.settings import SettingsError, settings_key, whole_number
-from .host import asking_message, start_command
-from .settings import PLUGIN_ID, Settings
 
 if TYPE_CHECKING:
     from .search.catalog import Catalog
     from .search.items import Found
+    from .settings import Settings
 
 NAME = "chat_recorder_search"
 _DATE = {"type": "string", "description": "2026-03-14, 2026-03 or 2026; included"}
@@ -48,14 +47,14 @@ _PATIENCE_SECONDS = 10
 
 
 class SearchTool:
-    def __init__(self, load_settings: Callable[[], Settings]) -> None:
-        self._load_settings = load_settings
+    def __init__(self, plugin_id: str, load_settings: Callable[[], "Settings"]) -> None:
+        self._plugin_id, self._load_settings = plugin_id, load_settings
         self._lock = threading.Lock()
         self._catalog: Catalog | None = None
         self._indexer: subprocess.Popen[bytes] | None = None
 
     def register(self, ctx: PluginContext) -> None:
-        ctx.register_tool(NAME, PLUGIN_ID, SCHEMA, self.use)
+        ctx.register_tool(NAME, self._plugin_id, SCHEMA, self.use)
         ctx.on_unload(self.close)
 
     def use(self, arguments: Mapping[str, Any], **_: Any) -> str:
@@ -63,7 +62,7 @@ class SearchTool:
 
         try:
             settings = self._load_settings()
-            reason = refusal(current_caller(), settings.owners, settings_key(PLUGIN_ID))
+            reason = refusal(current_caller(), settings.owners, settings_key(self._plugin_id))
             answer = {"error": reason} if reason else self._answer(arguments, settings)
         except (SearchError, SettingsError) as error:
             answer = {"error": str(error)}
@@ -75,7 +74,7 @@ class SearchTool:
         if self._catalog:
             self._catalog.meaning.close()
 
-    def _answer(self, arguments: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
+    def _answer(self, arguments: Mapping[str, Any], settings: "Settings") -> dict[str, Any]:
         from .search.filters import LONGEST_QUERY, Filters, SearchError
         from .search.shell import why_nothing
         from .search.showing import for_model
@@ -110,19 +109,23 @@ class SearchTool:
             answer["note"] = "No message has that ref." if around else why_nothing(filters, catalog)
         return answer
 
-    def _open(self, settings: Settings) -> "Catalog":
+    def _open(self, settings: "Settings") -> "Catalog":
         from .search.catalog import Catalog
 
         with self._lock:
             catalog = self._catalog
             if not catalog or (catalog.root, catalog.zone) != (settings.root, settings.zone):
                 self.close()
-                catalog = Catalog(settings.root, data_dir(PLUGIN_ID), settings.zone, delegate=self._delegate)
+                catalog = Catalog(
+                    settings.root, data_dir(self._plugin_id), settings.zone, delegate=self._delegate
+                )
             self._catalog = catalog
             return catalog
 
     def _delegate(self) -> None:
         """Parsing years of notes here would hold Python's lock against every other turn."""
+        from .host import start_command
+
         if self._indexer is None or self._indexer.poll() is not None:
             self._indexer = start_command("chat-recorder", "index")
             with suppress(subprocess.TimeoutExpired):
@@ -131,4 +134,6 @@ class SearchTool:
 
 def _is_asking(message: "Found") -> bool:
     """The question that is being answered has been recorded too, and matches itself best."""
+    from .host import asking_message
+
     return (message.chat.address, message.id) == asking_message()

@@ -43,6 +43,7 @@ class Catalog:
         self.root, self.zone = root, zone
         self.meaning = Meaning(data_dir)
         self.index = Index(data_dir / FILE_NAME, _VERSION, meaning=self.meaning)
+        self.building_lock = data_dir / "search-building.lock"
         self.unindexed = 0
         """How many notes the last query had to do without."""
         self._progress, self._delegate = progress, delegate

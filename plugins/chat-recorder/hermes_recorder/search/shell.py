@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
-from pathlib import Path
 
 from .._shared.files import locked
 from .catalog import Catalog, Progress
@@ -51,10 +50,9 @@ def why_nothing(filters: Filters, catalog: Catalog) -> str:
     return "No message matches."
 
 
-def index(catalog: Catalog, data_dir: Path) -> int:
-    with suppress(TimeoutError), locked(data_dir / "search-building.lock", timeout=0):
-        with progress_bar() as progress:
-            catalog.rebuild().embed(progress)
+def index(catalog: Catalog, progress: Progress) -> int:
+    with suppress(TimeoutError), locked(catalog.building_lock, timeout=0):
+        catalog.rebuild().embed(progress)
         print(f"The index holds {len(catalog.index):,} messages.")
         return 0
     print("Another process is building the index.")
