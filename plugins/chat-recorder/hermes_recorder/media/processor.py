@@ -19,6 +19,7 @@ from ..messages import LONGEST_TURN, Attachment, Words, privacy
 from ..vault import Place, markup, names, sections
 from ..vault.sections import Outcome
 from . import downloaded, from_file, too_large
+from .duration import seconds_in
 
 Read: TypeAlias = Callable[[str, str, bytes], Awaitable[Words]]
 """Gets the words of a file, given its kind, its name and its content."""
@@ -163,6 +164,7 @@ class Processor:
             content = await downloaded(fetch)
             token = attachment.token or hashlib.sha256(content).hexdigest()
             problem = too_large(len(content), task.limit) or await _stored(copy, content)
+            seconds = seconds_in(content) if task.kind == "voice" else None
             del content  # The wait for Hermes can be long.
         inline = copy.suffix in _SHOWN_INLINE.split()
         link = (
@@ -170,14 +172,14 @@ class Processor:
         )
         copied = "" if problem else task.copy
         if not task.wants_words:
-            return Outcome(link, copy=copied)
+            return Outcome(link, copy=copied, seconds=seconds)
         words = await self._words_from_hermes(token, attachment.patience) if attachment.patience else None
         if words is None:
             async with self._readings:
                 content = await downloaded(fetch if problem else from_file(copy))
                 words = await self._read(task.kind, copy.name, content)
         wording = sections.wording(task.kind, privacy.screened_words(words))
-        return Outcome(f"{link}\n\n{wording}", sections.stage_after(task.kind, words), copied)
+        return Outcome(f"{link}\n\n{wording}", sections.stage_after(task.kind, words), copied, seconds)
 
 
 async def _stored(path: Path, content: bytes) -> str:

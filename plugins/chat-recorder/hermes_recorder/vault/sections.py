@@ -169,7 +169,7 @@ def render(
         anchor = message.change_id or f"{message.id}:{message.change}:{block_id[-6:]}"
     kind: str = message.kind
     if kind == "voice" and about.get("duration_sec", "").isdecimal():
-        kind += " ({}:{:02})".format(*divmod(int(about["duration_sec"]), 60))
+        kind += _length(int(about["duration_sec"]))
     sender = markup.shown(markup.name(message.sender).replace("#", "＃")) or "unknown"
     head = [
         f"<!-- event:{markup.token(anchor)} -->",
@@ -188,6 +188,10 @@ def render(
         "---\n",
     ]
     return "\n\n".join(filter(None, blocks))
+
+
+def _length(seconds: int) -> str:
+    return " ({}:{:02})".format(*divmod(seconds, 60))
 
 
 def field_lines(fields: Mapping[str, str], block_id: str) -> str:
@@ -272,6 +276,8 @@ class Outcome:
     stage: str = ""
     copy: str = ""
     """The path of the vault's copy, from the note's folder."""
+    seconds: int | None = None
+    """The length of a recording, for a section whose platform did not give it."""
 
     def applied_to(self, section: str) -> str:
         """The section, completed. Whatever someone has added to it stays."""
@@ -279,6 +285,10 @@ class Outcome:
         rest = section[len(head) :].replace(f"\n{PLACEHOLDER}", f"\n{self.markdown}", 1)
         if self.stage:
             head = re.sub(r"(?<= · stage:)\w+", self.stage, head, count=1)
+        if self.seconds and " · voice · stage:" in head:
+            head = head.replace(" · voice · stage:", f" · voice{_length(self.seconds)} · stage:", 1)
+            field = f"**duration_sec:** {self.seconds}\n"
+            head = re.sub(r"(?m)^(?=\*\*(?!mxc|media_path|mime)\w+:\*\* )", field, head, count=1)
         if self.copy:
             field = f"**media_path:** {markup.token(self.copy)}\n"
             head = re.sub(
