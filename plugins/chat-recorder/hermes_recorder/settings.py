@@ -119,7 +119,7 @@ class Settings:
             for spelling in (raw, _plain_id(raw))
         }
         known = (chat.title, names.slug(chat.title), self.override("rooms", chat.id), *folders)
-        titles = {names.loose(title) for title in known if title}
+        titles = {names.loose(title) for title in (*known, *chat.find_aliases()) if title}
         entry = entry.strip().casefold()
         qualified = re.fullmatch(rf"{re.escape(chat.platform)}\s*[:/\\]\s*(.+)", entry)
         return any(

@@ -20,6 +20,7 @@ _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _HEARTBEAT_
 _TEXT_CHANNEL, _DIRECT_CHANNEL, _THREAD = 0, 1, 11
 _REPLY, _THREAD_STARTER = 19, 21
 _HAS_THREAD, _IS_VOICE = 1 << 5, 1 << 13
+_NO_THREADS = {"threads": [], "members": [], "has_more": False}
 _MEMBER = {"roles": [], "joined_at": "2026-01-01T00:00:00+00:00", "deaf": False, "mute": False, "flags": 0}
 
 
@@ -161,6 +162,7 @@ class Discord(Platform, SocketStandIn):
             "PATCH /channels/*/messages/*": self._change,
             "DELETE /channels/*/messages/*": lambda _, __, line: self.delete(self._lines[line]) or NO_CONTENT,  # type: ignore[func-returns-value]
             "POST /channels/*/messages/*/threads": self._open_thread,
+            "GET /channels/*/threads/archived/public": lambda *_: Response.json(_NO_THREADS),
             "POST /channels/*/typing": lambda *_: NO_CONTENT,
             "PUT /channels/*/messages/*/reactions/*/@me": lambda *_: NO_CONTENT,
             "DELETE /channels/*/messages/*/reactions/*/*": lambda *_: NO_CONTENT,

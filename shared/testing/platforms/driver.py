@@ -106,6 +106,10 @@ class Platform(ABC):
         """What stands in a message's text when it mentions someone."""
         return f"@{person.name.lower()}"
 
+    def typed(self, text: str) -> str:
+        """What the platform makes of plain text that a person types."""
+        return text
+
     def connect(self, home: Home, *allowed: Person) -> None:
         """Connect the bot, and admit ``allowed``, or else the owner alone."""
         self.people |= {person.id: person for person in allowed}

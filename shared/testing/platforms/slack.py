@@ -1,5 +1,6 @@
 """One Slack workspace: the Web API, and the Events API in Socket Mode."""
 
+import html
 import re
 import uuid
 from collections.abc import Callable, Sequence
@@ -39,6 +40,9 @@ class Slack(Platform, SocketStandIn):
 
     def mention(self, person: Person = BOT) -> str:
         return f"<@{self.user_id(person)}>"
+
+    def typed(self, text: str) -> str:
+        return html.escape(text, quote=False)
 
     @property
     def is_listening(self) -> bool:

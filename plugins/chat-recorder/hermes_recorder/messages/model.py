@@ -3,7 +3,7 @@
 The callables are for answers too slow to get on the gateway's loop. The writer's thread calls them.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -42,6 +42,8 @@ class Chat:
     parent_id: str = ""
     """The channel of a thread that has a chat id of its own."""
     find_title: Callable[[], str] = field(default=str, compare=False)
+    find_aliases: Callable[[], Sequence[str]] = field(default=tuple, compare=False)
+    """Other ids and names by which ``exclude_chats`` may know it, or the thread that a message is in."""
 
     @property
     def address(self) -> str:

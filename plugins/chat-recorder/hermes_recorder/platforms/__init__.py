@@ -7,8 +7,14 @@ from typing import Any
 from .connection import Connection
 
 _CONNECTIONS = {
+    "discord": "DiscordConnection",
+    "email": "EmailConnection",
     "matrix": "MatrixConnection",
+    "mattermost": "MattermostConnection",
+    "signal": "SignalConnection",
+    "slack": "SlackConnection",
     "telegram": "TelegramConnection",
+    "whatsapp": "WhatsAppConnection",
 }
 """Each platform that has a module here, and the ``Connection`` in it."""
 
@@ -17,4 +23,4 @@ def connect(platform: str, adapter: Any, loop: AbstractEventLoop, native: Any) -
     kind: type[Connection] = Connection
     if platform in _CONNECTIONS:
         kind = getattr(import_module(f"{__name__}.{platform}"), _CONNECTIONS[platform])
-    return (Connection if kind.is_native and not native else kind)(platform, adapter, loop, native)
+    return (kind if kind.can_serve(adapter, native) else Connection)(platform, adapter, loop, native)

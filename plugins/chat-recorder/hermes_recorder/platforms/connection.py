@@ -11,8 +11,8 @@ from typing import Any, ClassVar, TypeAlias
 from ..messages import Chat, Fetch, Message, real_title
 from ..recording.intake import Intake
 
-Record: TypeAlias = Callable[[Callable[[], Message | None]], object]
-"""Takes a way to read a message, and records it. It never raises, and does not wait."""
+Record: TypeAlias = Callable[[Callable[[], Message | list[Message] | None]], object]
+"""Takes a way to read an event's messages, and records them. It never raises, and does not wait."""
 
 _LOOKUP_SECONDS = 3
 
@@ -36,6 +36,11 @@ class Connection:
     loop: asyncio.AbstractEventLoop | None = None
     native: Any = None
     """The platform's own client, where Hermes hands it to plugins."""
+
+    @classmethod
+    def can_serve(cls, adapter: Any, native: Any) -> bool:
+        """Whether this Hermes has what the class relies on. If not, a plain ``Connection`` serves."""
+        return bool(native) or not cls.is_native
 
     def listen(self, record: Record) -> Callable[[], None]:
         """Pass ``record`` a way to read each of the platform's own events. Returns the undo."""
@@ -69,6 +74,14 @@ class Connection:
     def refine(self, event: Any, messages: list[Message]) -> list[Message]:
         """Improve on the messages that ``events.messages_of`` has read from one of Hermes's events."""
         return messages
+
+    def place_of(self, event: Any) -> tuple[str, str]:
+        """The ids under which the vault knows the chat and the message of one of Hermes's events."""
+        return str(event.source.chat_id), str(event.message_id or "")
+
+    def sent_id(self, result: Any) -> str:
+        """The id of a message that the adapter has sent."""
+        return str(getattr(result, "message_id", None) or "")
 
     def authorization(self, user_id: str, chat_type: str, chat_id: str) -> Callable[[], bool | None]:
         """Whether Hermes admits a sender. It has no public way to ask."""

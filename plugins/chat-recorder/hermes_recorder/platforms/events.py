@@ -2,13 +2,14 @@
 
 import mimetypes
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ..media import from_file
-from ..messages import LONGEST_TURN, Attachment, Chat, Kind, Message, kind_of, now, real_title
+from ..messages import LONGEST_TURN, Attachment, Chat, Fetch, Kind, Message, kind_of, now, real_title
 from .connection import Connection
 
 _KINDS: dict[str, Kind] = {
@@ -20,6 +21,8 @@ _KINDS: dict[str, Kind] = {
     "document": "file",
     "location": "location",
 }
+# Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it.
+_PATIENCE = 8.0
 _CACHE_PREFIX = re.compile(r"^doc_[0-9a-f]+_")
 
 
@@ -77,18 +80,45 @@ def messages_of(event: Any, connection: Connection) -> list[Message]:
         is_authorized=connection.authorization(user_id, str(source.chat_type), str(source.chat_id)),
     )
     awaited = read_by_hermes(event)
-    messages = [
-        replace(
-            first,
-            id=f"{first.id}:{number}" if number > 1 else first.id,
-            text="" if number > 1 else text,
-            kind=kind,
-            album=first.id if len(files) > 1 else "",
-            attachment=local_file(path, mime, patience=LONGEST_TURN if path in awaited else 0),
-        )
-        for number, (path, mime, kind) in enumerate(files, 1)
+    attachments = [
+        (kind, local_file(path, mime, patience=LONGEST_TURN if path in awaited else 0))
+        for path, mime, kind in files
     ]
-    return connection.refine(event, messages or [first])
+    return connection.refine(event, with_files(first, attachments))
+
+
+def with_files(message: Message, files: Sequence[tuple[Kind, Attachment]]) -> list[Message]:
+    """A section holds one file, so each further one becomes a message of its own, without the words."""
+    album = message.id if len(files) > 1 else ""
+    return [
+        replace(message, kind=kind, attachment=attachment, album=album)
+        if number == 1
+        else replace(
+            message,
+            id=f"{message.id}:{number}",
+            kind=kind,
+            attachment=attachment,
+            album=album,
+            text="",
+            formatting=None,
+        )
+        for number, (kind, attachment) in enumerate(files, 1)
+    ] or [message]
+
+
+def files_in(messages: Iterable[Message]) -> list[tuple[Kind, Attachment]]:
+    return [(message.kind, message.attachment) for message in messages if message.attachment]
+
+
+def remote_file(
+    name: str | None, mime: str | None, size: int | None, fetch: Fetch, seconds: float | None = None
+) -> tuple[Kind, Attachment]:
+    """A file that is still on the platform."""
+    mime = (mime or "").partition(";")[0]
+    kind = kind_of(mime)
+    name = name or kind + (mimetypes.guess_extension(mime) or "")
+    fields = {"mime": mime, "duration_sec": str(round(seconds)) if seconds else ""}
+    return kind, Attachment(name, fetch, size or 0, fields, patience=_PATIENCE)
 
 
 def local_file(path: str, mime: str = "", *, patience: float = 0) -> Attachment:

@@ -94,7 +94,8 @@ class Observer:
 
     @staticmethod
     def _key(event: Any, connection: Connection) -> tuple[str, str]:
-        return f"{connection.platform}:{event.source.chat_id}", str(event.message_id)
+        chat_id, message_id = connection.place_of(event)
+        return f"{connection.platform}:{chat_id}", message_id
 
     def _add(self, message: Message) -> None:
         self._seen_ids[message.chat.address, message.id] = None
@@ -102,9 +103,10 @@ class Observer:
             self._seen_ids.popitem(last=False)
         self._intake.add(message)
 
-    def _record_native(self, read: Callable[[], Message | None]) -> None:
+    def _record_native(self, read: Callable[[], Message | list[Message] | None]) -> None:
         try:
-            if message := read():
+            found = read() or []
+            for message in found if isinstance(found, list) else [found]:
                 self._add(message)
         except Exception as error:
             self._intake.lose(describe(error))
@@ -198,7 +200,7 @@ def _trigger(connection: Connection, event: Any) -> Trigger:
     is_authorized = connection.authorization(str(source.user_id or ""), str(source.chat_type), chat_id)
     return Trigger(
         chat_id,
-        str(event.message_id or ""),
+        connection.place_of(event)[1],
         command,
         (lambda: True) if event.internal else is_authorized,
         asyncio.current_task(),

@@ -104,7 +104,7 @@ class Outbound:
         return result
 
     async def _note(self, connection: Connection, method: str, call: dict[str, Any], result: Any) -> None:
-        chat_id, new_id = str(call.get("chat_id") or ""), str(getattr(result, "message_id", None) or "")
+        chat_id, new_id = str(call.get("chat_id") or ""), connection.sent_id(result)
         address = connection.chat(chat_id).address
         if method == "delete_message":
             self.streams.deleted(address, str(call["message_id"]))

@@ -260,7 +260,7 @@ class Intake:
         """A reply names its chat by id alone."""
         known, asked_at = self._chats.pop(chat.address, (None, 0.0))
         if known and not chat.title and (known.title or time.monotonic() - asked_at < _ASK_AGAIN_SECONDS):
-            chat = known
+            chat = replace(known, find_aliases=chat.find_aliases)
         elif not chat.title:
             chat, asked_at = replace(chat, title=chat.find_title()), time.monotonic()
         self._chats[chat.address] = replace(chat, find_title=str), asked_at

@@ -1,0 +1,248 @@
+"""What is particular to Discord, Slack, Mattermost, Signal, WhatsApp and email. The tests share a gateway."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from urllib.parse import unquote
+
+import pytest
+from rendered import Page
+from support import entries, entry, everything_in, install, vault_of
+
+from shared.testing.platforms import PHOTO, VOICE, Line, open_platform
+from shared.testing.servers import wait_for
+from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, Group, Person
+
+pytestmark = pytest.mark.slow
+
+NAMES = ("discord", "slack", "mattermost", "signal", "whatsapp", "email")
+SURGERY, LODGER = Group(-500, "Surgery"), Person(44, "Cem")
+LAST_YEAR = datetime.now(UTC).replace(microsecond=0) - timedelta(days=365)
+
+
+@pytest.fixture(scope="module")
+def stage(module_stage):
+    home, platforms = module_stage.home, module_stage.services
+    for name in NAMES:
+        platforms[name] = open_platform(name, module_stage)
+        platforms[name].connect(home, OWNER, HOUSEMATE, LODGER)
+        platforms[name].groups.append(SURGERY)  # Too late for Signal's and WhatsApp's lists of groups.
+    home.set_secrets(
+        DISCORD_IGNORED_CHANNELS=platforms["discord"].chat_id(SURGERY),
+        SLACK_ALLOWED_CHANNELS=platforms["slack"].chat_id(FAMILY),
+        MATTERMOST_ALLOWED_CHANNELS=platforms["mattermost"].chat_id(FAMILY),
+    )
+    install(home, exclude_chats=["The surprise party", f"whatsapp:+{platforms['whatsapp'].user_id(LODGER)}"])
+    module_stage.open(home.gateway())
+    for platform in platforms.values():
+        platform.settle()
+    return module_stage
+
+
+@pytest.fixture
+def root(home):
+    return vault_of(home)
+
+
+@pytest.fixture
+def on(stage):
+    return stage.services
+
+
+def section(root, line):
+    def found():
+        same = (each for each in entries(root) if unquote(each.id) == line.id)
+        return next((each for each in same if "(processing media…)" not in each.body), None)
+
+    return wait_for(found, f"the section of {line.text!r}", interval=0.05)
+
+
+def changes(root, line):
+    """The stage and text of each edit and deletion of a line."""
+    about = (
+        each for each in entries(root) if line.id in (each.fields.get("edits"), each.fields.get("deletes"))
+    )
+    return [(each.stage, each.body) for each in about]
+
+
+def answered(platform, text, *where, **options):
+    platform.settle()
+    since = len(platform.sent)
+    line = platform.say(text, *where, **options)
+    return line, platform.wait_for_message(line.chat, "Noted", since)
+
+
+def flush(root, platform):
+    """Wait until all that a platform has delivered is recorded."""
+    section(root, platform.say("That is all"))
+
+
+@pytest.mark.parametrize("name", ["discord", "slack"])
+def test_the_opening_of_a_thread_is_edited_and_then_deleted(root, on, name):
+    platform = on[name]
+    line, answer = answered(platform, f"{platform.mention()} lunch at one?", OWNER, FAMILY)
+    assert section(root, line).body == "@Hermes lunch at one?"
+    assert (section(root, answer).note, section(root, answer).fields["thread"]) == (
+        section(root, line).note,
+        line.id,
+    )
+    platform.edit(line, "Lunch at two?")
+    platform.delete(line)
+    wait_for(lambda: len(changes(root, line)) > 1, "both changes")
+    assert changes(root, line) == [("edited", "Lunch at two?"), ("deleted", "")]
+
+
+def test_discord_s_ids_become_names_and_its_code_is_kept(root, on):
+    discord = on["discord"]
+    sticker = {"sticker_items": [{"id": "9", "name": "Wave", "format_type": 1}]}
+    line = discord.say("<@43> see <#500> <:party:12345>", OWNER, FAMILY, **sticker)
+    assert Page(section(root, line).body).text.split() == [
+        "@Ben",
+        "see",
+        "#surgery",
+        ":party:",
+        "(sticker:",
+        "Wave)",
+    ]
+    reply = discord.say("Try\n```py\n>>> 1/0\n```", HOUSEMATE, FAMILY, reply_to=line)
+    assert "```py\n>>> 1/0\n```" in section(root, reply).body
+
+
+def test_a_forward_on_discord_keeps_its_words_and_is_no_reply(root, on):
+    original = on["discord"].say("The boiler is mended", OWNER, FAMILY)
+    reference = {"type": 1, "message_id": original.id, "channel_id": original.raw["channel_id"]}
+    forward = {"message_reference": reference, "message_snapshots": [{"message": original.raw}]}
+    found = section(root, on["discord"].say("", HOUSEMATE, FAMILY, **forward))
+    assert "The boiler is mended" in found.body
+    assert (unquote(found.fields["forwarded_from"]), found.fields.get("reply_to")) == (
+        "Home / #family-chat",
+        None,
+    )
+
+
+def test_a_thread_on_discord_has_its_name_and_can_be_excluded_by_it(root, on):
+    discord = on["discord"]
+    for name in ("The garden", "The surprise party"):
+        opening, _ = answered(discord, f"{discord.mention()} {name}", OWNER, FAMILY)
+        answered(discord, f"More on {name.lower()}", HOUSEMATE, FAMILY, channel_id=opening.id)
+    flush(root, discord)
+    assert unquote(entry(root, "More on the garden").fields["topic"]) == "The garden"
+    assert "More on the surprise" not in everything_in(root)
+
+
+def test_slack_s_links_and_escapes_are_read_once(root, on):
+    slack = on["slack"]
+    text = f"<https://example.com|the doc> &amp; {slack.mention(HOUSEMATE)} <#{slack.chat_id(FAMILY)}>"
+    body = section(root, slack.say(text, OWNER, FAMILY)).body
+    assert body.startswith("[the doc](https://example.com) & @Ben ")
+    assert Page(body).text.strip().endswith("#family-chat")
+
+
+def test_a_file_that_slack_s_adapter_refuses_still_gets_its_section(root, on):
+    found = section(root, on["slack"].say("Listen", OWNER, FAMILY, file=VOICE))
+    assert (found.kind, found.fields["file_name"]) == ("voice (0:03)", VOICE.name)
+    assert "download or io failure" in found.body
+
+
+@pytest.mark.parametrize("name", ["discord", "mattermost", "signal"])
+def test_the_photo_of_an_unaddressed_line_is_fetched_and_described(root, on, name):
+    found = section(root, on[name].say("For sale", HOUSEMATE, FAMILY, file=PHOTO))
+    assert (found.stage, found.file) == ("described", PHOTO.content)
+
+
+@pytest.mark.parametrize("name", ["discord", "slack", "mattermost", "signal"])
+def test_a_channel_that_hermes_is_kept_out_of_is_not_recorded(root, on, name):
+    line = on[name].say("The results are back", OWNER, SURGERY)
+    on[name].edit(line, "The results are good")
+    flush(root, on[name])
+    assert "The results" not in everything_in(root)
+
+
+@pytest.mark.parametrize("name", ["discord", "slack", "mattermost"])
+def test_what_is_said_while_the_socket_is_down_is_recorded_in_order(root, on, name):
+    platform = on[name]
+    opening, _ = answered(platform, f"{platform.mention()} hold on", OWNER, FAMILY)
+    section(root, opening)
+    platform.hang_up()
+    in_thread = {"channel_id": opening.id} if name == "discord" else {"reply_to": opening}
+    lines = [
+        platform.say(f"Unheard {n}", HOUSEMATE, FAMILY, **(in_thread if n % 2 else {})) for n in range(4)
+    ]
+    section(root, lines[-1])
+    assert [each.id for each in entries(root / name) if "Unheard" in each.body] == [line.id for line in lines]
+    platform.settle()
+
+
+def test_signal_s_mentions_styles_and_answers_are_kept(root, on):
+    signal = on["signal"]
+    section(root, signal.say("Here I am", HOUSEMATE, FAMILY))
+    struck = [{"style": "STRIKETHROUGH", "start": 5, "length": 4}]
+    assert (
+        section(root, signal.say("😀 @ben late", OWNER, FAMILY, textStyles=struck)).body == "😀 @Ben ~~late~~"
+    )
+    _, answer = answered(signal, "What does it cost?")
+    reply, _ = answered(signal, "> 100 euros is too much", reply_to=answer)
+    assert Page(section(root, reply).body).text.strip() == "> 100 euros is too much"
+    assert section(root, reply).fields["reply_to"] == section(root, answer).id
+
+
+def test_an_edit_that_hermes_answers_on_signal_is_an_edit(root, on):
+    line, _ = answered(on["signal"], "Wake me at six")
+    on["signal"].edit(line, "Wake me at seven")
+    assert wait_for(lambda: changes(root, line), "the edit") == [("edited", "Wake me at seven")]
+    assert sum("Wake me" in each.body for each in entries(root)) == 2
+
+
+def test_whatsapp_keeps_the_sender_s_time_and_marks(root, on):
+    seconds = int(LAST_YEAR.timestamp())
+    for timestamp in (seconds, {"low": seconds, "high": 0, "unsigned": True}):
+        found = section(root, on["whatsapp"].say("*Very* ~late~", timestamp=timestamp))
+        assert (datetime.fromisoformat(found.fields["at"]), found.body) == (LAST_YEAR, "**Very** ~~late~~")
+
+
+def test_a_chat_excluded_by_phone_number_stays_out_under_a_linked_id(root, on):
+    on["whatsapp"].link(LODGER, "55443322110099@lid")
+    answered(on["whatsapp"], "My rent is late", LODGER)
+    flush(root, on["whatsapp"])
+    assert "My rent" not in everything_in(root)
+
+
+def test_a_mail_keeps_its_date_subject_and_copies(root, on):
+    headers = {"Date": format_datetime(LAST_YEAR), "Subject": "Café plans", "Cc": "Ben <ben@example.org>"}
+    found = section(root, on["email"].say("See you there", **headers))
+    assert datetime.fromisoformat(found.fields["at"]) == LAST_YEAR
+    assert (unquote(found.fields["subject"]), found.fields["cc"]) == ("Café plans", "ben@example.org")
+    assert found.body == "*Subject:* Café plans\n\nSee you there"
+
+
+@pytest.mark.parametrize("date", ["Fri, 01 Jan 2100 00:00:00 +0000", ""])
+def test_a_mail_from_the_future_or_without_a_date_is_filed_when_it_arrives(root, on, date):
+    found = section(root, on["email"].say("When am I?", Date=date))
+    assert abs(datetime.fromisoformat(found.fields["at"]).timestamp() - time.time()) < 300
+
+
+def test_a_mail_answered_inline_keeps_what_it_quotes(root, on):
+    _, answer = answered(on["email"], "Two questions", HOUSEMATE)
+    section(root, answer)
+    for earlier in (answer, Line("", OWNER, OWNER, "<elsewhere@example.org>", raw={"Subject": "Plans"})):
+        line = on["email"].say("> Which day?\nMonday\n> Where?\nAt home", HOUSEMATE, reply_to=earlier)
+        assert "> Which day? Monday > Where? At home" in " ".join(Page(section(root, line).body).text.split())
+
+
+def test_a_mail_in_html_alone_keeps_its_links(root, on):
+    line = on["email"].say(html='<style>p{}</style><p>Read <a href="https://example.com">this</a></p>')
+    assert section(root, line).body.endswith("\n\nRead [this](https://example.com)")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"text": "Is it real?\n\nOn Monday, hermes@example.org wrote:\n> The marzipan is yours"},
+        {"text": "Is it real?\n\nFrom: hermes@example.org\nSent: Monday\n\nThe marzipan is yours"},
+        {"html": "<p>Is it real?</p><p>hermes@example.org wrote:</p><blockquote>The marzipan</blockquote>"},
+    ],
+)
+def test_a_mail_of_the_bot_s_that_the_vault_lacks_is_not_recorded_by_being_answered(root, on, reply):
+    letter = Line("", OWNER, OWNER, "<hermes-0123456789ab@example.org>", raw={"Subject": "A letter"})
+    assert "Is it real?" in section(root, on["email"].say(reply_to=letter, **reply)).body
+    assert "marzipan" not in everything_in(root)
