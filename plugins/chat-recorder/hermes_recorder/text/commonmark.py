@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _MAY_BE_MARKED = re.compile(r"[\\`*_~\[<&|]|^[\s>#=+-]|^\d+[.)]| $", re.MULTILINE)
 # The parser drops what is nested deeper than it allows, and what it takes for a link's definition.
 _TOO_DEEP = re.compile(
-    r"^(?:[ \t]*+(?:>|[-+*][ \t]|\d+[.)][ \t])){10}|^[ \t]{60,}(?:[-+*]|\d+[.)])[ \t]", re.MULTILINE
+    r"^(?:[ \t]*+(?:>|[-+*][ \t]|\d+[.)][ \t])){10}|^[ \t]{40,}(?:[-+*]|\d+[.)])[ \t]", re.MULTILINE
 )
 
 
@@ -21,7 +21,7 @@ _TOO_DEEP = re.compile(
 def _parser(*, html: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    options = {"html": html, "breaks": True, "maxNesting": 100}
+    options = {"html": html, "breaks": True, "maxNesting": 50}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     return parser.disable("reference")
 

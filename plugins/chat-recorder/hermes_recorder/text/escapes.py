@@ -15,15 +15,16 @@ _ALWAYS = re.compile(
       | (?<=%)% | (?<=:):(?=\s|$)                   # Obsidian's comments, Dataview's fields
       | (?<=\$)\$ | \$(?=\$)
       | (?<![\w/&])\#(?=\d*[^\W\d]|[-/]|[^\x00-\x7f])  # tags
-      | \^(?=[\w-]+[ ]*$)                           # block ids
+      | \^(?=[\w-]++\s*?$)                          # block ids
       | \((?=processing\ media|not\ copied|download\ or\ io|no\ local\ media)  # the recorder's remarks
     """,
     re.VERBOSE | re.MULTILINE,
 )
-# The last character of a match is the one that would start a block.
+# Half of a run of delimiters could still close something, so all of it is escaped.
 _LINE_START = re.compile(
-    r"""^(?: [>\[] | [-+*](?=\s|$) | \#(?=\#*(?:\s|$)) | \d{1,9}[.)](?=\s|$) | `(?=``) | ~(?=~~)
-           | [-*_=|:](?=[-*_=|:\ \t]*$) )""",
+    r"""^(?:\d{1,9}(?=[.)]))?
+        ( (?<=\d)[.)](?=\s|$) | [>\[] | [-+*](?=\s|$) | \#(?=\#*(?:\s|$)) | `{3,} | ~{3,}
+        | (?:\*++|_++|[-=|:])(?=(?:[-*_=|:]|[^\S\n])*+$) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _DELIMITERS = re.compile(r"\*+|_+|~+|={2,}|`+|\$")
@@ -38,7 +39,7 @@ def active_in(paragraph: str) -> set[int]:
     """The positions of the characters that would not show as themselves."""
     return {
         *(match.start() for match in _ALWAYS.finditer(paragraph)),
-        *(match.end() - 1 for match in _LINE_START.finditer(paragraph)),
+        *(position for match in _LINE_START.finditer(paragraph) for position in range(*match.span(1))),
         *_paired(paragraph),
     }
 

@@ -25,7 +25,7 @@ _KINDS: dict[str, Style | Block] = {
 }
 # mx-reply holds a copy of the message that is answered.
 _UNSEEN = ("mx-reply", "script", "style", "head", "title")
-_LINE_END = re.compile(r"[ \t]*(?:\r?\n[ \t]*)+")
+_LINE_END = re.compile(r"(?<![ \t])[ \t]*+(?:\r?\n[ \t]*)+")
 _TASK = re.compile(r"\[([ xX])\] ")
 
 

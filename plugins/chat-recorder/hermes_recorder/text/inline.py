@@ -42,7 +42,7 @@ def paragraph(lines: Sequence[Sequence[Run]], line_end: str, always_escaped: str
     for line in lines:
         pieces += [*_styled(_merged(line), STYLES, always_escaped, " ", " "), _Piece("\n", is_markup=True)]
     # Code and addresses are not read for markup, so they count as mere punctuation.
-    seen = "".join(re.sub(r"[^\n*~`\[\]<]", ".", p.text) if p.is_markup else p.text for p in pieces)
+    seen = "".join(re.sub(r"[^\n*~`\[\]<@]", ".", p.text) if p.is_markup else p.text for p in pieces)
     active, start, written = escapes.active_in(seen), 0, []
     for text, is_markup, always in pieces:
         if is_markup or not (active or always):

@@ -61,7 +61,7 @@ def _flattened(nodes: Sequence[Node], styles: _Styles) -> Iterator[Run | tuple[S
             address = f" ({node.value})" if node.value and node.value != characters(node) else ""
             yield from _flattened([*node.children, address], styles)
         elif node.kind in STYLES:
-            yield from _flattened(node.children, {**styles, node.kind: node.value})
+            yield from _flattened(node.children, {**styles, node.kind: node.value * (node.kind == "link")})
         else:
             yield node, styles
 

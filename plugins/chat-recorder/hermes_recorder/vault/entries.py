@@ -1,7 +1,7 @@
 """Reading a note back into messages, whether the original plugin or any version of this one wrote it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -77,9 +77,13 @@ def chat_of(note: str) -> Chat | None:
 
 def read(note: str, day: str) -> list[Entry]:
     """A note's messages, in its order. A continuation is part of its message, and a torn copy is left out."""
+    return of(sections.parse(note), day)
+
+
+def of(parsed: Iterable[Section], day: str) -> list[Entry]:
     found: dict[object, Entry] = {}
     awaiting: dict[str, str] = {}
-    for number, section in enumerate(sections.parse(note)):
+    for number, section in enumerate(parsed):
         entry = entry_of(section, day)
         if first := awaiting.pop(section.block_id, None):
             found[first] = replace(
@@ -111,7 +115,7 @@ def entry_of(section: Section, day: str) -> Entry:
     return Entry(
         section,
         fields,
-        _time_of(section, fields, day),
+        time_of(section, day),
         section.stage,
         commonmark.read_note(said)
         if is_markdown
@@ -135,9 +139,9 @@ def _split(section: Section, body: str) -> tuple[str, str]:
     return (body[: start.start()].rstrip("\n"), body[start.start() :]) if start else (body, "")
 
 
-def _time_of(section: Section, fields: Mapping[str, str], day: str) -> datetime:
+def time_of(section: Section, day: str) -> datetime:
     clock = _CLOCK.search(section.head)
-    for spelling in (fields.get("at", ""), f"{day}T{clock[1] if clock else ''}", day):
+    for spelling in (section.fields.get("at", ""), f"{day}T{clock[1] if clock else ''}", day):
         with suppress(ValueError):
             return datetime.fromisoformat(spelling)
     return datetime.min  # noqa: DTZ901

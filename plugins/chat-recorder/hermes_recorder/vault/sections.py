@@ -41,6 +41,11 @@ _FRONTMATTER = re.compile(r"\ufeff?---\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _FIELD_ORDER = ("mxc", "media_path", "mime", "duration_sec", "reply_to")
 _STAGES = {"voice": ("transcribed", "transcribe_failed"), "image": ("described", "describe_failed")}
 _NOUNS = {"voice": ("transcript", "transcription"), "image": ("description", "description")}
+# SVG and HTML can load or run things, and Obsidian shows no others in place.
+_SHOWN_INLINE = (
+    ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".avif", ".ogg", ".opus", ".mp3", ".m4a", ".wav",
+    ".flac", ".mp4", ".webm", ".mov", ".mkv", ".pdf",
+)  # fmt: skip
 _REPLY_NAME = re.compile(r"^(\*\*.*?↩ Reply) to (?:\\.|[^\]*]|\*(?!\*))*", re.MULTILINE)
 _QUOTATION = re.compile(r"(?:^>.*\n)+\s*", re.MULTILINE)
 _LAST_POSITION = re.compile(r"^Last position, at (\S+ \S+):.*\n(?:.+\n)*\s*", re.MULTILINE)
@@ -65,7 +70,7 @@ class Section:
         head = _HEAD.match(self.text)
         return head[0] if head else ""
 
-    @property
+    @cached_property
     def fields(self) -> dict[str, str]:
         return {name: unquote(value) for name, value in _FIELD.findall(self.head)}
 
@@ -139,10 +144,12 @@ def render(
     closing: str = "",
     with_chat: bool = False,
     answered: tuple[str, str] | None = None,
+    imported: str = "",
 ) -> str:
     """A section. ``closing`` is Markdown that follows the message's own text.
 
-    ``answered`` is the day and the block id of the message that this one replies to.
+    ``answered`` is the day and the block id of the message that this one replies to. ``imported`` names
+    the source of a message that was not recorded live.
     """
     about = dict(message.attachment.fields) if message.attachment else {}
     quotation = markdown.write(Span("quote", (message.quote,))) if message.quote else ""
@@ -161,6 +168,7 @@ def render(
         "album": message.album,
         "file_name": markup.name(message.attachment.name) if message.attachment else "",
         "chat": message.chat.address if with_chat else "",
+        "imported": imported,
         "sender_id": message.sender_id,
         "at": message.time.isoformat(timespec="seconds"),
     }
@@ -247,7 +255,8 @@ def remark(text: str) -> str:
     return f"({markdown.line(' '.join(text.split())[:300], '[')})"
 
 
-def embed(path: str, label: str, *, inline: bool) -> str:
+def embed(path: str, label: str, *, inline: bool | None = None) -> str:
+    inline = path.endswith(_SHOWN_INLINE) if inline is None else inline
     return f"{'!' if inline else ''}[{markup.shown(markup.name(label))}]({markup.token(path)})"
 
 

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rendered import Page, section_of
 from support import message
@@ -71,26 +71,24 @@ entity = st.fixed_dictionaries(
         "url": hostile.map("https://b.invalid/{}".format),
     }
 )
-HARMLESS = set(
-    [
-        "p",
-        "br",
-        "h3",
-        "a",
-        "span",
-        "strong",
-        "b",
-        "em",
-        "i",
-        "s",
-        "u",
-        "code",
-        "samp",
-        "pre",
-        "blockquote",
-        "hr",
-    ]
-)
+HARMLESS = {
+    "p",
+    "br",
+    "h3",
+    "a",
+    "span",
+    "strong",
+    "b",
+    "em",
+    "i",
+    "s",
+    "u",
+    "code",
+    "samp",
+    "pre",
+    "blockquote",
+    "hr",
+}
 seeded = partial(settings, derandomize=True, deadline=None, database=None)
 
 
@@ -116,6 +114,10 @@ def checked(sent, closing=""):
 
 @seeded(max_examples=300)
 @given(hostile, st.lists(entity, max_size=4))
+@example("---\xa0", [])
+@example("~~`a\n~~~(", [])
+@example("<a@b.c>", [{"type": "code", "offset": 1, "length": 6}])
+@example("ab", [{"type": "code", "offset": n, "length": 1, "url": str(n)} for n in (0, 1)])
 def test_any_text_with_any_entities_shows_as_that_text(text, entities):
     page, note = checked(message(1, text, formatting=ranges.telegram(text, entities)))
     shown = page.text.removeprefix("09:14 Annika · text · stage:received").rpartition("09:14 Annika")[0]
@@ -134,9 +136,20 @@ def test_no_reader_name_or_transcript_changes_the_structure(text, name, read):
     sent = message(f"1{name}", text, formatting=read, quote=text, cc=(name,), **about)
     words = [sections.wording(kind, Words(text, text)) for kind in ("voice", "image")]
     page, _ = checked(sent, "\n\n".join(words))
-    assert page.tags <= HARMLESS | set(
-        ["h4", "h5", "h6", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"]
-    )
+    assert page.tags <= HARMLESS | {
+        "h4",
+        "h5",
+        "h6",
+        "ul",
+        "ol",
+        "li",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+    }
 
 
 @seeded(max_examples=100)
