@@ -5,6 +5,7 @@
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
 * A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
+* What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is not imported from history.
 """
 
 import re
@@ -14,6 +15,8 @@ from typing import Any
 
 CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
 PRIVATE_COMMANDS = frozenset({"recall", "psychopomp"})
+PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
+SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
 CONCEALED = "[confidential]"
 
 # As people retype a code and as OCR reads one: any case, with spaces, any dash or Markdown's escapes.

@@ -101,6 +101,13 @@ def stored_sessions() -> Iterator[Any]:
         yield sessions
 
 
+def typed_part(message: str) -> str:
+    """A message without the text of a skill that it invokes."""
+    from agent.skill_commands import extract_user_instruction_from_skill_message
+
+    return str(extract_user_instruction_from_skill_message(message) or "")
+
+
 def start_thread(target: Callable[[], object], name: str) -> threading.Thread:
     """Start a daemon thread in the caller's profile. A bare thread would act for the default profile."""
     thread = threading.Thread(target=contextvars.copy_context().run, args=(target,), name=name, daemon=True)

@@ -27,7 +27,7 @@ _IGNORED_BY_THE_ORIGINAL = (
 _ZONE_ACCEPTS = "a time zone, such as Europe/Berlin or UTC"
 
 
-def _zone_name(value: object) -> str:
+def zone_name(value: object) -> str:
     name = str(value).strip().replace(" ", "_")
     try:
         return zoneinfo.ZoneInfo(name).key
@@ -64,7 +64,7 @@ def _overrides(value: object) -> dict[str, dict[str, str]]:
 class Settings:
     enabled: bool = setting(True, flag)
     vault_root: str = setting("", text)
-    timezone: str = setting("", _zone_name)
+    timezone: str = setting("", zone_name)
     record_outbound: bool = setting(True, flag)
     platforms: tuple[str, ...] = setting((), _lowercase_texts)
     exclude_chats: tuple[str, ...] = setting((), _lowercase_texts)
@@ -148,6 +148,6 @@ def load(source: Source | None = None) -> Settings:
 
 def _in_zone(settings: Settings, zone_variable: str) -> Settings:
     try:
-        return replace(settings, timezone=_zone_name(zone_variable)) if zone_variable else settings
+        return replace(settings, timezone=zone_name(zone_variable)) if zone_variable else settings
     except ValueError:
         raise SettingsError(f"TRANSCRIPT_TZ must be {_ZONE_ACCEPTS}, not {zone_variable!r}.") from None

@@ -126,3 +126,11 @@ def test_a_live_location_keeps_its_start_and_its_latest_position():
     for minute in (1, 3, 2):
         section = sections.moved(section, at(minute))
     assert section.endswith("\n\nlatitude: 0\n\nLast position, at 2026-03-14 09:17:00:\nlatitude: 3\n\n---\n")
+
+
+def test_the_user_s_own_daily_note_is_left_alone(root, record):
+    root.mkdir()
+    (root / "2026-03-14.md").write_text("Dear diary\n")
+    record(message(1, "a stranger's words"), bot_type="1on1")
+    assert (root / "2026-03-14.md").read_text() == "Dear diary\n"
+    assert "a stranger's words" in (root / "telegram/Family-Chat/2026-03-14.md").read_text()

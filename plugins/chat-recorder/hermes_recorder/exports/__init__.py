@@ -1,0 +1,1 @@
+"""The vault as a static site, which opens from disk with no server and no network."""

@@ -1,0 +1,1 @@
+"""Bringing past conversations into the vault: Hermes's own history, and Telegram's and WhatsApp's exports."""

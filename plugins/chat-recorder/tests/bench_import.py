@@ -1,0 +1,89 @@
+"""Import's time and peak memory at two sizes, through the real command.
+
+``python tests/bench_import.py [SMALL LARGE]``
+"""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from shared.testing.stage import open_stage
+from shared.tooling.hosts import selected_host
+
+SIZES = (100_000, 1_000_000)
+_WORDS = "the roof plumber costs on Tuesday we could bring cake and tea to grandmother's garden later".split()  # noqa: SIM905
+_START, _APART = 1_420_000_000, 300
+_MOST_GROWTH, _MOST_MB = 1.3, 500
+
+
+def said(count):
+    """Each message's number, time, sender and words. One in ten has a bold word."""
+    chance = random.Random(1)
+    for number in range(1, count + 1):
+        yield number, _START + number * _APART, chance.randrange(5), " ".join(chance.choices(_WORDS, k=9))
+
+
+def write_telegram(path, count):
+    with path.open("w") as file:
+        file.write('{"name": "Bench", "type": "private_supergroup", "id": 1, "messages": [')
+        for number, at, sender, words in said(count):
+            text = words if number % 10 else [words, " ", {"type": "bold", "text": "soon"}]
+            message = {"id": number, "type": "message", "date_unixtime": str(at), "text": text}
+            message |= {"from": f"Person {sender}", "from_id": f"user{sender}"}
+            message |= {} if number % 7 else {"reply_to_message_id": number // 2}
+            file.write(("," if number > 1 else "") + json.dumps(message, indent=1))
+        file.write("]}")
+
+
+def write_whatsapp(path, count):
+    with path.open("w") as file:
+        for number, at, sender, words in said(count):
+            stamp = f"{datetime.fromtimestamp(at, UTC):%d/%m/%Y, %H:%M}"
+            file.write(f"{stamp} - Person {sender}: {words}{'' if number % 10 else ' *soon*'}\n")
+
+
+def measure(home, path, count):
+    """The command's CPU seconds, and its peak memory in MB."""
+    command = home.command("chat-recorder", "import", str(path), "--date-order", "dmy")
+    with subprocess.Popen(command, env=home.env, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    assert f"Imported {count:,} message" in output, output
+    shutil.rmtree(home.data_dir("chat_recorder") / "vault")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def run(sizes=SIZES):
+    """Prints the figures, and returns whether each target is met."""
+    targets = {}
+    with TemporaryDirectory() as scratch, open_stage(selected_host(), Path(scratch)) as stage:
+        stage.home.add_plugin("chat-recorder", timezone="UTC")
+        for name, write in {"result.json": write_telegram, "WhatsApp.txt": write_whatsapp}.items():
+            path, figures = Path(scratch, name), []
+            for count in (1, 1, *sizes):  # The first run compiles, and the second is Hermes's start alone.
+                write(path, count)
+                figures.append(measure(stage.home, path, count))
+            _, (start, _), *runs = figures
+            each = [(seconds - start) / count for (seconds, _), count in zip(runs, sizes, strict=True)]
+            for count, (seconds, memory), cost in zip(sizes, runs, each, strict=True):
+                print(
+                    f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, {cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most"
+                )
+            targets[f"import of {name} is linear: within {_MOST_GROWTH} times the cost a message"] = (
+                each[-1] <= _MOST_GROWTH * each[0]
+            )
+            targets[f"import of {name} stays under {_MOST_MB} MB"] = runs[-1][1] < _MOST_MB
+    return targets
+
+
+if __name__ == "__main__":
+    results = run(tuple(map(int, sys.argv[1:])) or SIZES)
+    for target, is_met in results.items():
+        print("met   " if is_met else "MISSED", target)
+    sys.exit(not all(results.values()))
