@@ -42,10 +42,11 @@ class Reader:
         if sender.lower() == self._connection.native.mxid.lower():
             return None
         content = event.content.serialize()
+        sent_at = event.timestamp or event["origin_server_ts"]  # The client does not know a poll's fields.
         message = Message(
             self._connection.chat(room),
             event_id,
-            datetime.fromtimestamp(event.timestamp / 1000, UTC),
+            datetime.fromtimestamp(sent_at / 1000, UTC),
             sender_id=sender,
             may_hold_quote=True,
             find_sender=partial(self._connection.look_up, self._connection.display_name, room, sender),
