@@ -5,9 +5,10 @@ import mimetypes
 import re
 from collections.abc import Sequence
 from email.message import EmailMessage
-from email.utils import formatdate, make_msgid
+from email.utils import formatdate
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from .._shared.adapters import wrap
 from .._shared.caller import identity
@@ -97,7 +98,8 @@ def send(adapter: Any, to: str, subject: str, text: str, files: Sequence[tuple[s
     mail = EmailMessage()
     mail["From"], mail["To"], mail["Subject"] = adapter._address, to, " ".join(subject.split())
     mail["Date"] = formatdate(localtime=True)
-    mail["Message-ID"] = make_msgid(domain=adapter._address.rpartition("@")[2] or "localhost")
+    # An id like the adapter's own tells other plugins that a reply may quote a confidential mail.
+    mail["Message-ID"] = f"<hermes-{uuid4().hex}@{adapter._address.rpartition('@')[2] or 'localhost'}>"
     mail["Auto-Submitted"] = "auto-generated"  # An out-of-office reply would hold the passage.
     mail.set_content(text, cte="quoted-printable")
     for name, content in files:
