@@ -1,12 +1,14 @@
 """A mailbox behind IMAP (RFC 3501, as much as a polling client needs), and a real SMTP server."""
 
+import imaplib
 import logging
 import re
 import shlex
 import socketserver
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formataddr, formatdate, make_msgid
@@ -29,6 +31,7 @@ logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns of its o
 class _Stored:
     content: bytes
     is_seen: bool = False
+    arrival: float = field(default_factory=time.time)
 
 
 class Email(Platform):
@@ -169,17 +172,23 @@ class _ImapSession(socketserver.StreamRequestHandler):
             case "SELECT" | "EXAMINE":
                 yield b"* %d EXISTS\r\n* OK [UIDVALIDITY 1] valid\r\n" % len(inbox)
             case "SEARCH":  # A search by date finds everything: each mail arrived just now.
-                found = (n for n, mail in enumerate(inbox, 1) if not ("UNSEEN" in rest and mail.is_seen))
+                found = (n for n, mail in enumerate(inbox, 1) if _matches(mail, shlex.split(rest)))
                 yield b"* SEARCH%s\r\n" % b"".join(b" %d" % uid for uid in found)
             case "STORE":
                 inbox[int(rest.split()[0]) - 1].is_seen = True
             case "FETCH":
-                uid, items = rest.split(" ", 1)
-                yield _fetch(int(uid), inbox[int(uid) - 1], items)
+                uids, items = rest.split(" ", 1)
+                yield from (_fetch(uid, inbox[uid - 1], items) for uid in map(int, uids.split(",")))
             case "LOGOUT":
                 yield b"* BYE\r\n"
             case _:
                 raise ValueError(f"{verb} is refused")
+
+
+def _matches(mail: _Stored, keys: list[str]) -> bool:
+    sender = keys[keys.index("FROM") + 1].lower() if "FROM" in keys else ""
+    is_from_them = sender in str(message_from_bytes(mail.content)["From"]).lower()
+    return is_from_them and not ("UNSEEN" in keys and mail.is_seen)
 
 
 def _fetch(uid: int, mail: _Stored, items: str) -> bytes:
@@ -190,4 +199,6 @@ def _fetch(uid: int, mail: _Stored, items: str) -> bytes:
         names = wanted[1].upper().encode().split()
         content = b"".join(row for row in headers if row.partition(b":")[0].upper() in names) + b"\r\n"
         item = f"BODY[{wanted[0]}]"
+    if "INTERNALDATE" in items:
+        item = f"INTERNALDATE {imaplib.Time2Internaldate(mail.arrival)} {item}"
     return b"* %d FETCH (UID %d %s {%d}\r\n%s)\r\n" % (uid, uid, item.encode(), len(content), content)

@@ -122,7 +122,7 @@ class Slack(Platform, SocketStandIn):
             "conversations.info": lambda form: {"channel": self._channel(self._chat(form["channel"]))},
             "conversations.open": lambda form: {"channel": {"id": f"D{form['users'][1:]}"}},
             "conversations.history": self._history,
-            "conversations.replies": self._thread,
+            "conversations.replies": self._replies,
             "chat.postMessage": self._create,
             "chat.update": self._change,
             "files.getUploadURLExternal": self._begin_upload,
@@ -163,7 +163,7 @@ class Slack(Platform, SocketStandIn):
         lines = [line for line in list(self._lines.values()) if line.chat == self._chat(form["channel"])]
         return _page([self._with_thread(line) for line in lines[::-1] if "thread_ts" not in line.raw], form)
 
-    def _thread(self, form: dict[str, Any]) -> _Answer:
+    def _replies(self, form: dict[str, Any]) -> _Answer:
         page = _page([line.raw for line in self._replies_to(form["ts"])], form)
         return page | {"messages": [self._with_thread(self._lines[form["ts"]]), *page["messages"]]}
 

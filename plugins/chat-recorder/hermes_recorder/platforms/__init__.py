@@ -4,6 +4,7 @@ from asyncio import AbstractEventLoop
 from importlib import import_module
 from typing import Any
 
+from ..host import ADAPTER_NAMES
 from .connection import Connection
 
 _CONNECTIONS = {
@@ -20,7 +21,8 @@ _CONNECTIONS = {
 
 
 def connect(platform: str, adapter: Any, loop: AbstractEventLoop, native: Any) -> Connection:
+    """A plain ``Connection`` serves where this Hermes lacks something that the platform's own one needs."""
     kind: type[Connection] = Connection
-    if platform in _CONNECTIONS:
+    if platform in _CONNECTIONS and all(hasattr(adapter, name) for name in ADAPTER_NAMES.get(platform, ())):
         kind = getattr(import_module(f"{__name__}.{platform}"), _CONNECTIONS[platform])
-    return (kind if kind.can_serve(adapter, native) else Connection)(platform, adapter, loop, native)
+    return (kind if kind.can_serve(native) else Connection)(platform, adapter, loop, native)

@@ -38,8 +38,8 @@ class Connection:
     """The platform's own client, where Hermes hands it to plugins."""
 
     @classmethod
-    def can_serve(cls, adapter: Any, native: Any) -> bool:
-        """Whether this Hermes has what the class relies on. If not, a plain ``Connection`` serves."""
+    def can_serve(cls, native: Any) -> bool:
+        """Whether Hermes has handed over the client that ``listen`` needs."""
         return bool(native) or not cls.is_native
 
     def listen(self, record: Record) -> Callable[[], None]:

@@ -26,11 +26,6 @@ _SAID_BY_SOMEONE = ("default", "reply", "chat_input_command", "context_menu_comm
 class DiscordConnection(Connection):
     is_native = has_history = True
 
-    @classmethod
-    def can_serve(cls, adapter: Any, native: Any) -> bool:
-        gates = ("_get_allowed_channels", "_get_ignored_channels")
-        return hasattr(native, "on_message") and all(hasattr(adapter, gate) for gate in gates)
-
     def listen(self, record: Record) -> Callable[[], None]:
         # A listener would run second, when Hermes has already taken its mention out of the text.
         async def around_message(handle: Any, message: Any) -> None:

@@ -17,7 +17,6 @@ from ..text import commonmark
 from . import events
 from .connection import Connection, Record
 
-_NEEDS = ("_handle_ws_event", "_api_get", "_bot_user_id", "_download_attachments")
 _CHANGES = ("posted", "post_edited", "post_deleted")
 _PAGE = 200
 
@@ -26,8 +25,8 @@ class MattermostConnection(Connection):
     is_native = has_history = True
 
     @classmethod
-    def can_serve(cls, adapter: Any, native: Any) -> bool:
-        return all(hasattr(adapter, name) for name in _NEEDS)
+    def can_serve(cls, native: Any) -> bool:
+        return True  # The adapter is its own client.
 
     def listen(self, record: Record) -> Callable[[], None]:
         async def around_event(handle: Any, event: dict[str, Any]) -> None:

@@ -19,10 +19,6 @@ _Fields = dict[str, Any]
 
 
 class SignalConnection(Connection):
-    @classmethod
-    def can_serve(cls, adapter: Any, native: Any) -> bool:
-        return all(hasattr(adapter, name) for name in ("_handle_envelope", "_group_allowed", "_rpc"))
-
     def listen(self, record: Record) -> Callable[[], None]:
         """Hermes goes first, because it converts a voice note to a form that speech to text accepts."""
 

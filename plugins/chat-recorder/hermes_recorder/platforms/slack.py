@@ -17,10 +17,6 @@ from ..text.model import Node
 from . import events
 from .connection import Connection, Record
 
-_NEEDS = (
-    "_get_client", "_team_clients", "_team_bot_user_ids", "_is_ignored_channel", "_slack_allowed_channels",
-    "_resolve_user_name", "_resolve_channel_name", "_download_slack_file_bytes",
-)  # fmt: skip
 _MENTION = re.compile(r"<([@#])(\w+)(?:\|[^<>]*)?>")
 _SERVICE = re.compile("channel_|group_|(?:un)?pinned_item|assistant_app_thread")
 _MOST_NAMES = 50
@@ -32,10 +28,6 @@ _OLDEST_THREAD = timedelta(days=7)
 
 class SlackConnection(Connection):
     is_native = has_history = True
-
-    @classmethod
-    def can_serve(cls, adapter: Any, native: Any) -> bool:
-        return hasattr(native, "async_dispatch") and all(hasattr(adapter, name) for name in _NEEDS)
 
     def listen(self, record: Record) -> Callable[[], None]:
         # Bolt runs only the first listener that fits, and cannot remove a middleware.
@@ -49,13 +41,14 @@ class SlackConnection(Connection):
 
         def watch_socket(start: Callable[[], None] = lambda: None) -> None:
             start()
-            if handler := getattr(self.adapter, "_handler", None):
+            if handler := self.adapter._handler:
                 handler.client.message_listeners.append(on_frame)
 
-        undos = [wrap(self.native, "async_dispatch", around_dispatch)]
-        if hasattr(self.adapter, "_start_socket_mode_handler"):
-            undos.append(wrap(self.adapter, "_start_socket_mode_handler", watch_socket))
-            watch_socket()
+        undos = [
+            wrap(self.native, "async_dispatch", around_dispatch),
+            wrap(self.adapter, "_start_socket_mode_handler", watch_socket),
+        ]
+        watch_socket()
 
         def undo() -> None:
             while undos:
@@ -66,7 +59,11 @@ class SlackConnection(Connection):
     def refine(self, event: Any, messages: list[Message]) -> list[Message]:
         raw = event.raw_message
         is_message = isinstance(raw, dict) and raw.get("type") in ("message", "app_mention") and "ts" in raw
-        return self._read(str(event.source.chat_id), raw) if is_message else messages
+        channel = str(event.source.chat_id)
+        if is_message:
+            return self._read(channel, raw)
+        find_sender = partial(self.look_up, self._name_of, messages[0].sender_id, channel)
+        return [replace(message, find_sender=find_sender) for message in messages]  # A command has no name.
 
     async def title(self, chat_id: str) -> str:
         name = str(await self.adapter._resolve_channel_name(chat_id))

@@ -144,10 +144,11 @@ def test_a_file_that_slack_s_adapter_refuses_still_gets_its_section(root, on):
     assert "download or io failure" in found.body
 
 
-@pytest.mark.parametrize("name", ["discord", "mattermost", "signal"])
-def test_the_photo_of_an_unaddressed_line_is_fetched_and_described(root, on, name):
-    found = section(root, on[name].say("For sale", HOUSEMATE, FAMILY, file=PHOTO))
-    assert (found.stage, found.file) == ("described", PHOTO.content)
+def test_the_photo_of_an_unaddressed_line_is_fetched_and_described(root, on):
+    names = ("discord", "mattermost", "signal")
+    for line in [on[name].say("For sale", HOUSEMATE, FAMILY, file=PHOTO) for name in names]:
+        found = section(root, line)
+        assert (found.stage, found.file) == ("described", PHOTO.content)
 
 
 @pytest.mark.parametrize("name", ["discord", "slack", "mattermost", "signal"])
