@@ -145,7 +145,7 @@ def installs(session: nox.Session) -> None:
 def matrix(session: nox.Session, folder: str) -> None:
     """End-to-end tests through a real Synapse homeserver."""
     prepare_host(session)
-    pytest(session, folder, "matrix", "-n0")
+    pytest(session, folder, "matrix and not platforms", "-n0")
 
 
 @nox.session
