@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..book.pages import spelled
 from ..owner.requests import section
 from ..watch.rehearsal import Message, Passage, Rehearsal
 from ..watch.wording import listed
@@ -29,20 +30,27 @@ def rehearsal(rehearsal: Rehearsal, up_to: int | None = None) -> str:
     return "\n\n".join(parts)
 
 
-def passage(passage: Passage) -> str:
-    def line(message: Message) -> str:
-        to = _addressees([message])
-        if message.kind == "book":
-            return f"Your Book goes to {to}."
-        if message.kind != "letter":
-            return f"Word of the confirmation goes to {to}."
-        way = f"to {to}, to pass on" if message.role == "witness" else f"to {message.address}"
-        return f"Your letter to {message.envelope} goes {way}."
+def _line(message: Message) -> str:
+    to = _addressees([message])
+    if message.kind == "book":
+        return f"Your Book goes to {to}."
+    if message.kind == "confirmed":
+        return f"Word of the confirmation goes to {to}."
+    if message.kind != "letter":
+        return f"To {to}: {message.text}"
+    way = f"to {to}, to pass on" if message.role == "witness" else f"to {message.address}"
+    when = f", on {spelled(message.waited_for)}" if message.waited_for else ""
+    return f"Your letter to {message.envelope} goes {way}{when}."
 
-    return "\n\n".join(
-        [
-            f"☤ Rehearsal: the code is right, and Hermes answers:\n{passage.reply}",
-            section(f"By day {passage.day}", [line(message) for message in passage.messages]),
-            "That is the whole passage. Nothing was sent, and no letter was opened.",
-        ]
-    )
+
+def passage(passage: Passage) -> str:
+    if passage.phase == "carried":
+        lead, end = "the code is right, and Hermes answers", "Nothing was sent, and no letter was opened."
+    else:
+        lead, end = "Hermes answers", "To see the rest, send /psychopomp confirm with the rehearsal's code."
+    parts = [
+        f"☤ Rehearsal: {lead}:\n{passage.reply}",
+        section(f"By day {passage.day}", [*map(_line, passage.messages)]) if passage.messages else "",
+        f"{passage.sentence} {end}",
+    ]
+    return "\n\n".join(filter(None, parts))

@@ -6,7 +6,7 @@ from ..owner.service import Service
 from . import printing
 
 HELP = """\
-/psychopomp rehearse: see the passage in 20 seconds, then confirm CODE"""
+/psychopomp rehearse: see the passage in 20 seconds, then confirm CODE (or try FINE or WAIT)"""
 
 
 def _rehearse(service: Service, _: str) -> Reply:
