@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Request, Response
+from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
 if TYPE_CHECKING:
     from hermes_psychopomp._shared.host import config_value
-    from hermes_psychopomp.book.pages import Page
     from hermes_psychopomp.host import active_service as service_for
+    from hermes_psychopomp.owner import forms
     from hermes_psychopomp.owner.refusal import Refusal
     from hermes_psychopomp.owner.service import Service
 else:
@@ -33,13 +34,16 @@ else:
     sys.modules[_name] = importlib.util.module_from_spec(_spec)
     _spec.loader.exec_module(sys.modules[_name])
     config_value = importlib.import_module(f"{_name}._shared.host").config_value
-    Page = importlib.import_module(f"{_name}.book.pages").Page
+    service_for = importlib.import_module(f"{_name}.host").active_service
+    forms = importlib.import_module(f"{_name}.owner.forms")
     Refusal = importlib.import_module(f"{_name}.owner.refusal").Refusal
     Service = importlib.import_module(f"{_name}.owner.service").Service
-    service_for = importlib.import_module(f"{_name}.host").active_service
 
-# Desktop installs its half separately from a remote backend's, so the page checks this.
+# Desktop installs its half separately from a remote backend's, so the page checks these. The revision
+# grows when something is added, and the version when something that was there changes.
 API_VERSION = 1
+API_REVISION = 1
+MOST_FOUND = 100
 
 Answer = dict[str, Any]
 Text = Annotated[str, Body(embed=True)]
@@ -74,7 +78,7 @@ class _Route(APIRoute):
                     response = await handle(request)
             except Refusal as refusal:
                 # Desktop rewords HTTP errors, so a refusal travels as an ordinary answer.
-                response = JSONResponse({"ok": False, "message": str(refusal)})
+                response = JSONResponse(jsonable_encoder(forms.refused(refusal)))
             except RequestValidationError as error:
                 # FastAPI's own answer would quote the request, which may be a letter.
                 faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
@@ -99,13 +103,16 @@ def _ok(**fields: Any) -> Answer:
     return {"ok": True, **fields}
 
 
-def _shown(page: Page) -> Answer:
-    return {**asdict(page), "heading": page.heading, "occasion": page.occasion, "paragraphs": page.paragraphs}
-
-
 @router.get("/status")
 def status(service: Active) -> Answer:
-    return _ok(api_version=API_VERSION, **asdict(service.status()))
+    return _ok(
+        api_version=API_VERSION,
+        api_revision=API_REVISION,
+        today=service.today,
+        book_stamp=service.book_stamp(),
+        limits=forms.Limits(),
+        **asdict(service.status()),
+    )
 
 
 @router.post("/watch")
@@ -138,8 +145,8 @@ def forget_chat(service: Active, address: Text) -> Answer:
 
 
 @router.post("/witnesses")
-def invite(service: Active, name: Text) -> Answer:
-    return _ok(**asdict(service.invite(name)))
+def invite(service: Active, name: Text, owner_name: Text = "") -> Answer:
+    return _ok(**asdict(service.invite(name, owner_name)))
 
 
 @router.delete("/witnesses/{witness_id}")
@@ -149,66 +156,105 @@ def remove_witness(service: Active, witness_id: str) -> Answer:
 
 
 @router.post("/letters/check")
-def check_envelope(
-    service: Active, to: Text, channel: Text = "", subject: Text = "", fallback: Flag = True
-) -> Answer:
-    return _ok(route=service.envelope_for(to, channel=channel, subject=subject, fallback=fallback).route)
+def check_envelope(service: Active, form: forms.Envelope) -> Answer:
+    envelope = service.envelope_for(
+        form.to, channel=form.channel, subject=form.subject, fallback=form.fallback, day=form.day
+    )
+    return _ok(route=envelope.route)
 
 
 @router.post("/letters")
-def seal(
-    service: Active, to: Text, words: Text, channel: Text = "", subject: Text = "", fallback: Flag = True
-) -> Answer:
-    return _ok(**asdict(service.seal(to, words, channel=channel, subject=subject, fallback=fallback)))
+def seal(service: Active, form: forms.Letter) -> Answer:
+    sealed = service.seal(
+        form.to,
+        form.words,
+        channel=form.channel,
+        subject=form.subject,
+        fallback=form.fallback,
+        day=form.day,
+        files=forms.accepted(form.files),
+        request=form.request,
+    )
+    return _ok(**asdict(sealed))
 
 
 @router.delete("/letters/{letter_id}")
 def withdraw(service: Active, letter_id: str) -> Answer:
-    service.withdraw(letter_id)
+    if not service.was_removed(letter_id):
+        service.withdraw(letter_id)
     return _ok()
 
 
 @router.get("/year")
 @router.get("/year/{number}")
 def year_in_weeks(service: Active, number: int | None = None) -> Answer:
-    year = service.year(number)
-    ids = {*year.reviews, *(page_id for week in year.weeks for page_id in week.pages)}
+    opened = service.open_year(number)
     return _ok(
-        **asdict(year),
-        pages=[_shown(page) for page in service.pages() if page.id in ids],
-        drafts=[_shown(page) for page in service.pages(drafts=True)],
+        **asdict(opened.year),
+        pages=[forms.shown(page) for page in opened.pages],
+        drafts=[forms.shown(page) for page in opened.drafts],
+        before=opened.before and forms.listed(opened.before),
+        after=opened.after and forms.listed(opened.after),
     )
 
 
+@router.post("/search")
+def search(service: Active, query: Text) -> Answer:
+    matches = service.search(query)
+    found = [{**forms.listed(match.page), "excerpt": match.excerpt} for match in matches[:MOST_FOUND]]
+    return _ok(total=len(matches), pages=found)
+
+
 @router.post("/pages")
-def write_page(service: Active, text: Text, title: Text = "") -> Answer:
-    return _ok(page=_shown(service.write_page(title, text)))
+def write_page(service: Active, form: forms.NewPage) -> Answer:
+    page = service.write_page(
+        form.title,
+        form.text,
+        form.kind,
+        day=forms.day_of(form.date),
+        kept_back=form.kept_back,
+        files=forms.accepted(form.files),
+        request=form.request,
+    )
+    return _ok(page=forms.shown(page))
 
 
 @router.get("/pages/{page_id}")
 def read_page(service: Active, page_id: str) -> Answer:
-    return _ok(page=_shown(service.page(page_id)))
+    return _ok(page=forms.shown(service.page(page_id)))
+
+
+@router.get("/pages/{page_id}/files/{file_id}")
+def read_file(service: Active, page_id: str, file_id: str) -> Answer:
+    return _ok(src=service.page_file(page_id, file_id))
 
 
 @router.post("/pages/{page_id}/add")
 def add_draft(service: Active, page_id: str) -> Answer:
-    return _ok(page=_shown(service.add_draft(page_id)))
+    return _ok(page=forms.shown(service.add_draft(page_id)))
 
 
 @router.patch("/pages/{page_id}")
-def edit_page(
-    service: Active,
-    page_id: str,
-    title: Annotated[str | None, Body()] = None,
-    text: Annotated[str | None, Body()] = None,
-    kept_back: Annotated[bool | None, Body()] = None,
-) -> Answer:
-    return _ok(page=_shown(service.edit_page(page_id, title=title, text=text, kept_back=kept_back)))
+def edit_page(service: Active, page_id: str, form: forms.Edit | None = None) -> Answer:
+    form = form or forms.Edit()
+    page = service.edit_page(
+        page_id,
+        title=form.title,
+        text=form.text,
+        kept_back=form.kept_back,
+        day=forms.day_of(form.date),
+        files=forms.accepted(form.files),
+        keep_files=form.keep_files,
+        version=form.version,
+        request=form.request,
+    )
+    return _ok(page=forms.shown(page))
 
 
 @router.delete("/pages/{page_id}")
 def delete_page(service: Active, page_id: str) -> Answer:
-    service.delete_page(page_id)
+    if not service.was_removed(page_id):
+        service.delete_page(page_id)
     return _ok()
 
 
@@ -225,3 +271,8 @@ def rehearse(service: Active) -> Answer:
 @router.post("/rehearsal/confirm")
 def confirm_rehearsal(service: Active, code: Text) -> Answer:
     return _ok(**asdict(service.confirm_rehearsal(code)))
+
+
+@router.post("/rehearsal/answer")
+def answer_rehearsal(service: Active, run: Text, said: Annotated[list[str], Body()]) -> Answer:
+    return _ok(**asdict(service.answer_rehearsal(run, said)))

@@ -39,11 +39,9 @@ class Page:
 
     @property
     def stanzas(self) -> list[str]:
-        """The text as it is set. A blank line ends a stanza, and so does a line too long to be verse."""
-        spaced = "\n".join(
-            f"{line}\n" if len(line) > _LONGEST_VERSE else line for line in self.text.split("\n")
-        )
-        return [stanza.rstrip() for stanza in re.split(r"\n\s*\n", spaced) if stanza.strip()]
+        """The text as it is set. A blank line ends a stanza, and a line too long to be verse stands alone."""
+        spaced = "\n".join(f"\n{x}\n" if len(x) > _LONGEST_VERSE else x for x in self.text.split("\n"))
+        return [stanza.lstrip("\n").rstrip() for stanza in re.split(r"\n\s*\n", spaced) if stanza.strip()]
 
     @property
     def heading(self) -> str:

@@ -32,7 +32,7 @@ def photos_in(html):
 
 def test_line_breaks_and_indents_are_kept(fresh):
     page = fresh.service.write_page("", f"\r\n{POEM}\r\n{'long ' * 30}\r\nnext")
-    assert page.stanzas == ["  Over the hill\n\tand far away", f"we went\n{'long ' * 30}".strip(), "next"]
+    assert page.stanzas == ["  Over the hill\n\tand far away", "we went", ("long " * 30).strip(), "next"]
     assert '<p dir="auto">  Over the hill\n\tand far away</p>' in fresh.service.book().html
     assert POEM in as_text([page])
 

@@ -5,12 +5,16 @@ import json
 import re
 import shutil
 import sys
-from datetime import UTC, datetime
+from base64 import b64encode
+from datetime import UTC
 
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+from samples import photo, voice
 from world import ADA, LEO, LETTER, PAGE, files_holding
+
+from hermes_psychopomp.storage.attachments import accept
 
 from . import PLUGIN
 
@@ -41,11 +45,20 @@ def client(api, fresh):
         yield opened
 
 
+@pytest.fixture
+def asked(world):
+    world.service.edit_page(world.service.pages()[0].id, files=[accept(photo())])
+    world.wait(days=39)
+    return world
+
+
 def routes(api, world):
     """Every route, with its path filled in."""
+    page = world.service.pages()[0]
     ids = {
         "number": 2027,
-        "page_id": world.service.pages()[0].id,
+        "page_id": page.id,
+        "file_id": page.files[0].id,
         "letter_id": world.state.envelopes[0].id,
         "witness_id": world.state.witnesses[0].id,
     }
@@ -81,12 +94,15 @@ def test_no_route_gives_away_a_letter_or_the_code_or_starts_the_passage(api, cli
         "words": LETTER,
         "text": PAGE,
         "address": ADA.identity,
+        "query": "quince",
+        "run": "any",
+        "said": [code],
     }
     for method, path in routes(api, asked):
         shutil.copytree(snapshot, asked.folder, dirs_exist_ok=True)
         assert asked.state.phase == "asking"
         answer = client.request(method, path, json=body)
-        assert answer.json()["ok"] or path == "/rehearsal/confirm"
+        assert answer.json()["ok"] or path in ("/rehearsal/confirm", "/test")
         assert LETTER not in answer.text
         assert not re.search(rf"(?<![\w.]){code[4:]}\b", answer.text)
         assert asked.state.phase in ("asking", "watching", "resting")
@@ -128,6 +144,11 @@ def test_a_malformed_letter_is_not_quoted_back(client, fresh, content):
         ("/letters", {"to": "Mia", "words": "x" * 100_001}, "too long"),
         ("/letters", {"to": "Mia", "words": "\ud800"}, "not valid Unicode"),
         ("/letters/check", {"to": "Mia", "channel": "her phone"}, "platform:chat-id"),
+        ("/pages", {"text": PAGE, "date": "01/02/2024"}, "like 2019-12-31"),
+        ("/pages", {"text": PAGE, "date": "2027-01-16"}, "and today"),
+        ("/pages", {"text": PAGE, "files": [{"name": "a.jpg", "content": "é?"}]}, "a.jpg: its content"),
+        ("/pages", {"text": PAGE, "files": [{"content": ""}] * 11}, "too many files"),
+        ("/rehearsal/answer", {"run": "any", "said": [""] * 51}, "Begin another"),
         ("/pages/nothing/add", None, "no such page"),
     ],
 )
@@ -187,3 +208,37 @@ def test_hermes_gives_desktop_a_settings_form(home, host):
     form = {field["key"]: field for field in json.loads(home.python(SETTINGS_FORM, str(PLUGIN)))}
     assert (form["owner_name"]["type"], form["owner_name"]["value"]) == ("string", "Ada")
     assert (form["silence_days"]["type"], form["silence_days"]["value"]) == ("number", 30)
+
+
+def encoded(content, **more):
+    return {"content": b64encode(content).decode(), **more}
+
+
+def test_a_page_is_written_for_a_past_day_once_and_is_found(client):
+    body = {"text": PAGE, "date": "2024-12-31", "request": "key", "files": [encoded(photo())]}
+    first, again = (client.post("/pages", json=body).json()["page"] for _ in range(2))
+    assert [first] == [again] == client.get("/year/2024").json()["pages"]
+    assert client.get("/year").json()["before"]["id"] == first["id"]
+    assert client.post("/search", json={"query": "LIGHTHOUSE"}).json()["pages"][0]["excerpt"] == PAGE
+    file = client.get(f"/pages/{first['id']}/files/{first['files'][0]['id']}").json()
+    assert file["src"].startswith("data:image/jpeg;base64,")
+
+
+def test_an_edit_that_is_behind_is_given_the_newer_page_and_a_deletion_can_be_repeated(client, fresh):
+    page = fresh.service.write_page("", PAGE)
+    path, stamp = f"/pages/{page.id}", client.get("/status").json()["book_stamp"]
+    fresh.service.edit_page(page.id, text="From chat")
+    assert client.get("/status").json()["book_stamp"] != stamp
+    clash = client.patch(path, json={"text": "Mine", "version": page.version}).json()
+    assert (clash["ok"], clash["reason"], clash["page"]["text"]) == (False, "clash", "From chat")
+    assert [client.delete(path).json()["ok"] for _ in range(2)] == [True, True]
+    assert client.patch(path, json={"text": "Mine"}).json()["reason"] == "gone"
+
+
+def test_a_letter_is_sealed_once_and_its_file_cannot_be_fetched(client, world):
+    body = {"to": "Noor", "words": LETTER, "day": "2040-05-03", "files": [encoded(voice())], "request": "key"}
+    first, again = (client.post("/letters", json=body).json()["envelope"] for _ in range(2))
+    assert (first["id"], first["day"], first["files"]) == (again["id"], "2040-05-03", 1)
+    [envelope] = [envelope for envelope in world.state.envelopes if envelope.to == "Noor"]
+    for holder in (envelope.id, world.service.pages()[0].id):
+        assert not client.get(f"/pages/{holder}/files/{envelope.files[0].id}").json()["ok"]
