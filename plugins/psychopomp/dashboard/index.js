@@ -1,79 +1,88 @@
 // Generated from page/src by `python3 noxfile.py -s page`. Do not edit.
 (() => {
   // src/dashboard/react.js
-  var { createContext, createElement, Fragment, useContext, useEffect, useId, useRef, useState } = window.__HERMES_PLUGIN_SDK__.React;
+  var {
+    createContext,
+    createElement,
+    Fragment,
+    useContext,
+    useEffect,
+    useId,
+    useRef,
+    useState,
+    useSyncExternalStore
+  } = window.__HERMES_PLUGIN_SDK__.React;
 
   // src/contexts.js
   var HostContext = createContext(null);
   var PageContext = createContext(null);
+  var LockContext = createContext(false);
 
-  // src/backend.js
-  var POLL_MS = 4e3;
-  var UNREACHABLE = "Hermes did not answer. Check that it is running.";
-  var NOT_INSTALLED = "Psychopomp is not running in this Hermes. Turn it on with `hermes plugins enable psychopomp`, then restart Hermes.";
-  var FAILED = "Hermes could not do that. `hermes psychopomp doctor` may say why.";
-  function explain(error) {
-    const status = /\b[45]\d\d(?=:)/.exec(error?.message)?.[0];
-    return status === "404" ? NOT_INSTALLED : status ? `${FAILED} (Error ${status})` : UNREACHABLE;
-  }
-  function useCall() {
-    const { send } = useContext(HostContext);
-    return async (method, path, body) => {
-      const answer = await send(path, { method, body }).catch((error) => {
-        throw new Error(explain(error));
-      });
-      if (!answer.ok) throw new Error(answer.message);
-      return answer;
-    };
-  }
-  function useRemote(path, { poll = false } = {}) {
-    const call = useCall();
-    const [state, setState] = useState({});
-    const asked = useRef(0);
-    const shown = useRef(0);
-    const currentPath = useRef(path);
-    async function reload() {
-      const turn = ++asked.current;
-      const result = await call("GET", currentPath.current).then(
-        (data) => ({ data, error: "" }),
-        (error) => ({ error: error.message })
-      );
-      if (turn < shown.current) return;
-      shown.current = turn;
-      setState((before) => ({ ...before, ...result }));
+  // src/memory.js
+  var THROUGH_A_RELOAD = ["place", "page"];
+  var Memory = class {
+    #values = /* @__PURE__ */ new Map();
+    #listeners = /* @__PURE__ */ new Set();
+    #prefix;
+    constructor(profile) {
+      this.#prefix = `psychopomp/${profile ?? ""}/`;
+      for (const name of THROUGH_A_RELOAD) {
+        whereAllowed(() => this.#values.set(name, JSON.parse(sessionStorage.getItem(this.#prefix + name))));
+      }
     }
+    get(name) {
+      return this.#values.get(name) ?? null;
+    }
+    set(name, value) {
+      value ? this.#values.set(name, value) : this.#values.delete(name);
+      if (THROUGH_A_RELOAD.includes(name)) whereAllowed(() => this.#store(this.#prefix + name, value));
+      this.#listeners.forEach((listener) => listener());
+    }
+    #store(key, value) {
+      const text = JSON.stringify(value, (name, part) => name === "uploads" ? [] : part);
+      value ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key);
+    }
+    subscribe = (listener) => {
+      this.#listeners.add(listener);
+      return () => this.#listeners.delete(listener);
+    };
+  };
+  function whereAllowed(useStorage) {
+    try {
+      useStorage();
+    } catch {
+    }
+  }
+  var Memories = class {
+    #profiles = /* @__PURE__ */ new Map();
+    of(profile) {
+      if (!this.#profiles.has(profile)) this.#profiles.set(profile, new Memory(profile));
+      return this.#profiles.get(profile);
+    }
+    get hasUnsent() {
+      const forms = [...this.#profiles.values()].flatMap((memory) => [
+        memory.get("letter"),
+        memory.get("page")
+      ]);
+      return forms.some((form) => form?.words || form?.text || form?.uploads.length);
+    }
+  };
+  function useMemory(name) {
+    const { memory } = useContext(HostContext);
+    const value = useSyncExternalStore(memory.subscribe, () => memory.get(name));
+    return [value, (next) => memory.set(name, typeof next === "function" ? next(memory.get(name)) : next)];
+  }
+  function usePlace() {
+    const [place, setPlace] = useMemory("place");
+    return [place ?? {}, (parts) => setPlace((before) => ({ ...before, ...parts }))];
+  }
+  function useWish(wish, grant, isReady = true) {
+    const [{ wants }, go] = usePlace();
     useEffect(() => {
-      currentPath.current = path;
-      reload();
-      if (!poll) return;
-      const isWaiting = () => asked.current > shown.current;
-      const timer = setInterval(() => document.hidden || isWaiting() || reload(), POLL_MS);
-      return () => clearInterval(timer);
-    }, [path]);
-    return { ...state, reload };
-  }
-  function useAction(perform) {
-    const call = useCall();
-    const isRunning = useRef(false);
-    const [{ busy, error }, setState] = useState({ busy: false, error: "" });
-    async function run(event) {
-      event?.preventDefault();
-      if (isRunning.current) return;
-      isRunning.current = true;
-      setState({ busy: true, error: "" });
-      const message = await perform(call).then(
-        () => "",
-        (failure) => failure.message
-      );
-      isRunning.current = false;
-      setState({ busy: false, error: message });
-    }
-    return {
-      run,
-      error,
-      button: { onClick: run, "aria-busy": busy },
-      form: { onSubmit: run, "aria-busy": busy, autoComplete: "off" }
-    };
+      if (wants !== wish || !isReady) return;
+      go({ wants: null });
+      grant();
+    }, [wants, isReady]);
   }
 
   // src/dashboard/kit.jsx
@@ -81,13 +90,193 @@
   var LOOKS = { main: {}, plain: { outlined: true }, quiet: { ghost: true } };
   var { Checkbox, Input } = components;
   function Button({ look = "plain", ...props }) {
-    return /* @__PURE__ */ createElement(components.Button, { type: "button", className: "pp-button", size: "sm", ...LOOKS[look], ...props });
+    return /* @__PURE__ */ createElement(
+      components.Button,
+      {
+        type: "button",
+        className: `pp-button pp-${look}`,
+        size: "sm",
+        ...LOOKS[look],
+        ...props
+      }
+    );
   }
   var Textarea = "textarea";
 
-  // src/parts/reveal.js
+  // src/backend.js
+  var POLL_MS = 4e3;
+  var PAUSE_IN_TYPING_MS = 350;
+  var PATIENCE_MS = 2e4;
+  var LONG_PATIENCE_MS = 18e4;
+  var UNREACHABLE = "Hermes did not answer. Check that it is running, and try again.";
+  var FAILED = "Hermes could not do that. `hermes psychopomp doctor` may say why.";
+  var BY_STATUS = {
+    401: "Hermes no longer knows this window. Sign in again in another one, then come back and try again.",
+    404: "Psychopomp is not running in this Hermes. Turn it on with `hermes plugins enable psychopomp`, then restart Hermes.",
+    413: "That is more than the server in front of Hermes takes at once. Try fewer or smaller files."
+  };
+  function explain(error) {
+    const status = /\b[45]\d\d(?=:)/.exec(error?.message)?.[0];
+    return status ? BY_STATUS[status] ?? `${FAILED} (Error ${status})` : UNREACHABLE;
+  }
+  function newRequestKey() {
+    return crypto.getRandomValues(new Uint32Array(4)).join("-");
+  }
+  function useCall() {
+    const { send: send3 } = useContext(HostContext);
+    return async (method, path, body, timeoutMs = PATIENCE_MS) => {
+      let timer;
+      const silence = new Promise((_, giveUp) => timer = setTimeout(giveUp, timeoutMs));
+      const answer = await Promise.race([send3(path, { method, body, timeoutMs }), silence]).catch((error) => Promise.reject(new Error(explain(error)))).finally(() => clearTimeout(timer));
+      if (!answer.ok) throw Object.assign(new Error(answer.message), { refusal: answer });
+      return answer;
+    };
+  }
+  function useRemote(path, { typed, stamp, poll = false, patience } = {}) {
+    const call = useCall();
+    const question = JSON.stringify([path, typed, stamp]);
+    const [state, setState] = useState({});
+    const turns = useRef({ asked: 0, shown: 0 }).current;
+    turns.ask = async () => {
+      const turn = ++turns.asked;
+      const result = await call(typed ? "POST" : "GET", path, typed, patience).then(
+        (data) => ({ data, error: "", hasFailed: false }),
+        (error) => ({ error: error.message, hasFailed: !error.refusal })
+      );
+      if (turn < turns.shown) return;
+      turns.shown = turn;
+      setState((before) => {
+        const after = { ...before, ...result, question };
+        return poll && JSON.stringify(after) === JSON.stringify(before) ? before : after;
+      });
+    };
+    const reload = () => turns.ask();
+    useEffect(() => {
+      if (!path) return;
+      if (!typed) return void reload();
+      const timer = setTimeout(reload, PAUSE_IN_TYPING_MS);
+      return () => clearTimeout(timer);
+    }, [question]);
+    useEffect(() => {
+      if (!path || !(poll || state.hasFailed)) return;
+      const again = () => document.hidden || turns.asked > turns.shown || reload();
+      const timer = setInterval(again, POLL_MS);
+      document.addEventListener("visibilitychange", again);
+      return () => {
+        clearInterval(timer);
+        document.removeEventListener("visibilitychange", again);
+      };
+    }, [path, state.hasFailed]);
+    const isCurrent = state.question === question;
+    return { data: state.data, error: isCurrent ? state.error : "", isCurrent, reload };
+  }
+  function useAction(perform, { about, name } = {}) {
+    const call = useCall();
+    const id = useId();
+    const key = `doing ${name ?? id}`;
+    const { memory } = useContext(HostContext);
+    const [state, setState] = useMemory(key);
+    const latest = useRef(about);
+    latest.current = about;
+    async function run(event) {
+      event?.preventDefault();
+      if (memory.get(key)?.isBusy) return;
+      setState({ isBusy: true });
+      try {
+        await perform(call);
+        setState(null);
+      } catch (failure) {
+        setState({ failure, about: latest.current });
+      }
+    }
+    const isBusy = Boolean(state?.isBusy);
+    const hasLapsed = state?.failure?.refusal && state.about !== about;
+    return {
+      run,
+      isBusy,
+      error: !hasLapsed && state?.failure?.message || "",
+      forget: () => isBusy || setState(null),
+      button: { onClick: run, "aria-busy": isBusy }
+    };
+  }
+
+  // src/parts/Field.jsx
+  var NEARLY = 0.9;
+  function Field({ as: Control = Input, label, hint, limit, onChange, ...props }) {
+    const id = useId();
+    const left = limit && props.value.length > limit * NEARLY ? limit - [...props.value].length : null;
+    return /* @__PURE__ */ createElement("div", { className: "pp-field" }, /* @__PURE__ */ createElement("label", { htmlFor: id }, label), /* @__PURE__ */ createElement(
+      Control,
+      {
+        id,
+        dir: "auto",
+        readOnly: useContext(LockContext),
+        "aria-describedby": hint && `${id}hint`,
+        "aria-invalid": left < 0 || void 0,
+        onChange: (event) => onChange(event.target.value),
+        ...props
+      }
+    ), left !== null && /* @__PURE__ */ createElement(Room, { left, limit }), hint && /* @__PURE__ */ createElement("p", { id: `${id}hint`, className: "pp-soft" }, hint));
+  }
+  function Room({ left, limit }) {
+    const [amount, most] = [Math.abs(left), limit].map((number) => number.toLocaleString("en-GB"));
+    return left < 0 ? /* @__PURE__ */ createElement("p", { className: "pp-problem", role: "alert" }, "This is too long by ", amount, ": the limit is ", most, " characters.") : /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "There is room for ", amount, " more of ", most, " characters.");
+  }
+
+  // src/parts/focus.js
+  var PARTS = "li, form, article, section, header, [role=tabpanel]";
   function reveal(element) {
     element.scrollIntoView({ block: "nearest", container: "nearest" });
+  }
+  function land(part) {
+    const headings = [...part.querySelectorAll("h1, h2, h3")];
+    const target = headings.find((heading) => heading.checkVisibility()) ?? part;
+    if (!target.hasAttribute("tabindex") && target.tabIndex < 0) target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+    reveal(target);
+  }
+  function useKeptFocus(ref) {
+    useEffect(() => {
+      const root = ref.current;
+      let trail = [];
+      let isFollowing = false;
+      function keep(changes = []) {
+        if (trail.length && !trail[0].isConnected && document.activeElement === document.body) {
+          const left = trail.find((element) => element.isConnected);
+          const part = left?.closest(PARTS);
+          land(root.contains(part) ? part : root);
+        }
+        const focused = document.activeElement;
+        if (!isFollowing || !root.contains(focused) || focused.matches("textarea")) return;
+        const added = changes.flatMap((change) => [...change.addedNodes]);
+        added.filter((node) => node.matches?.("[role=alert]") && node.isConnected).forEach(reveal);
+        reveal(focused);
+      }
+      const follow = (value) => () => isFollowing = value;
+      const listeners = {
+        focusin(event) {
+          trail = event.composedPath().filter((node) => node instanceof Element);
+          keep();
+        },
+        // Scrolling between a press and its release would make the click miss.
+        pointerdown: follow(false),
+        wheel: follow(false),
+        click: follow(true),
+        keydown: (event) => isFollowing = ["Tab", "Enter", "Escape"].includes(event.key)
+      };
+      const stop = new AbortController();
+      for (const [type, listener] of Object.entries(listeners)) {
+        root.addEventListener(type, listener, { capture: true, passive: true, signal: stop.signal });
+      }
+      const leave = (event) => root.contains(event.target) || (trail = [], isFollowing = false);
+      document.addEventListener("pointerdown", leave, { capture: true, signal: stop.signal });
+      const observer = new MutationObserver(keep);
+      observer.observe(root, { childList: true, subtree: true });
+      return () => {
+        stop.abort();
+        observer.disconnect();
+      };
+    }, []);
   }
 
   // src/parts/Drawing.jsx
@@ -126,9 +315,9 @@
   function Message({ children }) {
     return children.split(/`([^`]+)`/).map((part, index) => index % 2 ? /* @__PURE__ */ createElement("code", { key: index }, part) : part);
   }
-  function Problem({ onRetry, children }) {
+  function Problem({ onRetry, offer, children }) {
     if (!children) return null;
-    return /* @__PURE__ */ createElement("div", { className: "pp-problem", role: "alert" }, /* @__PURE__ */ createElement("p", null, /* @__PURE__ */ createElement(Message, null, children)), onRetry && /* @__PURE__ */ createElement(Button, { onClick: onRetry }, "Try again"));
+    return /* @__PURE__ */ createElement("div", { className: "pp-problem", role: "alert" }, /* @__PURE__ */ createElement("p", null, /* @__PURE__ */ createElement(Message, null, children)), onRetry && /* @__PURE__ */ createElement(Button, { onClick: onRetry }, "Try again"), offer);
   }
   function Loading({ children }) {
     return /* @__PURE__ */ createElement("p", { className: "pp-loading", role: "status" }, children);
@@ -137,86 +326,116 @@
     return /* @__PURE__ */ createElement("div", { className: "pp-empty" }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("h2", null, title), children);
   }
 
-  // src/unsaved.js
-  var Unsaved = class {
-    #profiles = /* @__PURE__ */ new Map();
-    of(profile) {
-      if (!this.#profiles.has(profile)) this.#profiles.set(profile, {});
-      return this.#profiles.get(profile);
-    }
-    get hasWords() {
-      return [...this.#profiles.values()].some(({ letter, page }) => letter?.words || page?.text);
-    }
-  };
-  function useUnsaved(name) {
-    const { unsaved: unsaved2 } = useContext(HostContext);
-    const [value, setValue] = useState(unsaved2[name]);
-    return [value, (next) => setValue(unsaved2[name] = next)];
-  }
-
-  // src/parts/arrows.js
-  var STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-  function moveWithArrows(event) {
-    const buttons = [...event.currentTarget.querySelectorAll("button")];
-    const index = { Home: 0, End: -1 }[event.key] ?? buttons.indexOf(event.target) + STEPS[event.key];
-    if (Number.isNaN(index) || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    const next = buttons.at(index % buttons.length);
-    next.focus();
-    next.click();
-  }
-
   // src/words.js
   var PAGE_PROMPT = "Let's write my page.";
   var CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes";
   function count(number, noun) {
     return `${number} ${noun}${number === 1 ? "" : "s"}`;
   }
+  var formats = /* @__PURE__ */ new Map();
   function spellMoment(seconds, style = { dateStyle: "long" }) {
-    return new Date(seconds * 1e3).toLocaleString("en-GB", style);
+    const key = JSON.stringify(style);
+    if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat("en-GB", style));
+    return formats.get(key).format(seconds * 1e3);
   }
   function spellDay(day, style, daysLater = 0) {
     return spellMoment(Date.parse(day) / 1e3 + daysLater * 86400, { ...style, timeZone: "UTC" });
   }
+  function yearOf(day) {
+    return Number(day.slice(0, 4));
+  }
+
+  // src/parts/arrows.js
+  var STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+  function moveWithArrows(event, onMove) {
+    const buttons = [...event.currentTarget.querySelectorAll("button")];
+    const index = { Home: 0, End: -1 }[event.key] ?? buttons.indexOf(event.target) + STEPS[event.key];
+    if (Number.isNaN(index) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const next = buttons.at(index % buttons.length);
+    next.focus();
+    onMove?.(next);
+  }
 
   // src/book/Contents.jsx
-  function Contents({ pages, chosenId, onChoose }) {
-    return /* @__PURE__ */ createElement("ol", { className: "pp-contents", "aria-label": "Contents", onKeyDown: moveWithArrows }, pages.map((page) => /* @__PURE__ */ createElement("li", { key: page.id }, /* @__PURE__ */ createElement(
-      "button",
+  function Contents({ pages, chosenId, onTurn, onRead, label = "Contents", withYears }) {
+    const list = useRef(null);
+    useEffect(() => {
+      const row = list.current?.querySelector("[aria-current=true]");
+      if (!row) return;
+      const { scrollTop, clientHeight } = list.current;
+      const lowest = row.offsetTop + row.offsetHeight - clientHeight;
+      list.current.scrollTop = Math.min(row.offsetTop, Math.max(scrollTop, lowest));
+    }, [chosenId, pages.length]);
+    if (!pages.length) return null;
+    const stop = pages.find(({ id }) => id === chosenId) ?? pages[0];
+    return /* @__PURE__ */ createElement(
+      "ol",
       {
-        type: "button",
-        "aria-current": page.id === chosenId,
-        tabIndex: page.id === chosenId ? 0 : -1,
-        onClick: () => onChoose(page.id)
+        className: "pp-contents",
+        "aria-label": label,
+        ref: list,
+        onKeyDown: (event) => moveWithArrows(event, (button) => onTurn(pages[button.value]))
       },
-      /* @__PURE__ */ createElement("bdi", null, page.heading),
-      /* @__PURE__ */ createElement("span", { className: "pp-soft" }, page.is_draft ? "Draft \xB7 " : page.kept_back && "Kept back \xB7 ", spellDay(page.day, { day: "numeric", month: "short" }))
-    ))));
+      pages.map((page, index) => /* @__PURE__ */ createElement("li", { key: page.id }, /* @__PURE__ */ createElement(
+        "button",
+        {
+          type: "button",
+          value: index,
+          "aria-current": page.id === chosenId,
+          tabIndex: page === stop ? 0 : -1,
+          onClick: () => onRead(page)
+        },
+        /* @__PURE__ */ createElement("bdi", null, page.heading),
+        /* @__PURE__ */ createElement("span", { className: "pp-soft" }, page.is_draft ? "Draft \xB7 " : page.kept_back && "Kept back \xB7 ", spellDay(page.day, {
+          day: "numeric",
+          month: "short",
+          year: withYears || page.is_draft ? "numeric" : void 0
+        })),
+        page.excerpt && /* @__PURE__ */ createElement("small", { className: "pp-soft", dir: "auto" }, page.excerpt)
+      )))
+    );
+  }
+  function Found({ query, ...list }) {
+    const { book_stamp } = useContext(PageContext).status;
+    const { data, error, reload } = useRemote("/search", { typed: { query }, stamp: book_stamp });
+    if (error) return /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error);
+    return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("p", { className: "pp-soft", role: "status" }, data ? summary(data) : "Looking\u2026"), /* @__PURE__ */ createElement(Contents, { label: "Pages found", pages: data?.pages ?? [], withYears: true, ...list }));
+  }
+  function summary({ total, pages }) {
+    if (!total) return "No page has all of those words.";
+    return `${count(total, "page")} found${pages.length < total ? `. Here are the latest ${pages.length}` : ""}.`;
   }
 
   // src/parts/actions.jsx
   var COPIED_MS = 2500;
   function Act({ perform, ...props }) {
-    const action = useAction(perform);
+    const action = useAction(perform, { about: useContext(PageContext)?.status });
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { ...action.button, ...props }), /* @__PURE__ */ createElement(Problem, null, action.error));
   }
-  function Question({ yes, no, perform, onClose, children }) {
+  function Question({ yes, no, action, problem, onClose, children }) {
     const id = useId();
+    const decline = () => action.isBusy || onClose();
     return /* @__PURE__ */ createElement(
       "div",
       {
         className: "pp-question",
         role: "alertdialog",
         "aria-labelledby": id,
-        onKeyDown: (event) => event.key === "Escape" && onClose()
+        onKeyDown: (event) => event.key === "Escape" && decline()
       },
       /* @__PURE__ */ createElement("p", { id }, children),
-      /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { autoFocus: true, onClick: onClose }, no), /* @__PURE__ */ createElement(Act, { look: "main", perform: (call) => perform(call).then(onClose) }, yes))
+      /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { autoFocus: true, "aria-disabled": action.isBusy, onClick: decline }, no), /* @__PURE__ */ createElement(Button, { look: "main", ...action.button }, yes), problem ?? /* @__PURE__ */ createElement(Problem, null, action.error))
     );
   }
   function AskFirst({ question, yes, no = "Keep it", perform, ...props }) {
     const [stage, setStage] = useState("unasked");
-    return stage === "asking" ? /* @__PURE__ */ createElement(Question, { yes, no, perform, onClose: () => setStage("answered") }, question) : /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: stage === "answered", onClick: () => setStage("asking"), ...props });
+    const action = useAction((call) => perform(call).then(close), { about: useContext(PageContext).status });
+    function close() {
+      action.forget();
+      setStage("answered");
+    }
+    return stage === "asking" ? /* @__PURE__ */ createElement(Question, { yes, no, action, onClose: close }, question) : /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: stage === "answered", onClick: () => setStage("asking"), ...props });
   }
   function Copy({ text, children, ...props }) {
     const { copy } = useContext(HostContext);
@@ -238,15 +457,142 @@
 
   // src/book/Leaf.jsx
   function Leaf({ page, children }) {
-    return /* @__PURE__ */ createElement("article", { className: "pp-paper pp-leaf" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("p", { className: "pp-label" }, page.occasion, page.is_draft ? " \xB7 Draft" : page.kept_back && " \xB7 Kept back"), /* @__PURE__ */ createElement("h2", { dir: "auto" }, page.heading)), /* @__PURE__ */ createElement("div", { className: "pp-prose" }, page.paragraphs.map((paragraph, index) => /* @__PURE__ */ createElement("p", { key: index, dir: "auto" }, paragraph))), /* @__PURE__ */ createElement("footer", { className: "pp-stack" }, children));
+    return /* @__PURE__ */ createElement("article", { className: "pp-paper pp-leaf" }, /* @__PURE__ */ createElement("header", { "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, page.occasion, page.is_draft ? " \xB7 Draft" : page.kept_back && " \xB7 Kept back"), /* @__PURE__ */ createElement("h2", { dir: "auto" }, page.heading)), /* @__PURE__ */ createElement("div", { className: "pp-prose" }, page.stanzas.map((stanza, index) => /* @__PURE__ */ createElement("p", { key: index, dir: "auto" }, stanza)), page.files.map(
+      (file, index) => file.is_photo ? /* @__PURE__ */ createElement(
+        Photo,
+        {
+          key: file.id,
+          pageId: page.id,
+          file,
+          alt: `Photo ${index + 1} of \u201C${page.heading}\u201D`
+        }
+      ) : /* @__PURE__ */ createElement(VoiceNote, { key: file.id, pageId: page.id, file })
+    )), /* @__PURE__ */ createElement("footer", { className: "pp-stack" }, children));
+  }
+  function useFile(pageId, file, isWanted = true) {
+    return useRemote(isWanted && `/pages/${pageId}/files/${file.id}`, { patience: LONG_PATIENCE_MS });
+  }
+  function Photo({ pageId, file, alt }) {
+    const { data, error } = useFile(pageId, file);
+    return data ? /* @__PURE__ */ createElement("img", { src: data.src, alt }) : /* @__PURE__ */ createElement(Problem, null, error);
+  }
+  function VoiceNote({ pageId, file }) {
+    const [isWanted, setWanted] = useState(false);
+    const { data, error } = useFile(pageId, file, isWanted);
+    return /* @__PURE__ */ createElement("section", { className: "pp-row pp-centred" }, data ? /* @__PURE__ */ createElement("audio", { controls: true, autoPlay: true, src: data.src, "aria-label": "A voice note" }) : /* @__PURE__ */ createElement(Button, { "aria-busy": isWanted && !error, onClick: () => setWanted(true) }, "Play the voice note"), /* @__PURE__ */ createElement(Problem, null, error));
+  }
+
+  // src/parts/Files.jsx
+  function asSent(uploads) {
+    return uploads.map(({ name, type, src }) => ({ name, type, content: src.slice(src.indexOf(",") + 1) }));
+  }
+  function read(file) {
+    return new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve({ name: file.name, type: file.type, src: reader.result });
+      reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
+      reader.readAsDataURL(file);
+    });
+  }
+  function Files({ uploads, onChange, stored = [] }) {
+    const { limits } = useContext(PageContext).status;
+    const isLocked = useContext(LockContext);
+    const input = useRef(null);
+    const [problem, setProblem] = useState("");
+    async function add(files) {
+      const large = files.find((file) => file.size > limits.file_bytes);
+      if (large) throw new Error(`${large.name} is too large: the limit is ${limits.file_bytes / 1e6} MB.`);
+      if (stored.length + uploads.length + files.length > limits.files) {
+        throw new Error(`There is room for ${limits.files} files at most.`);
+      }
+      const added = await Promise.all(files.map(read));
+      onChange((before) => [...before, ...added]);
+    }
+    function chosen({ target }) {
+      setProblem("");
+      add([...target.files]).catch((error) => setProblem(error.message));
+      target.value = "";
+    }
+    const items = [
+      ...stored,
+      ...uploads.map((upload) => ({
+        name: upload.name,
+        picture: upload.type.startsWith("image/") && /* @__PURE__ */ createElement("img", { src: upload.src, alt: "" }),
+        remove: () => onChange((before) => before.filter((other) => other !== upload))
+      }))
+    ];
+    return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "Photos and voice notes" }, items.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-files" }, items.map(({ name, picture, remove }, index) => /* @__PURE__ */ createElement("li", { key: `${index} ${name}`, className: "pp-row" }, picture, /* @__PURE__ */ createElement("bdi", { className: "pp-soft pp-grows" }, name), /* @__PURE__ */ createElement(Button, { look: "quiet", "aria-label": `Remove ${name}`, onClick: () => isLocked || remove() }, "Remove")))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("input", { ref: input, type: "file", accept: "image/*,audio/*", multiple: true, hidden: true, onChange: chosen }), /* @__PURE__ */ createElement(Button, { onClick: () => isLocked || input.current.click() }, "Add photos or a voice note"), /* @__PURE__ */ createElement(Problem, null, problem)));
+  }
+
+  // src/book/writing.js
+  var FIELDS = ["title", "date", "text"];
+  function useWriting() {
+    const [form, setForm] = useMemory("page");
+    const { memory } = useContext(HostContext);
+    const [, go] = usePlace();
+    function open(base) {
+      const { title, date, text } = base;
+      setForm(
+        (before) => before ?? { title, date, text, base, uploads: [], dropped: [], request: newRequestKey() }
+      );
+      go({ chapter: "Book" });
+    }
+    return {
+      form,
+      setForm,
+      current: () => memory.get("page"),
+      begin: ({ date }) => open({ title: "", text: "", date, files: [] }),
+      edit: (page) => open(baseOf(page))
+    };
+  }
+  function baseOf({ id, version, title, text, day, files, kind, kept_back }) {
+    return { id, version, title, text, date: day, files, kind, kept_back };
+  }
+  function keptFiles({ base, dropped }) {
+    return base.files.filter(({ id }) => !dropped.includes(id));
+  }
+  function isChanged(form) {
+    return FIELDS.some((name) => form[name] !== form.base[name]) || form.uploads.length + form.dropped.length > 0;
+  }
+  function rebased(form, page) {
+    const base = baseOf(page);
+    const isMine = (name) => form[name] !== form.base[name];
+    const theirs = FIELDS.filter((name) => !isMine(name)).map((name) => [name, base[name]]);
+    return {
+      form: { ...form, ...Object.fromEntries(theirs), base },
+      clashes: FIELDS.filter(
+        (name) => isMine(name) && base[name] !== form.base[name] && base[name] !== form[name]
+      )
+    };
+  }
+  function asNew(form) {
+    const { kind, kept_back } = form.base;
+    const base = { title: "", text: "", date: form.date, files: [], kind, kept_back };
+    return { ...form, base, dropped: [], request: newRequestKey() };
+  }
+  function send(call, form) {
+    const { title, text, date, request, base, uploads } = form;
+    const body = { title, text, date, request, files: asSent(uploads) };
+    const patience = uploads.length ? LONG_PATIENCE_MS : void 0;
+    if (!base.id)
+      return call("POST", "/pages", { ...body, kind: base.kind, kept_back: base.kept_back }, patience);
+    const keep_files = keptFiles(form).map(({ id }) => id);
+    return call("PATCH", `/pages/${base.id}`, { ...body, version: base.version, keep_files }, patience);
   }
 
   // src/book/OpenPage.jsx
-  function OpenPage({ page, onEdit, onChanged }) {
-    const { id, title, text, kept_back } = page;
-    const change = (notice, method, path, body) => (call) => call(method, `/pages/${id}${path}`, body).then(() => onChanged(id, notice));
+  function OpenPage({ page }) {
+    const { changed } = useContext(PageContext);
+    const { edit } = useWriting();
+    const [, go] = usePlace();
+    const { id, kept_back } = page;
+    const change = (notice, method, path, body) => async (call) => {
+      go({ pageId: id });
+      await call(method, `/pages/${id}${path}`, body);
+      await changed(notice);
+    };
     const keptNotice = kept_back ? "The page will be shared." : "The page is yours alone, and will not be shared.";
-    return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onEdit({ id, title, text, saved: { title, text } }) }, "Edit"), !page.is_draft && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => edit(page) }, "Edit"), !page.is_draft && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
       AskFirst,
       {
         question: "The page will be gone for good.",
@@ -258,7 +604,7 @@
   }
 
   // src/parts/Discard.jsx
-  function Discard({ hasWords, onDiscard }) {
+  function Discard({ hasWords, onDiscard, children = "Cancel" }) {
     return hasWords ? /* @__PURE__ */ createElement(
       AskFirst,
       {
@@ -267,51 +613,114 @@
         no: "Keep writing",
         perform: async () => onDiscard()
       },
-      "Cancel"
-    ) : /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: onDiscard }, "Cancel");
+      children
+    ) : /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: onDiscard }, children);
   }
 
-  // src/parts/Field.jsx
-  function Field({ as: Control = Input, label, hint, onChange, ...props }) {
+  // src/parts/Form.jsx
+  function Form({ action, isLocked = action.isBusy, children, ...props }) {
+    return /* @__PURE__ */ createElement("form", { onSubmit: action.run, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
+  }
+  function moveOnWithEnter(event) {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    const controls = [...event.currentTarget.elements].filter((control) => control.checkVisibility());
+    controls[controls.indexOf(event.target) + 1]?.focus();
+  }
+
+  // src/parts/Unsent.jsx
+  function Unsent({ words, children }) {
+    return /* @__PURE__ */ createElement(Problem, { offer: words.trim() && /* @__PURE__ */ createElement(Copy, { text: words }, "Copy my words") }, children);
+  }
+
+  // src/book/Clash.jsx
+  function Clash({ form, page, onSave, onDiscard }) {
     const id = useId();
-    return /* @__PURE__ */ createElement("div", { className: "pp-field" }, /* @__PURE__ */ createElement("label", { htmlFor: id }, label), /* @__PURE__ */ createElement(
-      Control,
-      {
-        id,
-        dir: "auto",
-        "aria-describedby": hint && `${id}hint`,
-        onChange: (event) => onChange(event.target.value),
-        ...props
-      }
-    ), hint && /* @__PURE__ */ createElement("p", { id: `${id}hint`, className: "pp-soft" }, hint));
+    return /* @__PURE__ */ createElement("div", { className: "pp-question", role: "alertdialog", "aria-labelledby": id }, /* @__PURE__ */ createElement("p", { id }, "This page was changed elsewhere while you were writing. Nothing has been overwritten."), /* @__PURE__ */ createElement("div", { className: "pp-pair pp-versions" }, /* @__PURE__ */ createElement(Version, { name: "Yours", ...form }), /* @__PURE__ */ createElement(Version, { name: "Now in your Book", ...page, date: page.day })), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", autoFocus: true, onClick: () => onSave(asNew(form)) }, "Keep both, as two pages"), /* @__PURE__ */ createElement(Button, { onClick: () => onSave(rebased(form, page).form) }, "Keep only mine"), /* @__PURE__ */ createElement(Discard, { hasWords: true, onDiscard }, "Keep only the other")));
+  }
+  function Version({ name, title, date, text }) {
+    return /* @__PURE__ */ createElement("section", { "aria-label": name, tabIndex: 0 }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, name), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement("bdi", null, title || "No title"), date && `, ${spellDay(date, { dateStyle: "long" })}`), /* @__PURE__ */ createElement("p", { className: "pp-prose", dir: "auto" }, text));
+  }
+  function Gone({ form, onSave, onDiscard }) {
+    const id = useId();
+    return /* @__PURE__ */ createElement("div", { className: "pp-question", role: "alertdialog", "aria-labelledby": id }, /* @__PURE__ */ createElement("p", { id }, "This page was deleted elsewhere while you were writing", form.base.files.length > 0 && ", with the files that it had", ". Your words are still here."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", autoFocus: true, onClick: () => onSave(asNew(form)) }, "Save it as a new page"), /* @__PURE__ */ createElement(Discard, { hasWords: true, onDiscard })));
   }
 
   // src/book/PageForm.jsx
-  var BLANK_PAGE = { id: null, title: "", text: "", saved: { title: "", text: "" } };
-  function PageForm({ page, onChange, onSaved, onClose }) {
+  function PageForm() {
+    const { status, changed } = useContext(PageContext);
+    const { form, setForm, current } = useWriting();
+    const [, go] = usePlace();
     const headingId = useId();
-    const { id, title, text, saved } = page;
-    const field = (name) => ({ value: page[name], onChange: (value) => onChange({ ...page, [name]: value }) });
-    const save = useAction(async (call) => {
-      const answer = await call(id ? "PATCH" : "POST", id ? `/pages/${id}` : "/pages", { title, text });
-      await onSaved(answer.page);
-    });
-    return /* @__PURE__ */ createElement("form", { className: "pp-paper pp-narrow pp-stack", "aria-labelledby": headingId, ...save.form }, /* @__PURE__ */ createElement("h2", { id: headingId }, id ? "Edit this page" : "A page of your life"), /* @__PURE__ */ createElement(Field, { label: "Title (optional)", autoFocus: true, ...field("title") }), /* @__PURE__ */ createElement(
-      Field,
-      {
-        as: Textarea,
-        label: "Your page",
-        hint: "What did you do? What moved you? Who did you love, and what are you grateful for?",
-        rows: 12,
-        ...field("text")
+    const { base, obstacle } = form;
+    async function save(call, sent = current()) {
+      try {
+        const { page } = await send(call, sent);
+        await changed(sent.base.id ? "Your changes are saved." : "The page is in your Book.");
+        go({ year: yearOf(page.day), pageId: page.id, query: "", view: "page", wants: "the page" });
+        setForm(null);
+      } catch (error) {
+        const { reason, page } = error.refusal ?? {};
+        if (reason === "gone") return setForm({ ...sent, obstacle: { reason } });
+        if (reason !== "clash") throw error;
+        const merged = rebased(sent, page);
+        if (merged.clashes.length) return setForm({ ...sent, obstacle: { reason, page } });
+        setForm(merged.form);
+        await save(call, merged.form);
       }
-    ), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", type: "submit" }, id ? "Save" : "Add to my Book"), /* @__PURE__ */ createElement(Discard, { hasWords: title !== saved.title || text !== saved.text, onDiscard: onClose }), /* @__PURE__ */ createElement(Problem, null, save.error)));
+    }
+    const saving = useAction(save, { name: "saving the page", about: form });
+    function saveAs(next) {
+      setForm({ ...next, obstacle: null });
+      saving.run();
+    }
+    function close() {
+      saving.forget();
+      go(base.id ? { wants: "the page" } : { view: null, wants: "the contents" });
+      setForm(null);
+    }
+    const change = (name) => (value) => setForm(
+      (before) => before && { ...before, [name]: typeof value === "function" ? value(before[name]) : value }
+    );
+    const field = (name) => ({ value: form[name], onChange: change(name) });
+    const stored = keptFiles(form).map((file, index) => ({
+      name: `${file.is_photo ? "Photo" : "Voice note"} ${index + 1}`,
+      picture: file.is_photo && /* @__PURE__ */ createElement(Photo, { pageId: base.id, file, alt: "" }),
+      remove: () => change("dropped")([...form.dropped, file.id])
+    }));
+    const Obstacle = { clash: Clash, gone: Gone }[obstacle?.reason];
+    return /* @__PURE__ */ createElement(
+      Form,
+      {
+        className: "pp-paper pp-narrow pp-stack",
+        "aria-labelledby": headingId,
+        action: saving,
+        onKeyDown: moveOnWithEnter
+      },
+      /* @__PURE__ */ createElement("h2", { id: headingId }, base.id ? "Edit this page" : "A page of your life"),
+      /* @__PURE__ */ createElement(Field, { label: "Title (optional)", autoFocus: true, limit: status.limits.name, ...field("title") }),
+      /* @__PURE__ */ createElement(
+        Field,
+        {
+          as: Textarea,
+          label: "Your page",
+          hint: "What did you do? What moved you? Who did you love, and what are you grateful for?",
+          rows: 12,
+          limit: status.limits.text,
+          ...field("text")
+        }
+      ),
+      /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "Its day", type: "date", max: status.today, ...field("date") })),
+      /* @__PURE__ */ createElement(Files, { uploads: form.uploads, onChange: change("uploads"), stored }),
+      Obstacle ? /* @__PURE__ */ createElement(Obstacle, { form, page: obstacle.page, onSave: saveAs, onDiscard: close }) : /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", type: "submit", "aria-busy": saving.isBusy }, saving.isBusy ? "Saving\u2026" : base.id ? "Save" : "Add to my Book"), !saving.isBusy && /* @__PURE__ */ createElement(Discard, { hasWords: isChanged(form), onDiscard: close }), /* @__PURE__ */ createElement(Unsent, { words: form.text }, saving.error))
+    );
   }
 
   // src/book/Preview.jsx
   var DOWNLOAD_MS = 6e4;
   function Preview({ onClose }) {
-    const { data: book, error, reload } = useRemote("/book");
+    const { book_stamp } = useContext(PageContext).status;
+    const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
     return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
   }
   function withOwnLinks(html) {
@@ -319,7 +728,7 @@
   }
   function Download({ look }) {
     async function download(call) {
-      const { name, html } = await call("GET", "/book");
+      const { name, html } = await call("GET", "/book", void 0, LONG_PATIENCE_MS);
       const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
       Object.assign(document.createElement("a"), { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
@@ -328,143 +737,269 @@
   }
 
   // src/book/StartPage.jsx
-  function StartPage({ onWrite }) {
+  function StartPage({ year }) {
     const { openChat } = useContext(HostContext);
-    return /* @__PURE__ */ createElement("div", { className: "pp-row" }, openChat && /* @__PURE__ */ createElement(Act, { perform: () => openChat(PAGE_PROMPT) }, "Write with Hermes"), /* @__PURE__ */ createElement(Button, { onClick: onWrite }, openChat ? "Write it myself" : "Write a page"), !openChat && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "or tell Hermes: \u201C", PAGE_PROMPT, "\u201D"));
+    const { today } = useContext(PageContext).status;
+    const { begin } = useWriting();
+    if (year < yearOf(today)) {
+      return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => begin({ date: `${year}-12-31` }) }, "Write a page for ", year));
+    }
+    return /* @__PURE__ */ createElement("div", { className: "pp-row" }, openChat && /* @__PURE__ */ createElement(Act, { perform: () => openChat(PAGE_PROMPT) }, "Write with Hermes"), /* @__PURE__ */ createElement(Button, { onClick: () => begin({ date: today }) }, openChat ? "Write it myself" : "Write a page"), !openChat && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "or tell Hermes: \u201C", PAGE_PROMPT, "\u201D"));
   }
 
   // src/book/Year.jsx
   var THURSDAY = 3;
-  function Year({ year, chosenId, onChoose, onTurn }) {
-    const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "long" }, THURSDAY));
+  function Year({ year, chosenId, onRead, onTurn }) {
+    const thisYear = yearOf(useContext(PageContext).status.today);
+    const { begin } = useWriting();
+    const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "short" }, THURSDAY));
     const written = year.weeks.filter((week) => week.pages.length).length;
-    const earlier = year.years.findLast((other) => other < year.year);
-    const later = year.years.find((other) => other > year.year);
-    return /* @__PURE__ */ createElement("section", { className: "pp-year", "aria-label": "The year in weeks" }, /* @__PURE__ */ createElement("header", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, year.year), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, written, " of ", year.weeks.length, " weeks written"), earlier && /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onTurn(earlier) }, "\u2039 ", earlier), later && /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onTurn(later) }, later, " \u203A")), /* @__PURE__ */ createElement("ol", null, [...months].map(([month, weeks]) => /* @__PURE__ */ createElement("li", { key: month }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, month), weeks.map((week) => /* @__PURE__ */ createElement(Week, { key: week.number, ...week, chosenId, onChoose }))))));
+    const years = [.../* @__PURE__ */ new Set([...year.years, year.year])].sort();
+    const earlier = years.findLast((other) => other < year.year) ?? year.year - 1;
+    const later = years.find((other) => other > year.year);
+    const stop = year.weeks.find(({ pages }) => pages.includes(chosenId)) ?? year.weeks.findLast(({ when }) => when !== "future");
+    function choose({ pages, day }) {
+      if (!pages.length) return begin({ date: day });
+      onRead({ id: pages[(pages.indexOf(chosenId) + 1) % pages.length], day });
+    }
+    return /* @__PURE__ */ createElement("section", { className: "pp-year", "aria-label": "The year in weeks" }, /* @__PURE__ */ createElement("header", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, /* @__PURE__ */ createElement(
+      "select",
+      {
+        "aria-label": "Year",
+        value: year.year,
+        onChange: (event) => onTurn(Number(event.target.value))
+      },
+      span(earlier < years[0] ? earlier : years[0], Math.max(thisYear, years.at(-1))).map((number) => /* @__PURE__ */ createElement("option", { key: number }, number))
+    )), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onTurn(earlier) }, "\u2039 ", earlier), later && /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onTurn(later) }, later, " \u203A")), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, written, " of ", year.weeks.length, " weeks written. Choose an empty one to write it."), /* @__PURE__ */ createElement("ol", { onKeyDown: moveWithArrows }, [...months].map(([month, weeks]) => /* @__PURE__ */ createElement("li", { key: month }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, month), weeks.map((week) => /* @__PURE__ */ createElement(
+      Week,
+      {
+        key: week.number,
+        ...week,
+        chosenId,
+        isStop: week === stop,
+        onChoose: () => choose(week)
+      }
+    ))))));
   }
-  function Week({ number, monday, pages, when, chosenId, onChoose }) {
-    const title = `Week ${number}, beginning ${spellDay(monday, { day: "numeric", month: "long" })}`;
-    const props = { className: `pp-week pp-${when}`, title };
-    if (!pages.length) return /* @__PURE__ */ createElement("span", { ...props });
-    const index = pages.indexOf(chosenId);
+  function span(first, last) {
+    return Array.from({ length: last - first + 1 }, (_, index) => last - index);
+  }
+  function Week({ number, monday, pages, when, chosenId, isStop, onChoose }) {
+    const week = `${number}, beginning ${spellDay(monday, { day: "numeric", month: "long" })}`;
+    if (when === "future" && !pages.length) return /* @__PURE__ */ createElement("span", { className: "pp-week pp-future" });
     return /* @__PURE__ */ createElement(
       "button",
       {
         type: "button",
-        tabIndex: -1,
-        "aria-current": index >= 0,
-        onClick: () => onChoose(pages[(index + 1) % pages.length]),
-        ...props
+        className: `pp-week pp-${when}`,
+        title: pages.length ? `Week ${week}` : `Write week ${week}`,
+        "data-written": pages.length > 0,
+        tabIndex: isStop ? 0 : -1,
+        "aria-current": pages.includes(chosenId),
+        onClick: onChoose
       }
     );
   }
 
   // src/book/Book.jsx
-  function Book({ intent }) {
-    const { status, changed } = useContext(PageContext);
-    const [number, setNumber] = useState(null);
-    const { data: year, error, reload } = useRemote(number ? `/year/${number}` : "/year", { poll: true });
-    const [chosenId, setChosenId] = useState(null);
-    const [isPreviewing, setPreviewing] = useState(false);
-    const [writing, setWriting] = useUnsaved("page");
+  function Book() {
+    const [form] = useMemory("page");
+    const [{ view }, go] = usePlace();
+    if (form) return /* @__PURE__ */ createElement(PageForm, null);
+    return view === "preview" ? /* @__PURE__ */ createElement(Preview, { onClose: () => go({ view: null, wants: "the contents" }) }) : /* @__PURE__ */ createElement(Spread, null);
+  }
+  function Spread() {
+    const { status } = useContext(PageContext);
+    const [place, go] = usePlace();
+    const { query = "", view } = place;
+    const number = place.year ?? yearOf(status.today);
+    const { data: year, error, isCurrent, reload } = useRemote(`/year/${number}`, { stamp: status.book_stamp });
+    const shownId = useRef(null);
+    const verso = useRef(null);
     const recto = useRef(null);
-    useEffect(() => {
-      if (intent === "write" && !writing) setWriting(BLANK_PAGE);
-    }, []);
-    async function pageChanged(id, notice) {
-      setChosenId(id);
-      await reload();
-      await changed(notice);
-    }
-    async function saved(page2) {
-      if (!writing.id) setNumber(null);
-      await pageChanged(page2.id, writing.id ? "Your changes are saved." : "The page is in your Book.");
-      setWriting(null);
-    }
-    function choose(id) {
-      setChosenId(id);
-      if (recto.current.offsetLeft === recto.current.parentElement.offsetLeft) reveal(recto.current);
-    }
-    if (writing) {
-      return /* @__PURE__ */ createElement(PageForm, { page: writing, onChange: setWriting, onSaved: saved, onClose: () => setWriting(null) });
-    }
-    if (isPreviewing) return /* @__PURE__ */ createElement(Preview, { onClose: () => setPreviewing(false) });
-    if (!year)
-      return error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Turning the pages\u2026");
-    const pages = [...year.pages, ...year.drafts].toReversed();
-    const page = pages.find(({ id }) => id === chosenId) ?? pages[0];
-    const start = /* @__PURE__ */ createElement(StartPage, { onWrite: () => setWriting(BLANK_PAGE) });
-    return /* @__PURE__ */ createElement("div", { className: "pp-spread" }, /* @__PURE__ */ createElement("div", { className: "pp-stack pp-roomy" }, /* @__PURE__ */ createElement(Year, { year, chosenId: page?.id, onChoose: choose, onTurn: setNumber }), page && start, page && /* @__PURE__ */ createElement(Contents, { pages, chosenId: page.id, onChoose: choose }), status.pages > 0 && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => setPreviewing(true) }, "Preview the Book"), /* @__PURE__ */ createElement(Download, { look: "quiet" }))), /* @__PURE__ */ createElement("div", { ref: recto }, page ? /* @__PURE__ */ createElement(OpenPage, { key: page.id, page, onEdit: setWriting, onChanged: pageChanged }) : /* @__PURE__ */ createElement("div", { className: "pp-paper pp-blank" }, /* @__PURE__ */ createElement(
+    useWish("the page", () => land(recto.current), isCurrent && Boolean(year));
+    useWish(
+      "the contents",
+      () => land(verso.current.querySelector(".pp-contents [aria-current=true]") ?? verso.current),
+      Boolean(year)
+    );
+    const problem = /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error);
+    if (!year) return error ? problem : /* @__PURE__ */ createElement(Loading, null, "Turning the pages\u2026");
+    const pages = [...year.pages, ...year.drafts.filter(({ day }) => yearOf(day) === year.year)];
+    const wanted = year.year === number ? place.pageId : shownId.current;
+    const page = pages.find(({ id }) => id === wanted) ?? pages.at(-1);
+    shownId.current = page?.id;
+    const turn = ({ id, day }) => go({ year: yearOf(day), pageId: id });
+    const read2 = ({ id, day }) => go({ year: yearOf(day), pageId: id, view: "page", wants: "the page" });
+    const list = { chosenId: page?.id, onTurn: turn, onRead: read2 };
+    const row = [year.before, ...pages, year.after];
+    const at = row.indexOf(page);
+    return /* @__PURE__ */ createElement("div", { className: "pp-spread", "data-view": page && view === "page" ? "page" : "contents" }, /* @__PURE__ */ createElement("div", { className: "pp-verso pp-stack pp-roomy", ref: verso }, problem, status.pages > 0 && /* @__PURE__ */ createElement(Field, { label: "Search your pages", type: "search", value: query, onChange: (query2) => go({ query: query2 }) }), query.trim() ? /* @__PURE__ */ createElement(Found, { query, ...list }) : /* @__PURE__ */ createElement(Fragment, null, page && /* @__PURE__ */ createElement(StartPage, { year: year.year }), /* @__PURE__ */ createElement(
+      Year,
+      {
+        year,
+        chosenId: page?.id,
+        onRead: read2,
+        onTurn: (year2) => go({ year: year2, pageId: null })
+      }
+    ), /* @__PURE__ */ createElement(Contents, { pages: [...year.pages, ...year.drafts].toReversed(), ...list })), status.pages > 0 && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => go({ view: "preview" }) }, "Preview the Book"), /* @__PURE__ */ createElement(Download, { look: "quiet" }))), /* @__PURE__ */ createElement("section", { className: "pp-recto pp-stack", "aria-label": "The open page", ref: recto }, page ? /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("nav", { className: "pp-row pp-turning", "aria-label": "Pages" }, /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => go({ view: null, wants: "the contents" }) }, "Contents"), /* @__PURE__ */ createElement(Turn, { to: row[at - 1], onTurn: turn }, "Previous"), /* @__PURE__ */ createElement(Turn, { to: row[at + 1], onTurn: turn }, "Next")), /* @__PURE__ */ createElement(OpenPage, { key: page.id, page })) : /* @__PURE__ */ createElement("div", { className: "pp-paper pp-blank" }, /* @__PURE__ */ createElement(
       Empty,
       {
         drawing: "book",
-        title: status.pages ? "A new year, still unwritten" : "The first page is yours"
+        title: status.pages ? `${year.year} is still unwritten` : "The first page is yours"
       },
       /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A few lines are enough. Next week, there will be a few more."),
-      start
+      /* @__PURE__ */ createElement(StartPage, { year: year.year })
     ))));
+  }
+  function Turn({ to, onTurn, children }) {
+    return /* @__PURE__ */ createElement(Button, { look: "quiet", "aria-disabled": !to, onClick: () => to && onTurn(to) }, children);
   }
 
   // src/letters/LetterForm.jsx
-  var BLANK_LETTER = { to: "", subject: "", channel: "", fallback: true, words: "" };
-  function LetterForm({ letter, onChange, onClose }) {
-    const { status, changed } = useContext(PageContext);
-    const id = useId();
-    const [route, setRoute] = useState("");
-    const [hasDeclined, setDeclined] = useState(false);
-    const { words, ...envelope } = { ...letter, fallback: letter.fallback || !letter.channel.trim() };
-    const edit = (name) => (value) => {
-      setRoute("");
-      setDeclined(false);
-      onChange({ ...letter, [name]: value });
+  function blankLetter() {
+    return {
+      to: "",
+      subject: "",
+      channel: "",
+      day: "",
+      fallback: true,
+      words: "",
+      uploads: [],
+      request: newRequestKey()
     };
-    const field = (name) => ({ value: letter[name], onChange: edit(name) });
-    const check = useAction(async (call) => {
-      if (!words.trim()) throw new Error("The letter is empty.");
-      setRoute((await call("POST", "/letters/check", envelope)).route);
-    });
-    function keepWriting() {
-      setRoute("");
-      setDeclined(true);
+  }
+  function LetterForm() {
+    const { status, changed } = useContext(PageContext);
+    const [letter, setLetter] = useMemory("letter");
+    const id = useId();
+    const [question, setQuestion] = useState(null);
+    const { words, uploads, request, ...envelope } = {
+      ...letter,
+      fallback: letter.fallback || !letter.channel.trim()
+    };
+    const hasWords = Boolean(words.trim() || uploads.length);
+    const check = useAction(
+      async (call) => {
+        sealing.forget();
+        if (!hasWords) throw refusal("The letter is empty.");
+        if ([...words].length > status.limits.text) throw refusal("The letter is too long to seal.");
+        setQuestion({ letter, route: (await call("POST", "/letters/check", envelope)).route });
+      },
+      { about: letter }
+    );
+    const sealing = useAction(
+      async (call) => {
+        const body = { ...envelope, words, request, files: asSent(uploads) };
+        const sealed = await call("POST", "/letters", body, uploads.length ? LONG_PATIENCE_MS : void 0);
+        await changed(`Your letter to ${sealed.envelope.to} is sealed.`);
+        setLetter(null);
+      },
+      { name: "sealing the letter", about: letter }
+    );
+    function close() {
+      sealing.forget();
+      setLetter(null);
     }
-    async function seal(call) {
-      const sealed = await call("POST", "/letters", { ...envelope, words });
-      await changed(`Your letter to ${sealed.envelope.to} is sealed.`);
-      onClose();
-    }
-    return /* @__PURE__ */ createElement("form", { className: "pp-paper pp-narrow pp-stack pp-letter", "aria-labelledby": id, ...check.form }, /* @__PURE__ */ createElement("h2", { id }, CONFIDENTIAL_WINDOW), /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "To", autoFocus: true, ...field("to") }), /* @__PURE__ */ createElement(Field, { label: "On the envelope (optional, not sealed)", ...field("subject") })), /* @__PURE__ */ createElement(
-      Field,
+    const isLocked = check.isBusy || sealing.isBusy;
+    const change = (name) => (value) => setLetter(
+      (before) => before && { ...before, [name]: typeof value === "function" ? value(before[name]) : value }
+    );
+    const field = (name) => ({ value: letter[name], onChange: change(name) });
+    const problem = /* @__PURE__ */ createElement(Unsent, { words }, check.error || sealing.error);
+    return /* @__PURE__ */ createElement(
+      Form,
       {
-        as: Textarea,
-        label: "Your letter",
-        rows: 11,
-        spellCheck: false,
-        translate: "no",
-        ...field("words")
-      }
-    ), /* @__PURE__ */ createElement(
-      Field,
-      {
-        label: "Their chat (optional)",
-        hint: "Such as telegram:12345, or a witness\u2019s name. Without one, your witness passes it on.",
-        list: `${id}chats`,
-        ...field("channel")
-      }
-    ), /* @__PURE__ */ createElement("datalist", { id: `${id}chats` }, status.witnesses.map(
-      (witness) => witness.address && /* @__PURE__ */ createElement("option", { key: witness.id, value: witness.name })
-    )), letter.channel.trim() && /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(Checkbox, { id: `${id}fallback`, checked: letter.fallback, onCheckedChange: edit("fallback") }), /* @__PURE__ */ createElement("label", { htmlFor: `${id}fallback` }, "If that chat fails for a day, give the letter to my witness")), route ? /* @__PURE__ */ createElement(Question, { yes: "Seal it", no: "Keep writing", perform: seal, onClose: keepWriting }, "Once it is sealed, you cannot read it again. ", route) : /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", type: "submit", autoFocus: hasDeclined }, "Seal the letter"), /* @__PURE__ */ createElement(Discard, { hasWords: Boolean(words.trim()), onDiscard: onClose }), /* @__PURE__ */ createElement(Problem, null, check.error)));
+        className: "pp-paper pp-narrow pp-stack pp-letter",
+        "aria-labelledby": id,
+        action: check,
+        isLocked,
+        onKeyDown: moveOnWithEnter
+      },
+      /* @__PURE__ */ createElement("h2", { id }, CONFIDENTIAL_WINDOW),
+      /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "To", autoFocus: true, limit: status.limits.name, ...field("to") }), /* @__PURE__ */ createElement(
+        Field,
+        {
+          label: "On the envelope (optional, not sealed)",
+          limit: status.limits.name,
+          ...field("subject")
+        }
+      )),
+      /* @__PURE__ */ createElement(
+        Field,
+        {
+          as: Textarea,
+          label: "Your letter",
+          rows: 11,
+          spellCheck: false,
+          translate: "no",
+          limit: status.limits.text,
+          ...field("words")
+        }
+      ),
+      /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(
+        Field,
+        {
+          label: "Their chat (optional)",
+          hint: "Such as telegram:12345, or a witness\u2019s name.",
+          list: `${id}chats`,
+          ...field("channel")
+        }
+      ), /* @__PURE__ */ createElement(
+        Field,
+        {
+          label: "Not before this day (optional)",
+          hint: "Such as a birthday, years from now.",
+          type: "date",
+          min: status.today,
+          ...field("day")
+        }
+      )),
+      /* @__PURE__ */ createElement("datalist", { id: `${id}chats` }, status.witnesses.map(
+        (witness) => witness.address && /* @__PURE__ */ createElement("option", { key: witness.id, value: witness.name })
+      )),
+      letter.channel.trim() && /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(
+        Checkbox,
+        {
+          id: `${id}fallback`,
+          checked: letter.fallback,
+          onCheckedChange: (value) => isLocked || change("fallback")(value)
+        }
+      ), /* @__PURE__ */ createElement("label", { htmlFor: `${id}fallback` }, "If that chat fails for a day, give the letter to my witness")),
+      /* @__PURE__ */ createElement(Route, { ...envelope }),
+      /* @__PURE__ */ createElement(Files, { uploads, onChange: change("uploads") }),
+      question?.letter === letter ? /* @__PURE__ */ createElement(
+        Question,
+        {
+          yes: "Seal it",
+          no: "Keep writing",
+          action: sealing,
+          problem,
+          onClose: () => setQuestion({ isDeclined: true })
+        },
+        "Once it is sealed, you cannot read it again. ",
+        /* @__PURE__ */ createElement(Message, null, question.route)
+      ) : /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", type: "submit", "aria-busy": isLocked, autoFocus: question?.isDeclined }, "Seal the letter"), !isLocked && /* @__PURE__ */ createElement(Discard, { hasWords, onDiscard: close }), problem)
+    );
+  }
+  function refusal(message) {
+    return Object.assign(new Error(message), { refusal: { message } });
+  }
+  function Route({ channel, day, fallback }) {
+    const { data, error } = useRemote("/letters/check", { typed: { to: "them", channel, day, fallback } });
+    return /* @__PURE__ */ createElement("p", { className: error ? "pp-soft pp-route pp-fails" : "pp-soft pp-route", role: "status" }, /* @__PURE__ */ createElement(Message, null, error || data?.route || ""));
   }
 
   // src/letters/Letters.jsx
   function Letters() {
     const { envelopes } = useContext(PageContext).status;
-    const [letter, setLetter] = useUnsaved("letter");
-    if (letter) return /* @__PURE__ */ createElement(LetterForm, { letter, onChange: setLetter, onClose: () => setLetter(null) });
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Empty, { drawing: "letter", title: envelopes.length ? "Your sealed letters" : "Is there something to say?" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A letter written here never passes through the model. It is encrypted as you seal it, and opened only to be delivered."), /* @__PURE__ */ createElement(Button, { look: "main", onClick: () => setLetter(BLANK_LETTER) }, "Write a letter")), envelopes.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-envelopes", "aria-label": "Envelopes" }, envelopes.map((envelope) => /* @__PURE__ */ createElement(Envelope, { key: envelope.id, ...envelope }))));
+    const [letter, setLetter] = useMemory("letter");
+    if (letter) return /* @__PURE__ */ createElement(LetterForm, null);
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Empty, { drawing: "letter", title: envelopes.length ? "Your sealed letters" : "Is there something to say?" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A letter written here never passes through the model. It is encrypted as you seal it, and opened only to be delivered."), /* @__PURE__ */ createElement(Button, { look: "main", onClick: () => setLetter(blankLetter()) }, "Write a letter")), envelopes.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-envelopes", "aria-label": "Envelopes" }, envelopes.map((envelope) => /* @__PURE__ */ createElement(Envelope, { key: envelope.id, ...envelope }))));
   }
-  function Envelope({ id, to, subject, route, sealed_at, carried_at }) {
+  function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
     const { changed } = useContext(PageContext);
-    return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
       AskFirst,
       {
         "aria-label": `Withdraw the letter to ${to}`,
@@ -479,13 +1014,12 @@
   // src/Masthead.jsx
   function Masthead({ error }) {
     const { status, changed } = useContext(PageContext);
-    const { phase, sentence } = status.watch;
-    const mood = phase === "resting" || phase === "watching" ? phase : "worried";
+    const { mood, sentence, can_say_here } = status.watch;
     async function sayHere(call) {
       await call("POST", "/alive");
-      await changed("It is good to hear from you. The count has begun afresh.");
+      await changed("Thank you. The count has begun afresh.");
     }
-    return /* @__PURE__ */ createElement("header", { className: "pp-masthead" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" }), /* @__PURE__ */ createElement("h1", null, status.name ? /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("i", null, "The Book of"), " ", /* @__PURE__ */ createElement("bdi", null, status.name)) : "Your Book"), /* @__PURE__ */ createElement("p", { className: `pp-sentence pp-${mood}`, role: "status" }, sentence), mood === "worried" && /* @__PURE__ */ createElement(Act, { look: "main", perform: sayHere }, "I am here"), /* @__PURE__ */ createElement(Problem, null, error && `${error} What you see may be out of date.`), status.warnings.map((warning) => /* @__PURE__ */ createElement(Problem, { key: warning }, warning)));
+    return /* @__PURE__ */ createElement("header", { className: "pp-masthead" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" }), /* @__PURE__ */ createElement("h1", null, status.name ? /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("i", null, "The Book of"), " ", /* @__PURE__ */ createElement("bdi", null, status.name)) : "Your Book"), /* @__PURE__ */ createElement("p", { className: `pp-sentence pp-${mood}`, role: "status" }, sentence), can_say_here && /* @__PURE__ */ createElement(Act, { look: "main", perform: sayHere }, "I am here"), /* @__PURE__ */ createElement(Problem, null, error && `${error} What you see may be out of date.`), status.warnings.map((warning) => /* @__PURE__ */ createElement(Problem, { key: warning }, warning)));
   }
 
   // src/rehearsal/Note.jsx
@@ -494,16 +1028,54 @@
   function notesOf({ day, messages }) {
     return messages.map((message) => ({ ...message, day }));
   }
-  function Note({ day, kind, role, to, address, text, envelope, order = 0 }) {
+  function Note({ day, kind, role, to, address, text, envelope, waited_for, order = 0 }) {
     const cargo = kind === "book" ? "Your Book" : kind === "letter" && `Your letter to ${envelope}, still sealed`;
-    return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, day && `day ${day}`].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
+    const when = waited_for ? spellDay(waited_for, { dateStyle: "long" }) : day && `day ${day}`;
+    return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, when].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
+  }
+
+  // src/rehearsal/Answers.jsx
+  var FIRST = "Answer as they might: with the code, FINE, WAIT, or anything at all.";
+  function PlayWitness({ run, witness, code, turns, onTurn, onClose }) {
+    const { changed } = useContext(PageContext);
+    const [typed, setTyped] = useState("");
+    const isSilent = useRef(false);
+    const last = turns.at(-1) ?? { code, sentence: FIRST };
+    const send3 = useAction(async (call) => {
+      const words = isSilent.current ? "" : typed.trim();
+      const said = [...turns.map((turn) => turn.words), words];
+      const answer = await call("POST", "/rehearsal/answer", { run, said }).finally(
+        () => isSilent.current = false
+      );
+      await changed();
+      onTurn({ ...answer, words });
+      if (words) setTyped("");
+    });
+    function sayNothing() {
+      isSilent.current = true;
+      send3.run();
+    }
+    return /* @__PURE__ */ createElement(Form, { className: "pp-paper pp-stack pp-turn", action: send3 }, /* @__PURE__ */ createElement("h3", null, "Now you are ", /* @__PURE__ */ createElement("bdi", null, witness)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence), /* @__PURE__ */ createElement("div", { className: "pp-row pp-inline-form" }, /* @__PURE__ */ createElement(Field, { label: "The code, or another answer", autoFocus: true, value: typed, onChange: setTyped }), /* @__PURE__ */ createElement(Button, { look: "main", type: "submit" }, "Send")), /* @__PURE__ */ createElement("div", { className: "pp-row" }, last.code && /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setTyped(last.code) }, "Type the code for me"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: sayNothing }, "Let time pass"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: onClose }, "Stop here"), /* @__PURE__ */ createElement(Problem, null, send3.error)));
+  }
+  function Turn2({ witness, words, reply, day, messages }) {
+    const notes = [
+      ...reply ? [{ role: "witness", to: witness, text: reply }] : [],
+      ...notesOf({ day, messages })
+    ];
+    return /* @__PURE__ */ createElement("section", { className: "pp-stack pp-passage" }, /* @__PURE__ */ createElement("p", { className: "pp-answer" }, /* @__PURE__ */ createElement("bdi", null, witness), words ? /* @__PURE__ */ createElement(Fragment, null, ": ", /* @__PURE__ */ createElement("bdi", null, words)) : " says nothing."), notes.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note, order: index })));
   }
 
   // src/rehearsal/Run.jsx
-  function Run({ days, witness, code, notes, onClose }) {
+  var ENDINGS = {
+    carried: "And here you are, with pages still to write",
+    watching: "And so it all begins again"
+  };
+  function Run({ days, run, witness, code, notes, onClose }) {
     const [shown, setShown] = useState(0);
     const [isPaused, setPaused] = useState(false);
-    const [passage, setPassage] = useState(null);
+    const [turns, setTurns] = useState([]);
+    const last = turns.at(-1);
+    const ending = ENDINGS[last?.phase];
     const isPassing = shown < days.length;
     useEffect(() => {
       if (!isPassing || isPaused) return;
@@ -516,70 +1088,80 @@
     useEffect(() => {
       reveal(end.current);
     }, [sent.length, isPassing]);
-    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (passage ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setShown(days.length) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages" }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), passage && /* @__PURE__ */ createElement(Passage, { witness, ...passage })), passage ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: "And here you are, with pages still to write" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "That was all of it. Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(PlayWitness, { witness, code, onConfirmed: setPassage, onClose }), /* @__PURE__ */ createElement("div", { ref: end }));
-  }
-  function PlayWitness({ witness, code, onConfirmed, onClose }) {
-    const { changed } = useContext(PageContext);
-    const [typed, setTyped] = useState("");
-    const send = useAction(async (call) => {
-      onConfirmed({ ...await call("POST", "/rehearsal/confirm", { code: typed }), typed });
-      await changed();
-    });
-    return /* @__PURE__ */ createElement("form", { className: "pp-paper pp-stack pp-turn", ...send.form }, /* @__PURE__ */ createElement("h3", null, "Now you are ", /* @__PURE__ */ createElement("bdi", null, witness)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "Hermes would wait here for as long as it takes. Only the code moves it on."), /* @__PURE__ */ createElement("div", { className: "pp-row pp-inline-form" }, /* @__PURE__ */ createElement(Field, { label: "The code", placeholder: "PSY-", autoFocus: true, value: typed, onChange: setTyped }), /* @__PURE__ */ createElement(Button, { look: "main", type: "submit" }, "Send the code")), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setTyped(code) }, "Type it for me"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: onClose }, "Stop here"), /* @__PURE__ */ createElement(Problem, null, send.error)));
-  }
-  function Passage({ witness, typed, reply, day, messages }) {
-    const start = useRef(null);
+    const log = useRef(null);
     useEffect(() => {
-      start.current.focus({ preventScroll: true });
-      reveal(start.current);
-    }, []);
-    const notes = [{ role: "witness", to: witness, text: reply }, ...notesOf({ day, messages })];
-    return /* @__PURE__ */ createElement("div", { className: "pp-stack pp-passage", ref: start, tabIndex: -1 }, /* @__PURE__ */ createElement("p", { className: "pp-answer" }, /* @__PURE__ */ createElement("bdi", null, witness), ": ", /* @__PURE__ */ createElement("code", null, typed)), notes.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note, order: index })));
+      if (ending) land(log.current.lastElementChild);
+    }, [ending]);
+    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setShown(days.length) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
+      PlayWitness,
+      {
+        ...{ run, witness, code, turns, onClose },
+        onTurn: (turn) => setTurns([...turns, turn])
+      }
+    ), /* @__PURE__ */ createElement("div", { ref: end }));
   }
 
   // src/rehearsal/Rehearsal.jsx
-  function Rehearsal({ intent }) {
+  function Rehearsal() {
     const [rehearsal, setRehearsal] = useState(null);
     const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
-    useEffect(() => {
-      if (intent === "begin") begin.run();
-    }, []);
+    useWish("a rehearsal", () => begin.run());
     if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onClose: () => setRehearsal(null) });
     return /* @__PURE__ */ createElement(Empty, { drawing: "moon", title: "See the whole passage, safely" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The real watch runs on a copy of your setup while the days fly by. You read every message, and then you play your witness. Nothing is sent, and no letter is opened."), /* @__PURE__ */ createElement(Button, { look: "main", ...begin.button }, "Rehearse it in 20 seconds"), /* @__PURE__ */ createElement(Problem, null, begin.error));
   }
 
+  // src/parts/Standing.jsx
+  function Standing({ sentence, is_failing, test }) {
+    return /* @__PURE__ */ createElement("div", { className: "pp-soft", role: "status" }, /* @__PURE__ */ createElement("p", { className: is_failing ? "pp-fails" : void 0 }, /* @__PURE__ */ createElement(Message, null, sentence)), test && /* @__PURE__ */ createElement("p", null, test));
+  }
+  function Detail({ children }) {
+    return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement(Message, null, children));
+  }
+
   // src/witnesses/Invite.jsx
-  function useInvitation() {
+  function useInvitations() {
     const { status, changed } = useContext(PageContext);
-    const [invitation, setInvitation] = useUnsaved("invitation");
-    const isOpen = status.witnesses.some(({ id, state }) => id === invitation?.id && state === "invited");
-    async function invite(call, name) {
-      setInvitation(await call("POST", "/witnesses", { name }));
+    const [given, setGiven] = useMemory("invitations");
+    const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
+    async function invite(call, name, owner_name = "") {
+      const invitation = await call("POST", "/witnesses", { name, owner_name });
+      setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
       await changed();
     }
-    return { invitation: isOpen && invitation, invite };
+    return { invitations: (given ?? []).filter(works), invite };
   }
   function Invite() {
-    return /* @__PURE__ */ createElement(InviteForm, { ...useInvitation() });
+    const { status } = useContext(PageContext);
+    const { invitations, invite } = useInvitations();
+    const [names, setNames] = useMemory("names");
+    const { name = "", owner = "" } = names ?? {};
+    const action = useAction(
+      (call) => invite(call, name, status.name ? "" : owner).then(() => setNames(null)),
+      {
+        about: JSON.stringify([names, status.name])
+      }
+    );
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Form, { className: "pp-row pp-inline-form", action }, !status.name && /* @__PURE__ */ createElement(
+      Field,
+      {
+        label: "Your own name, as they know you",
+        value: owner,
+        onChange: (owner2) => setNames({ name, owner: owner2 })
+      }
+    ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
   }
-  function InviteForm({ invitation, invite }) {
-    const [name, setName] = useState("");
-    const action = useAction((call) => invite(call, name).then(() => setName("")));
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("form", { className: "pp-row pp-inline-form", ...action.form }, /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: setName }), /* @__PURE__ */ createElement(Button, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitation && /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": "Invitation", "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, invitation.name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, invitation.message), invitation.notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: invitation.message }, "Copy the message"))));
+  function Invitation({ name, message, notes }) {
+    return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
   }
 
   // src/watch/Chats.jsx
   var COMMAND = "/psychopomp here";
-  function Chats() {
+  function Chats({ detail }) {
     const { status, changed } = useContext(PageContext);
     if (!status.chats.length) {
-      return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "From your phone, send this to your Hermes in a private chat."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, COMMAND), /* @__PURE__ */ createElement(Copy, { text: COMMAND }, "Copy")));
+      return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.has_gateway ? "Send" : "Then send", " this to your Hermes from your phone, in a private chat."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, COMMAND), /* @__PURE__ */ createElement(Copy, { text: COMMAND }, "Copy")));
     }
-    async function test(call) {
-      const { addresses } = await call("POST", "/test", { witnesses: false });
-      await changed(`A test is waiting to go to ${addresses.join(", ")}.`);
-    }
-    return /* @__PURE__ */ createElement(Fragment, null, status.chats.map(({ address, proved }) => /* @__PURE__ */ createElement("div", { className: "pp-row", key: address }, /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, proved ? "Hermes can reach you at" : "No message has yet reached", " ", /* @__PURE__ */ createElement("code", null, address)), /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement(Fragment, null, status.chats.map(({ address, ...standing }) => /* @__PURE__ */ createElement("div", { className: "pp-row", key: address }, /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("code", null, address), /* @__PURE__ */ createElement(Standing, { ...standing })), /* @__PURE__ */ createElement(
       AskFirst,
       {
         "aria-label": `Forget ${address}`,
@@ -588,50 +1170,55 @@
         perform: (call) => call("POST", "/chats/forget", { address }).then(() => changed("Forgotten."))
       },
       "Forget"
-    ))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, "To add a chat, send ", /* @__PURE__ */ createElement("code", null, COMMAND), " in it."), /* @__PURE__ */ createElement(Act, { look: "quiet", perform: test }, "Send me a test")));
+    ))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, "To add a chat, send ", /* @__PURE__ */ createElement("code", null, COMMAND), " in it."), /* @__PURE__ */ createElement(
+      Act,
+      {
+        look: "quiet",
+        perform: (call) => call("POST", "/test", { witnesses: false }).then(() => changed())
+      },
+      "Send me a test"
+    )));
   }
 
   // src/watch/Checklist.jsx
   var STEPS2 = { here: Chats, witness: Witness, page: FirstPage, rehearse: Rehearse, watch: KeepWatch };
   function Checklist() {
-    const { checklist } = useContext(PageContext).status;
+    const { checklist, heading } = useContext(PageContext).status;
+    const list = useRef(null);
+    useWish(
+      "next step",
+      () => land(list.current.children[checklist.findIndex((step) => !step.done)] ?? list.current)
+    );
     const done = checklist.filter((step) => step.done).length;
-    return /* @__PURE__ */ createElement("section", { className: "pp-paper pp-narrow pp-checklist", "aria-label": "Setup" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h2", null, done < checklist.length ? "Five small steps" : "Everything is in place"), /* @__PURE__ */ createElement("p", { className: "pp-label" }, done, " of ", checklist.length, " done")), /* @__PURE__ */ createElement("ol", null, checklist.map(({ id, title, done: done2 }, index) => {
+    return /* @__PURE__ */ createElement("section", { className: "pp-paper pp-narrow pp-checklist", "aria-label": "Setup" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h2", null, heading), /* @__PURE__ */ createElement("p", { className: "pp-label" }, done, " of ", checklist.length, " done")), /* @__PURE__ */ createElement("ol", { ref: list }, checklist.map(({ id, title, done: done2, detail }, index) => {
       const Step = STEPS2[id];
-      return /* @__PURE__ */ createElement("li", { key: id }, /* @__PURE__ */ createElement("span", { className: "pp-mark", role: "img", "aria-label": done2 ? "Done" : "To do", "data-done": done2 }, done2 ? "\u2713" : index + 1), /* @__PURE__ */ createElement("h3", null, title), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement(Step, { done: done2 })));
+      return /* @__PURE__ */ createElement("li", { key: id }, /* @__PURE__ */ createElement("span", { className: "pp-mark", role: "img", "aria-label": done2 ? "Done" : "To do", "data-done": done2 }, done2 ? "\u2713" : index + 1), /* @__PURE__ */ createElement("h3", null, title), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement(Step, { done: done2, detail })));
     })));
   }
-  function Witness({ done }) {
-    const { witnesses } = useContext(PageContext).status;
-    const named = (...states) => new Intl.ListFormat("en-GB").format(witnesses.filter((w) => states.includes(w.state)).map((w) => w.name));
-    if (done) return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "Hermes can reach ", named("ready"), ".");
-    const awaited = named("invited", "accepted");
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, awaited ? `Waiting for ${awaited}. This step is done once their code has arrived and Hermes has answered.` : "Someone who would know how you are. All they need is a chat app that your Hermes is on."), /* @__PURE__ */ createElement(Invite, null));
+  function Witness({ done, detail }) {
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(Invite, null));
   }
-  function FirstPage({ done }) {
-    const { status, open } = useContext(PageContext);
-    if (done) return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "Your Book has ", count(status.pages, "page"), ".");
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "What you did this week, what moved you, and who you loved."), /* @__PURE__ */ createElement(StartPage, { onWrite: () => open("Book", "write") }));
+  function FirstPage({ done, detail }) {
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(StartPage, null));
   }
-  function Rehearse({ done }) {
-    const { open } = useContext(PageContext);
-    if (done) return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "You have seen it from beginning to end.");
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "See every message that Hermes would send. Nothing is really sent."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => open("Rehearsal", "begin") }, "Rehearse it in 20 seconds")));
+  function Rehearse({ done, detail }) {
+    const [, go] = usePlace();
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => go({ chapter: "Rehearsal", wants: "a rehearsal" }) }, "Rehearse it in 20 seconds")));
   }
-  function KeepWatch({ done }) {
+  function KeepWatch({ done, detail }) {
     const { status, changed } = useContext(PageContext);
     const isNext = status.checklist.find((step) => !step.done)?.id === "watch";
-    const post = (path, notice) => (call) => call("POST", path).then(() => changed(notice));
-    return done ? /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, "You need do nothing but live."), /* @__PURE__ */ createElement(
+    const post = (path) => (call) => call("POST", path).then(() => changed());
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("div", { className: "pp-row" }, !done && /* @__PURE__ */ createElement(Act, { look: isNext ? "main" : "plain", perform: post("/watch") }, "Keep watch"), done && /* @__PURE__ */ createElement(
       AskFirst,
       {
         question: "While the watch rests, Hermes will not check in and nothing can be carried.",
         yes: "Let it rest",
         no: "Keep watching",
-        perform: post("/rest", "The watch is resting.")
+        perform: post("/rest")
       },
       "Rest the watch"
-    )) : /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "It needs a Hermes that never sleeps. You can let it rest at any time."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Act, { look: isNext ? "main" : "plain", perform: post("/watch", "Hermes is keeping watch.") }, "Keep watch")));
+    )));
   }
 
   // src/watch/HowItWorks.jsx
@@ -646,28 +1233,24 @@
     return /* @__PURE__ */ createElement("section", { className: "pp-how", "aria-label": "How it works" }, /* @__PURE__ */ createElement("ol", null, stations.map(([drawing, title, text]) => /* @__PURE__ */ createElement("li", { key: drawing }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("div", null, /* @__PURE__ */ createElement("strong", null, title), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, text))))), /* @__PURE__ */ createElement("p", { className: "pp-way-back" }, /* @__PURE__ */ createElement("span", null, "One word from you, and it all begins again")));
   }
 
+  // src/watch/Kit.jsx
+  function Kit() {
+    const { kit } = useContext(PageContext).status;
+    return /* @__PURE__ */ createElement("section", { className: "pp-paper pp-narrow pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement("h2", null, "A kit that outlives this machine"), /* @__PURE__ */ createElement("p", { className: kit.is_stale ? "pp-fails" : void 0 }, kit.sentence, " ", kit.exists && `It was made on ${spellMoment(kit.made_at)}.`), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A kit is one file with your Book and letters, and some printed cards that open it together. Make it in a terminal, on the machine where Hermes runs."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, kit.command), /* @__PURE__ */ createElement(Copy, { text: kit.command }, "Copy the command")));
+  }
+
   // src/watch/Watch.jsx
   var MOMENT = { dateStyle: "medium", timeStyle: "short" };
   function Watch() {
     const { watch, journal } = useContext(PageContext).status;
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement(Kit, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
   }
 
   // src/witnesses/Witnesses.jsx
-  var STATES = {
-    invited: () => "Invited. Their code has not arrived yet.",
-    lapsed: () => "Their invitation has lapsed.",
-    accepted: (address) => `Accepted, but no message has yet reached ${address}.`,
-    ready: (address) => `Hermes can reach them at ${address}.`
-  };
   function Witnesses() {
     const { status, changed } = useContext(PageContext);
-    const { invitation, invite } = useInvitation();
-    const { witnesses } = status;
-    async function test(call) {
-      await call("POST", "/test", { witnesses: true });
-      await changed("A test is waiting to go to each witness.");
-    }
+    const { witnesses, test_refusal } = status;
+    const test = (call) => call("POST", "/test", { witnesses: true }).then(() => changed());
     return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-roomy" }, /* @__PURE__ */ createElement(
       Empty,
       {
@@ -675,7 +1258,7 @@
         title: witnesses.length ? "The people you trust" : "Who would know how you are?"
       },
       /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "If you fall silent and do not answer, Hermes asks your witnesses. Nothing is carried until one of them sends the code. Two are safer than one.")
-    ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness2, { key: witness.id, ...witness, invite }))), /* @__PURE__ */ createElement(InviteForm, { invitation, invite })), witnesses.some((witness) => witness.address) && /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
+    ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness2, { key: witness.id, ...witness }))), /* @__PURE__ */ createElement(Invite, null)), witnesses.some((witness) => witness.address) && /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, test_refusal ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, test_refusal) : /* @__PURE__ */ createElement(
       AskFirst,
       {
         question: "Each witness will get a real message, which says that all is well.",
@@ -686,9 +1269,10 @@
       "Send my witnesses a test"
     )));
   }
-  function Witness2({ id, name, state, address, invite }) {
+  function Witness2({ id, name, state, address, ...standing }) {
+    const { invite } = useInvitations();
     const { changed } = useContext(PageContext);
-    return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready", "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, STATES[state](address))), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready" && !standing.is_failing, "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement(Standing, { ...standing })), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
       AskFirst,
       {
         "aria-label": `Remove ${name}`,
@@ -703,44 +1287,71 @@
 
   // src/Page.jsx
   var API_VERSION = 1;
+  var API_REVISION = 1;
   var NOTICE_MS = 6e3;
   var CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
   var MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
+  var UNKNOWN = "This page cannot tell how the watch stands just now.";
   function Page() {
     const { data, error, reload } = useRemote("/status", { poll: true });
-    if (data?.api_version === API_VERSION) return /* @__PURE__ */ createElement(OpenBook, { status: data, error, reload });
+    if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
+      return /* @__PURE__ */ createElement(OpenBook, { status: error ? unchecked(data) : data, error, reload });
+    }
     return /* @__PURE__ */ createElement("div", { className: "pp-page" }, data || error ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: "Your Book cannot be opened just now" }, /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error || MISMATCH)) : /* @__PURE__ */ createElement(Loading, null, "Opening your Book\u2026"));
+  }
+  function unchecked(status) {
+    return {
+      ...status,
+      watch: { ...status.watch, mood: "unknown", sentence: UNKNOWN },
+      heading: "As it last stood",
+      checklist: status.checklist.map((step) => step.id === "watch" ? { ...step, detail: UNKNOWN } : step)
+    };
   }
   function OpenBook({ status, error, reload }) {
     const id = useId();
-    const [{ chapter, intent }, setPlace] = useState({
-      chapter: status.watch.phase === "watching" ? "Book" : "Watch"
-    });
+    const [place, go] = usePlace();
+    const [first] = useState(status.watch.mood === "watching" ? "Book" : "Watch");
+    const chapter = place.chapter ?? first;
     const [notice, setNotice] = useState(null);
     useEffect(() => {
       const timer = setTimeout(setNotice, NOTICE_MS, null);
       return () => clearTimeout(timer);
     }, [notice]);
-    const open = (chapter2, intent2) => setPlace({ chapter: chapter2, intent: intent2 });
     async function changed(text) {
       await reload();
       if (text) setNotice({ text });
     }
     const Chapter = CHAPTERS[chapter];
-    return /* @__PURE__ */ createElement(PageContext.Provider, { value: { status, changed, open } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement("div", { className: "pp-tabs", role: "tablist", "aria-label": "Psychopomp", onKeyDown: moveWithArrows }, Object.keys(CHAPTERS).map((name) => /* @__PURE__ */ createElement(
-      "button",
+    return /* @__PURE__ */ createElement(PageContext.Provider, { value: { status, changed } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement(
+      "div",
       {
-        key: name,
-        id: id + name,
-        type: "button",
-        role: "tab",
-        "aria-selected": name === chapter,
-        "aria-controls": id,
-        tabIndex: name === chapter ? 0 : -1,
-        onClick: () => open(name)
+        className: "pp-tabs",
+        role: "tablist",
+        "aria-label": "Psychopomp",
+        onKeyDown: (event) => moveWithArrows(event, (tab) => tab.click())
       },
-      name
-    ))), /* @__PURE__ */ createElement("div", { className: "pp-chapter", id, role: "tabpanel", "aria-labelledby": id + chapter }, /* @__PURE__ */ createElement(Chapter, { intent })), /* @__PURE__ */ createElement("div", { className: "pp-notice", role: "status" }, notice && /* @__PURE__ */ createElement("p", null, notice.text))));
+      Object.keys(CHAPTERS).map((name) => /* @__PURE__ */ createElement(
+        "button",
+        {
+          key: name,
+          id: id + name,
+          type: "button",
+          role: "tab",
+          "aria-selected": name === chapter,
+          "aria-controls": id,
+          tabIndex: name === chapter ? 0 : -1,
+          onClick: () => go({ chapter: name })
+        },
+        name
+      ))
+    ), /* @__PURE__ */ createElement("div", { className: "pp-chapter", id, role: "tabpanel", "aria-labelledby": id + chapter }, /* @__PURE__ */ createElement(Chapter, null)), /* @__PURE__ */ createElement("div", { className: "pp-notice", role: "status" }, notice && /* @__PURE__ */ createElement("p", null, notice.text), chapter !== "Watch" && /* @__PURE__ */ createElement(WayBack, { key: chapter, checklist: status.checklist }))));
+  }
+  function WayBack({ checklist }) {
+    const [, go] = usePlace();
+    const [before] = useState(checklist);
+    const isFinished = checklist.some((step, index) => step.done && !before[index].done);
+    if (!isFinished || checklist.every((step) => step.done)) return null;
+    return /* @__PURE__ */ createElement("div", { className: "pp-row" }, "That step is done.", /* @__PURE__ */ createElement(Button, { look: "main", onClick: () => go({ chapter: "Watch", wants: "next step" }) }, "Back to the checklist"));
   }
 
   // src/styles/base.css
@@ -805,7 +1416,18 @@
   color: inherit;
   font-size: 0.9em;
 }
-.pp :is(button, summary):focus-visible {
+.pp [tabindex="-1"]:not(button) {
+  outline: none;
+}
+/* Room for what sticks to the window's edges. */
+.pp :is(button, input, textarea, [tabindex], [role="alert"]) {
+  scroll-margin-block: 84px;
+}
+.pp :is(.pp-calendar, .pp-notice) button,
+.pp .pp-letter > h2 {
+  scroll-margin: 0;
+}
+.pp :is(button, summary, select):focus-visible {
   outline: 2px solid var(--pp-ink);
   outline-offset: 2px;
 }
@@ -816,8 +1438,8 @@
 }
 .pp-label {
   color: var(--pp-soft);
-  font-size: 11px;
-  letter-spacing: 0.12em;
+  font-size: 12px;
+  letter-spacing: 0.1em;
   text-transform: uppercase;
 }
 .pp-paper {
@@ -874,14 +1496,23 @@ form.pp-stack,
 
 /* Controls */
 .pp .pp-button {
-  min-height: 32px;
-  white-space: nowrap;
+  min-height: max(32px, var(--pp-target));
+  max-width: 100%;
+  white-space: normal;
+  line-height: 1.25;
 }
 .pp-in-dashboard .pp-button {
   font-family: inherit;
   font-size: 13px;
   font-weight: 500;
   letter-spacing: 0.02em;
+}
+.pp .pp-quiet {
+  box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--pp-ink) 28%, transparent);
+}
+.pp .pp-button[aria-disabled="true"] {
+  opacity: 0.45;
+  cursor: default;
 }
 .pp [aria-busy="true"] {
   cursor: progress;
@@ -912,14 +1543,29 @@ form.pp-stack,
 .pp .pp-field textarea:focus-visible {
   outline: 2px solid var(--pp-gold);
 }
+.pp .pp-field input[type="date"]::-webkit-calendar-picker-indicator {
+  padding: 4px;
+  border-radius: 4px;
+  background-color: var(--pp-gold);
+}
+.pp-files {
+  display: grid;
+  gap: 8px;
+}
+.pp-files img {
+  width: 56px;
+  height: 56px;
+  border-radius: 4px;
+  object-fit: cover;
+}
 .pp-inline-form {
   align-items: end;
 }
 .pp-inline-form .pp-field {
-  flex: 1 1 130px;
+  flex: 1 1 190px;
 }
 .pp .pp-inline-form > .pp-button {
-  min-height: 36px;
+  min-height: max(36px, var(--pp-target));
 }
 
 /* States */
@@ -943,6 +1589,11 @@ form.pp-stack,
 }
 .pp-problem code {
   background: var(--pp-paper);
+}
+.pp .pp-fails {
+  padding-inline-start: 10px;
+  border-inline-start: 3px solid var(--pp-alarm);
+  color: var(--pp-ink);
 }
 .pp-loading {
   padding: 56px 16px;
@@ -973,37 +1624,66 @@ form.pp-stack,
   align-items: start;
   gap: 28px 44px;
 }
+.pp-turning > :first-child {
+  display: none;
+  margin-inline-end: auto;
+}
+.pp-turning {
+  justify-content: space-between;
+}
 @container (max-width: 860px) {
   .pp-spread {
     grid-template-columns: minmax(0, 1fr);
   }
+  .pp-spread[data-view="page"] > .pp-verso,
+  .pp-spread[data-view="contents"] > .pp-recto:has(article) {
+    display: none;
+  }
+  .pp-spread > .pp-recto:not(:has(article)) {
+    order: -1;
+  }
+  .pp-turning > :first-child {
+    display: inline-flex;
+  }
 }
-.pp-year header {
-  align-items: baseline;
-  margin-bottom: 14px;
+.pp-recto h2[tabindex] {
+  scroll-margin-top: 150px;
 }
 .pp-year h2 {
-  font-size: 30px;
+  margin-inline-end: auto;
+}
+.pp-year select {
+  padding: 0 4px 0 0;
+  border: 0;
+  background: var(--pp-ground);
+  color: inherit;
+  font: 30px var(--pp-serif);
+  cursor: pointer;
+}
+.pp-year option {
+  font-size: 16px;
 }
 .pp-year ol {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(120px, 1fr));
-  gap: 10px 20px;
+  grid-template-columns: repeat(auto-fill, minmax(max(120px, 5 * var(--pp-target) + 40px), 1fr));
+  gap: 6px 20px;
+  margin-top: 12px;
 }
 .pp-year li {
   display: flex;
   flex-wrap: wrap;
+  align-items: center;
 }
+/* Beside large dots, and above small ones. */
 .pp-year .pp-label {
-  width: 100%;
-  padding-inline-start: 4px;
-  font-size: 10px;
+  width: max(40px, 100% - 100 * var(--pp-target));
+  white-space: nowrap;
 }
 .pp-week {
   display: grid;
   place-items: center;
-  width: 24px;
-  height: 24px;
+  width: max(24px, var(--pp-target));
+  height: max(24px, var(--pp-target));
   padding: 0;
   border: 0;
   background: none;
@@ -1011,9 +1691,9 @@ form.pp-stack,
 .pp-week::before {
   content: "";
   box-sizing: border-box;
-  width: 14px;
-  height: 14px;
-  border: 1px solid color-mix(in srgb, var(--pp-gold) 65%, transparent);
+  width: 58%;
+  height: 58%;
+  border: 1px solid var(--pp-gold);
   border-radius: 50%;
 }
 .pp-future::before {
@@ -1028,7 +1708,7 @@ form.pp-stack,
 button.pp-week {
   cursor: pointer;
 }
-button.pp-week::before {
+.pp-week[data-written="true"]::before {
   background: var(--pp-gold);
 }
 button.pp-week:is(:hover, [aria-current="true"])::before {
@@ -1036,20 +1716,22 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
   outline-offset: 2px;
 }
 .pp-contents {
-  max-height: 226px;
-  margin-bottom: -8px;
-  padding-bottom: 22px;
-  overflow-y: auto;
-  border-top: 1px solid var(--pp-line);
-  mask: linear-gradient(to top, transparent, black 26px);
-  scroll-padding-bottom: 26px;
-  scrollbar-width: thin;
+  position: relative;
+  border-block: 1px solid var(--pp-line);
+}
+@container (min-width: 861px) {
+  .pp-contents {
+    max-height: max(480px, 70vh);
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
 }
 .pp-contents button {
-  display: flex;
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) auto;
   align-items: baseline;
-  justify-content: space-between;
-  gap: 14px;
+  align-content: center;
+  gap: 2px 14px;
   width: 100%;
   padding: 8px 10px;
   border: 0;
@@ -1075,6 +1757,10 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
   flex: none;
   font-size: 12px;
 }
+.pp-contents small {
+  grid-column: 1 / -1;
+  font-size: 13px;
+}
 .pp-leaf {
   padding: clamp(20px, 4.5cqi, 48px) clamp(18px, 4.5cqi, 48px) 18px;
 }
@@ -1091,13 +1777,39 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
 .pp-prose {
   font: 16.5px/1.7 var(--pp-serif);
 }
-.pp-prose p {
-  text-wrap: pretty;
+.pp-prose p,
+p.pp-prose {
+  white-space: pre-wrap;
+  tab-size: 4;
+}
+.pp-prose img {
+  display: block;
+  max-width: 100%;
+  max-height: 520px;
+  margin: 18px auto 0;
+  border-radius: 3px;
+}
+.pp-prose > :is(section, .pp-problem) {
+  margin-top: 18px;
+}
+.pp-prose audio {
+  width: 100%;
+}
+.pp-versions {
+  width: 100%;
+}
+.pp-versions section {
+  max-height: 320px;
+  padding: 10px 12px;
+  overflow-y: auto;
+  border: 1px solid var(--pp-line);
+  border-radius: 4px;
+  background: var(--pp-paper);
 }
 .pp-prose p + p {
   margin-top: 0.85em;
 }
-.pp-prose::after {
+div.pp-prose::after {
   content: "";
   display: block;
   width: 6px;
@@ -1188,7 +1900,6 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
 .pp-envelope .pp-label {
   margin-top: auto;
   padding-top: 8px;
-  font-size: 10px;
 }
 /* Screen recall skips the window only while this heading is on screen. */
 .pp-letter h2 {
@@ -1202,7 +1913,11 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
 .pp-pair {
   display: grid;
   grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr));
+  align-items: start;
   gap: 20px 14px;
+}
+.pp-route {
+  min-height: 3.1em;
 }
 .pp-choice {
   display: flex;
@@ -1262,9 +1977,13 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
   background: var(--pp-gold);
   box-shadow: 0 0 0 4px var(--pp-line);
 }
+.pp-paused,
 .pp-worried {
   color: var(--pp-ink);
   font-weight: 600;
+}
+.pp-paused::before {
+  border: 2px solid var(--pp-alarm);
 }
 .pp-worried::before {
   border: 0;
@@ -1274,7 +1993,7 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
   display: flex;
   flex-wrap: wrap;
   justify-content: center;
-  gap: 0 clamp(10px, 6cqi - 8px, 44px);
+  gap: 0 clamp(8px, 6cqi - 12px, 44px);
   margin-top: 20px;
   border-bottom: 1px solid var(--pp-line);
 }
@@ -1304,13 +2023,20 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
 .pp-notice {
   position: sticky;
   bottom: 16px;
+  z-index: 2;
   display: flex;
-  justify-content: center;
-  align-items: end;
-  height: 56px;
+  flex-direction: column;
+  justify-content: end;
+  align-items: center;
+  gap: 6px;
+  height: 76px;
   pointer-events: none;
 }
-.pp-notice p {
+.pp-notice > div {
+  justify-content: center;
+  pointer-events: auto;
+}
+.pp-notice > * {
   padding: 9px 18px;
   border: 1px solid var(--pp-gold);
   border-radius: 20px;
@@ -1406,9 +2132,8 @@ button.pp-week:is(:hover, [aria-current="true"])::before {
 form.pp-turn {
   gap: 10px;
 }
-.pp-passage {
-  outline: none;
-  scroll-margin-top: 140px;
+.pp .pp-passage [tabindex] {
+  scroll-margin-top: 200px;
 }
 .pp-answer {
   align-self: end;
@@ -1430,6 +2155,37 @@ form.pp-turn {
     opacity: 0;
     translate: 0 10px;
   }
+}
+`;
+
+  // src/styles/touch.css
+  var touch_default = String.raw`
+/* On a phone, or under a finger, every target is 44 pixels each way. */
+.pp > * {
+  --pp-target: 0px;
+}
+@container (max-width: 600px) {
+  .pp > * {
+    --pp-target: 44px;
+  }
+}
+@media (pointer: coarse) {
+  .pp > * {
+    --pp-target: 44px;
+  }
+}
+.pp :is(button, select, summary, .pp-field input, .pp-choice label) {
+  box-sizing: border-box;
+  min-width: var(--pp-target);
+  min-height: var(--pp-target);
+}
+.pp :is(summary, .pp-choice label) {
+  align-content: center;
+}
+.pp .pp-choice > :first-child {
+  flex: none;
+  width: max(18px, var(--pp-target));
+  height: max(18px, var(--pp-target));
 }
 `;
 
@@ -1620,25 +2376,46 @@ form.pp-turn {
 `;
 
   // src/Surface.jsx
-  var STYLES = [base_default, page_default, watch_default, book_default, letters_default, rehearsal_default].join("");
+  var STYLES = [touch_default, base_default, page_default, watch_default, book_default, letters_default, rehearsal_default].join("");
   function Surface({ host, className = "", children }) {
-    return /* @__PURE__ */ createElement(HostContext.Provider, { value: host }, /* @__PURE__ */ createElement("div", { className: `pp pp-in-${host.name} ${className}`, lang: "en" }, /* @__PURE__ */ createElement("style", null, STYLES), children));
+    const root = useRef(null);
+    useKeptFocus(root);
+    return /* @__PURE__ */ createElement(HostContext.Provider, { value: host }, /* @__PURE__ */ createElement("div", { className: `pp pp-in-${host.name} ${className}`, lang: "en", ref: root }, /* @__PURE__ */ createElement("style", null, STYLES), children));
+  }
+
+  // src/dashboard/send.js
+  var { authedFetch } = window.__HERMES_PLUGIN_SDK__;
+  async function send2(url, { method, body, timeoutMs }) {
+    const signal = AbortSignal.timeout(timeoutMs);
+    const request = {
+      method,
+      signal,
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body)
+    };
+    let response = await authedFetch(url, request);
+    if (response.status === 401 && !window.__HERMES_AUTH_REQUIRED__) {
+      await renewToken(signal);
+      response = await authedFetch(url, request);
+    }
+    if (!response.ok) throw new Error(`${response.status}: ${response.statusText}`);
+    return response.json();
+  }
+  async function renewToken(signal) {
+    const front = await authedFetch("/", { cache: "no-store", signal });
+    const token = /__HERMES_SESSION_TOKEN__="([^"]+)"/.exec(await front.text())?.[1];
+    if (token) window.__HERMES_SESSION_TOKEN__ = token;
   }
 
   // src/dashboard/index.jsx
-  var { fetchJSON } = window.__HERMES_PLUGIN_SDK__;
-  var unsaved = new Unsaved();
+  var memories = new Memories();
   function hostFor(profile) {
     const query = profile ? `?${new URLSearchParams({ profile })}` : "";
     return {
       name: "dashboard",
-      unsaved: unsaved.of(profile),
+      memory: memories.of(profile),
       copy: (text) => navigator.clipboard.writeText(text),
-      send: (path, { method, body }) => fetchJSON(`/api/plugins/psychopomp${path}${query}`, {
-        method,
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(body)
-      })
+      send: (path, options) => send2(`/api/plugins/psychopomp${path}${query}`, options)
     };
   }
   function Tab() {
@@ -1649,6 +2426,6 @@ form.pp-turn {
     }, []);
     return host && /* @__PURE__ */ createElement(Surface, { host }, /* @__PURE__ */ createElement(Page, null));
   }
-  window.addEventListener("beforeunload", (event) => unsaved.hasWords && event.preventDefault());
+  window.addEventListener("beforeunload", (event) => memories.hasUnsent && event.preventDefault());
   window.__HERMES_PLUGINS__.register("psychopomp", Tab);
 })();

@@ -6,12 +6,11 @@ import { Problem } from "./parts/states.jsx";
 
 export function Masthead({ error }) {
   const { status, changed } = useContext(PageContext);
-  const { phase, sentence } = status.watch;
-  const mood = phase === "resting" || phase === "watching" ? phase : "worried";
+  const { mood, sentence, can_say_here } = status.watch;
 
   async function sayHere(call) {
     await call("POST", "/alive");
-    await changed("It is good to hear from you. The count has begun afresh.");
+    await changed("Thank you. The count has begun afresh.");
   }
 
   return (
@@ -29,7 +28,7 @@ export function Masthead({ error }) {
       <p className={`pp-sentence pp-${mood}`} role="status">
         {sentence}
       </p>
-      {mood === "worried" && (
+      {can_say_here && (
         <Act look="main" perform={sayHere}>
           I am here
         </Act>

@@ -1,7 +1,10 @@
 import { createContext } from "react";
 
-/** What differs between Desktop and the dashboard: { name, send, copy, unsaved, openChat? }. */
+/** What differs between Desktop and the dashboard: { name, send, copy, memory, openChat? }. */
 export const HostContext = createContext(null);
 
-/** What every chapter shares: { status, changed(notice?), open(chapter, intent?) }. */
+/** What every chapter shares: { status, changed(notice?) }. */
 export const PageContext = createContext(null);
+
+/** Whether the surrounding form is being sent, and so takes no changes. */
+export const LockContext = createContext(false);

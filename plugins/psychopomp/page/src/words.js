@@ -7,12 +7,21 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+// Making a format costs far more than using one, and a year has over a hundred dates to spell.
+const formats = new Map();
+
 /** A moment, given in seconds since 1970. */
 export function spellMoment(seconds, style = { dateStyle: "long" }) {
-  return new Date(seconds * 1000).toLocaleString("en-GB", style);
+  const key = JSON.stringify(style);
+  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat("en-GB", style));
+  return formats.get(key).format(seconds * 1000);
 }
 
 /** A calendar day such as 2026-12-28, which no time zone may shift. */
 export function spellDay(day, style, daysLater = 0) {
   return spellMoment(Date.parse(day) / 1000 + daysLater * 86400, { ...style, timeZone: "UTC" });
+}
+
+export function yearOf(day) {
+  return Number(day.slice(0, 4));
 }

@@ -5,7 +5,7 @@ from world import LETTER, PAGE, files_holding
 
 from hermes_psychopomp._shared.confidential import CODE, CONFIDENTIAL_WINDOW
 
-from .windows import check_looks, clipboard, press, see, service_of, step, turn_to
+from .windows import check_focus, check_looks, clipboard, press, see, service_of, step, turn_to
 
 
 def is_done(page, title):
@@ -24,6 +24,7 @@ def set_up(page, send_here, accept):
     press(page, "Copy")
     send_here(clipboard(page, "/psychopomp here"))
     is_done(page, "where to reach you")
+    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_have_count(0)
 
     page.get_by_label("Your witness’s name").fill("Leo")
     press(page, "Invite")
@@ -41,7 +42,9 @@ def write_first_page(page, button):
     check_looks(page)
     press(page, "Add to my Book")
     expect(page.get_by_role("article")).to_contain_text(PAGE)
-    expect(page.locator("button.pp-week.pp-present")).to_have_count(1)
+    expect(page.locator(".pp-present[data-written=true]")).to_have_count(1)
+    press(page, "Back to the checklist")
+    check_focus(page, "Rehearse the passage")
 
 
 def seal_letter(page, profile):
@@ -76,10 +79,11 @@ def rehearse(page, *, skip):
     expect(log.get_by_role("heading")).to_have_text(["To you", "To you", "To you", "To Leo"])
 
     page.keyboard.type("PSY-000000\n")
-    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("not this rehearsal's code")
+    see(log, "PSY-000000")
+    expect(page.get_by_label("The code")).to_have_value("")
     check_looks(page)
     page.get_by_label("The code").fill(CODE.search(log.inner_text())[0].lower())
-    press(page, "Send the code")
+    press(page, "Send")
     notes = log.get_by_role("article")
     expect(notes.filter(has_text="Your Book").filter(has_text="To Leo")).to_have_count(1)
     expect(notes.filter(has_text="Your letter to Mia, still sealed")).to_contain_text("To Mia")
@@ -91,17 +95,16 @@ def keep_watch(page):
     turn_to(page, "Watch")
     is_done(page, "Rehearse the passage")
     press(page, "Keep watch")
-    see(page, "Hermes is keeping watch, and will check in after 30 days")
     see(page, "5 of 5 done")
 
 
 def leaf_through(page):
     """For the sample year."""
     for chapter, text in {
-        "Book": "wet dogs",
-        "Watch": "Everything is in place",
+        "Book": "weeks written",
+        "Watch": "5 of 5 done",
         "Letters": "For a rainy day",
-        "Witnesses": "Hermes can reach them",
+        "Witnesses": "The people you trust",
         "Rehearsal": "See the whole passage",
     }.items():
         turn_to(page, chapter)

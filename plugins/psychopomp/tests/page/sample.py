@@ -1,15 +1,29 @@
 """A made-up year of Ada's life, for the pictures and for the tests of how the page looks."""
 
-from datetime import UTC, datetime
+import io
+import random
+from datetime import timedelta
+from itertools import cycle
 
+from PIL import Image, ImageDraw, ImageOps
 from world import ADA, LEO
 
 from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp.book.pages import Page
+from hermes_psychopomp.storage.attachments import Upload
 from hermes_psychopomp.watch import answers, outbox
-from hermes_psychopomp.watch.state import DAY
+from hermes_psychopomp.watch.state import DAY, new_id
 
 from .windows import service_of
 
+WEEK = timedelta(weeks=1)
+POEM = """\
+The tide goes out,
+    the tide comes in,
+        and I am here.
+
+That is all,
+    and it is plenty."""
 TITLES = [
     "Learning to be slow",
     "A letter from Noor",
@@ -51,16 +65,45 @@ def _send_all(watch):
         outbox.delivered(watch, parcel)
 
 
+def seaside(number=0, size=(1200, 640)):
+    """A drawn stand-in for a photo, which differs with ``number``."""
+    chance, (width, height) = random.Random(number), size
+    sky = Image.linear_gradient("L").resize(size)
+    picture = ImageOps.colorize(sky, (84 + number % 60, 116, 150), (255, 214, 160))
+    draw, x = ImageDraw.Draw(picture), chance.uniform(0.6, 0.8) * width
+    draw.rectangle((0, 0.72 * height, width, height), (62, 98, 120))
+    draw.ellipse((x - 0.36 * width, 0.62 * height, x + 0.5 * width, 1.5 * height), (58, 78, 62))
+    unit = height / 20
+    for top, colour in zip(range(5, 13, 2), cycle(("#f4efe6", "#a8402f"))):
+        wide, wider = ((0.6 + row / 20) * unit for row in (top, top + 2))
+        upper, lower = top * unit, (top + 2) * unit
+        draw.polygon([(x - wide, upper), (x + wide, upper), (x + wider, lower), (x - wider, lower)], colour)
+    draw.rectangle((x - unit / 2, 4 * unit, x + unit / 2, 5 * unit), "#ffe9a8")
+    draw.polygon([(x - unit, 4 * unit), (x + unit, 4 * unit), (x, 3 * unit)], "#33302c")
+    picture.save(file := io.BytesIO(), "JPEG", quality=82)
+    return Upload("image/jpeg", file.getvalue())
+
+
+def fill(service, pages, photo=seaside):
+    """A page for each of the last weeks, each with its own photo, in one transaction."""
+    with service.profile.writing() as (watch, records):
+        for age in range(pages):
+            text = "\n".join([LAST_PAGE] * (8 if age % 10 == 3 else 2)) if age % 10 != 5 else POEM
+            page = Page(
+                new_id(), "week", TITLES[age % len(TITLES)], text, watch.now, service.today - age * WEEK
+            )
+            page.files = records.attach([photo(age)])
+            records.put_page(page)
+
+
 def live_a_year(profile):
     """Every step is done, and most weeks up to this one have a page."""
-    year, this_week, _ = datetime.now(UTC).isocalendar()
-    for week in range(1, this_week):
-        if week % 9 != 4 and week not in (30, 32):
-            sunday = datetime.fromisocalendar(year, week, 7).replace(tzinfo=UTC)
-            service_of(profile, sunday.timestamp).write_page(TITLES[week % len(TITLES)], "A good week.")
     service = service_of(profile)
-    service.write_page("The lighthouse in the rain", LAST_PAGE)
+    for week in service.year().weeks:
+        if week.when == "past" and week.number % 9 != 4 and week.number not in (30, 32):
+            service.write_page(TITLES[week.number % len(TITLES)], "A good week.", day=week.day)
+    service.write_page("The lighthouse in the rain", LAST_PAGE, files=[seaside()])
     keep_watch(service)
     service.seal("Mia", "The quince tree is yours.", channel="telegram:77", subject="For a rainy day")
-    service.seal("Sam", "You were right about the boat.")
+    service.seal("Sam", "You were right about the boat.", day=service.today + 200 * WEEK)
     service.confirm_rehearsal(service.rehearse().code)

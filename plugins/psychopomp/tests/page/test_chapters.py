@@ -1,24 +1,18 @@
 """What the chapters do in either host. They run in the stand-in for Desktop, which is the quicker."""
 
-from datetime import UTC, datetime
-
 import pytest
 from playwright.sync_api import expect
-from world import ADA, LEO, LETTER, PAGE
+from samples import photo, voice
+from world import ADA, LEO, LETTER, NOOR, PAGE
 
 from hermes_psychopomp._shared.confidential import CODE
 
 from . import journey
 from .sample import keep_watch, live_a_year, receive
-from .windows import check_looks, in_desktop, press, see, service_of, turn_to
+from .windows import check_looks, forgive, open_at, press, see, turn_to, upload
 
 pytestmark = pytest.mark.browser
 MARKUP = '<img src=x onerror="alert(1)"> **שלום** 你好 ' + "w" * 120
-
-
-def open_at(page, chapter):
-    press(page, "Psychopomp")
-    turn_to(page, chapter)
 
 
 def test_a_page_is_edited_kept_back_and_deleted(page, service):
@@ -86,27 +80,15 @@ def test_a_witness_is_invited_again_and_tested_and_a_chat_is_forgotten(page, ser
     receive(service, LEO, CODE.search(page.get_by_role("blockquote").inner_text())[0])
     press(page, "Send my witnesses a test")
     press(page, "Send it")
-    see(page, "A test is waiting")
+    expect(page.get_by_role("list", name="Witnesses")).to_contain_text("test")
     with service.profile.reading() as (watch, _):
         assert [parcel.address for parcel in watch.state.outbox] == [LEO.identity]
     turn_to(page, "Watch")
     press(page, "Forget telegram:42")
     press(page, "Forget this chat")
-    see(page, "From your phone")
+    expect(page.get_by_role("button", name="Forget telegram:42")).to_have_count(0)
     page.get_by_text("What has happened").click()
     see(page, "You removed the chat telegram:42.")
-
-
-def test_a_year_of_53_weeks_shows_them_all(chromium, backend, profile):
-    service_of(profile, datetime(2021, 1, 2, tzinfo=UTC).timestamp).write_page("", "The very last week")
-    with in_desktop(chromium, backend, profile, timezone_id="Pacific/Honolulu") as window:
-        page = window.page
-        open_at(page, "Book")
-        press(page, "‹ 2020")
-        see(page, "1 of 53 weeks written")
-        expect(page.locator(".pp-week")).to_have_count(53)
-        press(page.get_by_role("listitem").filter(has_text="December"), "Week 53, beginning 28 December")
-        see(page, "The very last week")
 
 
 def test_a_letter_is_withdrawn_and_a_witness_removed(page, service):
@@ -129,48 +111,20 @@ def test_only_a_deliberate_act_stops_the_watch_from_asking(page, service):
     see(page, "Hermes is asking Leo about you")
     press(page, "Rehearse it in 20 seconds")
     press(page, "Skip ahead")
-    press(page, "Type it for me")
-    press(page, "Send the code")
+    press(page, "Type the code for me")
+    press(page, "Send")
     press(page, "Close the rehearsal")
     check_looks(page)
     assert service.status().watch.phase == "asking"
+    turn_to(page, "Witnesses")
+    see(page.get_by_role("tabpanel"), "I am here")
+    expect(page.get_by_role("button", name="Send my witnesses a test")).to_have_count(0)
     press(page, "I am here")
-    see(page, "Hermes is keeping watch")
+    see(page, "The count has begun afresh")
     turn_to(page, "Watch")
     press(page, "Rest the watch")
     press(page, "Let it rest")
-    see(page, "The watch is resting: nothing will be carried until you start it.")
-
-
-def test_an_unsealed_letter_survives_a_refusal_an_outage_and_a_visit_elsewhere(
-    window, page, profile, service
-):
-    open_at(page, "Letters")
-    press(page, "Write a letter")
-    page.get_by_label("Your letter").fill(LETTER)
-    press(page, "Seal the letter")
-    see(page, "The recipient's name is empty")
-    page.get_by_label("To", exact=True).fill("Mia")
-
-    page.evaluate("app.profile.set('default')")
-    see(page, "Five small steps")
-    turn_to(page, "Letters")
-    see(page, "Is there something to say?")
-    press(page, "Chat")
-    page.evaluate("name => app.profile.set(name)", profile.path.name)
-    open_at(page, "Letters")
-    press(page, "Seal the letter")
-    see(page, "Once it is sealed")
-
-    page.route("**/api/**", lambda route: route.abort())
-    press(page, "Seal it")
-    see(page.get_by_role("alertdialog"), "Hermes did not answer")
-    expect(page.get_by_label("Your letter")).to_have_value(LETTER)
-    page.unroute("**/api/**")
-    press(page, "Seal it")
-    see(page, "Your letter to Mia is sealed.")
-    assert len(service.status().envelopes) == 1
-    window.faults[:] = [fault for fault in window.faults if "ERR_FAILED" not in fault]
+    see(page, "The watch is resting")
 
 
 def test_loading_and_failing_say_what_is_happening(window, page, profile):
@@ -192,7 +146,7 @@ def test_loading_and_failing_say_what_is_happening(window, page, profile):
     expect(page.get_by_role("alert")).to_contain_text("silence_days")
     profile.set("plugins.entries.psychopomp.settings.silence_days", 45)
     see(page, "45 days go by")
-    window.faults[:] = [fault for fault in window.faults if "404" not in fault]
+    forgive(window, "404")
 
 
 def test_what_people_write_stays_text_even_at_360_pixels(page, profile, service):
@@ -200,7 +154,7 @@ def test_what_people_write_stays_text_even_at_360_pixels(page, profile, service)
     profile.set("plugins.entries.psychopomp.settings.owner_name", MARKUP)
     service.write_page(MARKUP, MARKUP)
     service.seal(MARKUP, LETTER, subject=MARKUP)
-    service.invite(MARKUP)
+    service.invite(MARKUP, owner_name=MARKUP)
     press(page, "Psychopomp")
     for chapter in ("Watch", "Book", "Letters", "Witnesses", "Rehearsal"):
         turn_to(page, chapter)
@@ -212,43 +166,65 @@ def test_what_people_write_stays_text_even_at_360_pixels(page, profile, service)
         check_looks(page)
 
 
-def test_the_keyboard_alone_reads_the_book_and_seals_a_letter(page, service):
-    service.write_page("", "The older page")
-    service.write_page("", "The newer page")
-    keys = page.keyboard
+def test_each_invitation_stays_for_as_long_as_it_works(page, service):
+    open_at(page, "Witnesses")
+    page.get_by_label("Your witness’s name").fill("Leo")
+    press(page, "Invite")
+    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("name")
+    page.get_by_label("Your own name").fill("Ada")
+    press(page, "Invite")
+    leo, maria = (page.get_by_role("region", name=f"Invitation for {name}") for name in ("Leo", "Maria"))
+    expect(leo).to_contain_text("Ada")
+    expect(page.get_by_label("Your witness’s name")).to_have_value("")
+    page.get_by_label("Your witness’s name").fill("Maria")
+    press(page, "Invite")
+    expect(maria).to_be_visible()
+    expect(leo).to_be_visible()
+    service.invite("Leo")  # From a chat, or another tab.
+    expect(leo).to_have_count(0)
+    expect(maria).to_be_visible()
 
-    def tab_to(name):
-        for _ in range(12):
-            keys.press("Tab")
-            if page.evaluate("document.activeElement.textContent").startswith(name):
-                return
-        pytest.fail(f"Tab does not reach {name}")
 
-    press(page, "Psychopomp")
-    see(page, "Five small steps")
-    tab_to("Watch")
-    keys.press("ArrowRight")
-    see(page, "The newer page")
-    tab_to("Week")
-    keys.press("ArrowDown")
-    see(page, "The older page")
-    page.get_by_role("tab", selected=True).press("ArrowRight")
-    tab_to("Write a letter")
-    keys.press("Enter")
-    keys.type("Mia")
-    keys.press("Tab")
-    keys.press("Tab")
-    keys.type(LETTER)
-    tab_to("Seal the letter")
-    keys.press("Enter")
-    see(page, "Once it is sealed")
-    keys.press("Escape")
-    expect(page.get_by_role("button", name="Seal the letter")).to_be_focused()
-    keys.press("Enter")
-    see(page, "Once it is sealed")
-    tab_to("Seal it")
-    keys.press("Enter")
-    see(page, "Your letter to Mia is sealed.")
+def test_a_letter_is_checked_as_it_is_typed_and_takes_a_day_and_files(page, service):
+    keep_watch(service)
+    open_at(page, "Letters")
+    press(page, "Write a letter")
+    page.get_by_label("To", exact=True).fill("Leo")
+    page.get_by_label("Your letter").fill("x" * 100_003)
+    see(page, "too long by 3")
+    page.get_by_label("Your letter").fill(LETTER)
+    page.get_by_label("Their chat").fill("telegarm:77")
+    expect(page.locator(".pp-route.pp-fails")).to_contain_text("telegram")
+    page.get_by_label("Their chat").fill("leo")
+    page.get_by_label("Not before this day").fill("2099-05-03")
+    expect(page.locator(".pp-route")).to_contain_text("3 May 2099")
+    upload(page, us=("image/jpeg", photo()), song=("audio/wav", voice()))
+    see(page, "song")
+    press(page, "Seal the letter")
+    press(page, "Seal it")
+    envelopes = page.get_by_role("list", name="Envelopes")
+    for text in ("For 3 May 2099", "With 2 files", "It will go to Leo"):
+        expect(envelopes).to_contain_text(text)
+    service.remove_witness("Leo")
+    expect(page.get_by_role("alert").filter(has_text="Leo")).to_have_count(1)
+
+
+def test_the_rehearsal_answers_as_the_real_watch_would(page, profile, service):
+    profile.set("plugins.entries.psychopomp.settings.grace_hours", 24)
+    keep_watch(service)
+    receive(service, NOOR, CODE.search(service.invite("Noor").message)[0])
+    open_at(page, "Rehearsal")
+    press(page, "Rehearse it in 20 seconds")
+    press(page, "Skip ahead")
+    log, answer = page.get_by_role("log"), page.get_by_label("The code")
+    see(page, "Now you are Leo")
+    [code] = [match[0] for match in CODE.finditer(log.inner_text())]
+    for words, follows in ((code, "Hermes waits 24 hours"), ("NO! STOP!", "held"), ("FINE", "begins again")):
+        answer.fill(words)
+        answer.press("Enter")
+        see(page, follows)
+    expect(log).not_to_contain_text("Your Book")
+    assert not next(step for step in service.status().checklist if step.id == "rehearse").done
 
 
 def test_every_chapter_is_legible_in_the_dark(page, profile):

@@ -31,6 +31,7 @@ def test_from_first_run_through_the_rehearsal(page, profile, service):
     journey.seal_letter(page, profile)
     journey.rehearse(page, skip=True)
     journey.keep_watch(page)
+    see(page, "Nobody is keeping watch, because no gateway is running")
 
 
 @each_desktop

@@ -1,11 +1,22 @@
 import { Button } from "kit";
+import { useContext } from "react";
+import { PageContext } from "../contexts.js";
+import { usePlace } from "../memory.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
 import { Leaf } from "./Leaf.jsx";
+import { useWriting } from "./writing.js";
 
-export function OpenPage({ page, onEdit, onChanged }) {
-  const { id, title, text, kept_back } = page;
-  const change = (notice, method, path, body) => (call) =>
-    call(method, `/pages/${id}${path}`, body).then(() => onChanged(id, notice));
+export function OpenPage({ page }) {
+  const { changed } = useContext(PageContext);
+  const { edit } = useWriting();
+  const [, go] = usePlace();
+  const { id, kept_back } = page;
+  const change = (notice, method, path, body) => async (call) => {
+    // The page stays open, though adding a draft moves it in the list.
+    go({ pageId: id });
+    await call(method, `/pages/${id}${path}`, body);
+    await changed(notice);
+  };
   const keptNotice = kept_back
     ? "The page will be shared."
     : "The page is yours alone, and will not be shared.";
@@ -17,7 +28,7 @@ export function OpenPage({ page, onEdit, onChanged }) {
             Add to my Book
           </Act>
         )}
-        <Button look="quiet" onClick={() => onEdit({ id, title, text, saved: { title, text } })}>
+        <Button look="quiet" onClick={() => edit(page)}>
           Edit
         </Button>
         {!page.is_draft && (

@@ -1,5 +1,7 @@
 import { Button } from "kit";
-import { useRemote } from "../backend.js";
+import { useContext } from "react";
+import { LONG_PATIENCE_MS, useRemote } from "../backend.js";
+import { PageContext } from "../contexts.js";
 import { Act } from "../parts/actions.jsx";
 import { Loading, Problem } from "../parts/states.jsx";
 import { count } from "../words.js";
@@ -7,7 +9,8 @@ import { count } from "../words.js";
 const DOWNLOAD_MS = 60_000;
 
 export function Preview({ onClose }) {
-  const { data: book, error, reload } = useRemote("/book");
+  const { book_stamp } = useContext(PageContext).status;
+  const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
   return (
     <div className="pp-stack">
       <div className="pp-row">
@@ -38,7 +41,7 @@ function withOwnLinks(html) {
 
 export function Download({ look }) {
   async function download(call) {
-    const { name, html } = await call("GET", "/book");
+    const { name, html } = await call("GET", "/book", undefined, LONG_PATIENCE_MS);
     const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

@@ -1,23 +1,18 @@
 import { useEffect, useState } from "react";
+import { Memories } from "../memory.js";
 import { Page } from "../Page.jsx";
 import { Surface } from "../Surface.jsx";
-import { Unsaved } from "../unsaved.js";
+import { send } from "./send.js";
 
-const { fetchJSON } = window.__HERMES_PLUGIN_SDK__;
-const unsaved = new Unsaved();
+const memories = new Memories();
 
 function hostFor(profile) {
   const query = profile ? `?${new URLSearchParams({ profile })}` : "";
   return {
     name: "dashboard",
-    unsaved: unsaved.of(profile),
+    memory: memories.of(profile),
     copy: (text) => navigator.clipboard.writeText(text),
-    send: (path, { method, body }) =>
-      fetchJSON(`/api/plugins/psychopomp${path}${query}`, {
-        method,
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-      }),
+    send: (path, options) => send(`/api/plugins/psychopomp${path}${query}`, options),
   };
 }
 
@@ -37,5 +32,5 @@ function Tab() {
   );
 }
 
-window.addEventListener("beforeunload", (event) => unsaved.hasWords && event.preventDefault());
+window.addEventListener("beforeunload", (event) => memories.hasUnsent && event.preventDefault());
 window.__HERMES_PLUGINS__.register("psychopomp", Tab);

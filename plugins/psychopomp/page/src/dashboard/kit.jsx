@@ -6,7 +6,15 @@ const LOOKS = { main: {}, plain: { outlined: true }, quiet: { ghost: true } };
 export const { Checkbox, Input } = components;
 
 export function Button({ look = "plain", ...props }) {
-  return <components.Button type="button" className="pp-button" size="sm" {...LOOKS[look]} {...props} />;
+  return (
+    <components.Button
+      type="button"
+      className={`pp-button pp-${look}`}
+      size="sm"
+      {...LOOKS[look]}
+      {...props}
+    />
+  );
 }
 
 // This kit has none.

@@ -1,8 +1,8 @@
 // A named import that an older Desktop lacks would stop the whole module from loading.
 import * as sdk from "@hermes/plugin-sdk";
+import { Memories } from "../memory.js";
 import { Page } from "../Page.jsx";
 import { Surface } from "../Surface.jsx";
-import { Unsaved } from "../unsaved.js";
 import { Card } from "./Card.jsx";
 import { openChat } from "./chat.js";
 
@@ -12,7 +12,7 @@ const PATH = "/psychopomp";
 const BACKEND = [sdk.host.state?.connectionId, sdk.host.state?.profile].filter(Boolean);
 
 function register(ctx) {
-  const unsaved = new Unsaved();
+  const memories = new Memories();
 
   async function copy(text) {
     if ((await ctx.os.writeClipboard(text)) === false) throw new Error("No clipboard");
@@ -22,7 +22,7 @@ function register(ctx) {
     const backend = BACKEND.map((atom) => sdk.useValue(atom)).join("/");
     const host = {
       name: "desktop",
-      unsaved: unsaved.of(backend),
+      memory: memories.of(backend),
       copy,
       send: (path, options) => ctx.rest(path, options),
       openChat: (text) => openChat(text, copy),

@@ -6,5 +6,5 @@ const VARIANTS = { main: "default", plain: "outline", quiet: "ghost" };
 export const { Checkbox, Input, Textarea } = sdk;
 
 export function Button({ look = "plain", ...props }) {
-  return <sdk.Button type="button" className="pp-button" variant={VARIANTS[look]} {...props} />;
+  return <sdk.Button type="button" className={`pp-button pp-${look}`} variant={VARIANTS[look]} {...props} />;
 }

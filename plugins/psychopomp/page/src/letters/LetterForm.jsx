@@ -1,52 +1,89 @@
 import { Button, Checkbox, Textarea } from "kit";
 import { useContext, useId, useState } from "react";
-import { useAction } from "../backend.js";
+import { LONG_PATIENCE_MS, newRequestKey, useAction, useRemote } from "../backend.js";
 import { PageContext } from "../contexts.js";
+import { useMemory } from "../memory.js";
 import { Question } from "../parts/actions.jsx";
 import { Discard } from "../parts/Discard.jsx";
 import { Field } from "../parts/Field.jsx";
-import { Problem } from "../parts/states.jsx";
+import { asSent, Files } from "../parts/Files.jsx";
+import { Form, moveOnWithEnter } from "../parts/Form.jsx";
+import { Message } from "../parts/states.jsx";
+import { Unsent } from "../parts/Unsent.jsx";
 import { CONFIDENTIAL_WINDOW } from "../words.js";
 
-export const BLANK_LETTER = { to: "", subject: "", channel: "", fallback: true, words: "" };
-
-export function LetterForm({ letter, onChange, onClose }) {
-  const { status, changed } = useContext(PageContext);
-  const id = useId();
-  const [route, setRoute] = useState("");
-  const [hasDeclined, setDeclined] = useState(false);
-  const { words, ...envelope } = { ...letter, fallback: letter.fallback || !letter.channel.trim() };
-
-  // The question about sealing lapses as soon as the letter changes.
-  const edit = (name) => (value) => {
-    setRoute("");
-    setDeclined(false);
-    onChange({ ...letter, [name]: value });
+export function blankLetter() {
+  return {
+    to: "",
+    subject: "",
+    channel: "",
+    day: "",
+    fallback: true,
+    words: "",
+    uploads: [],
+    request: newRequestKey(),
   };
-  const field = (name) => ({ value: letter[name], onChange: edit(name) });
+}
 
-  const check = useAction(async (call) => {
-    if (!words.trim()) throw new Error("The letter is empty.");
-    setRoute((await call("POST", "/letters/check", envelope)).route);
-  });
+export function LetterForm() {
+  const { status, changed } = useContext(PageContext);
+  const [letter, setLetter] = useMemory("letter");
+  const id = useId();
+  const [question, setQuestion] = useState(null);
+  const { words, uploads, request, ...envelope } = {
+    ...letter,
+    fallback: letter.fallback || !letter.channel.trim(),
+  };
+  const hasWords = Boolean(words.trim() || uploads.length);
 
-  function keepWriting() {
-    setRoute("");
-    setDeclined(true);
+  const check = useAction(
+    async (call) => {
+      sealing.forget();
+      if (!hasWords) throw refusal("The letter is empty.");
+      if ([...words].length > status.limits.text) throw refusal("The letter is too long to seal.");
+      setQuestion({ letter, route: (await call("POST", "/letters/check", envelope)).route });
+    },
+    { about: letter },
+  );
+
+  const sealing = useAction(
+    async (call) => {
+      const body = { ...envelope, words, request, files: asSent(uploads) };
+      const sealed = await call("POST", "/letters", body, uploads.length ? LONG_PATIENCE_MS : undefined);
+      await changed(`Your letter to ${sealed.envelope.to} is sealed.`);
+      setLetter(null);
+    },
+    { name: "sealing the letter", about: letter },
+  );
+
+  function close() {
+    sealing.forget();
+    setLetter(null);
   }
 
-  async function seal(call) {
-    const sealed = await call("POST", "/letters", { ...envelope, words });
-    await changed(`Your letter to ${sealed.envelope.to} is sealed.`);
-    onClose();
-  }
-
+  const isLocked = check.isBusy || sealing.isBusy;
+  const change = (name) => (value) =>
+    setLetter(
+      (before) => before && { ...before, [name]: typeof value === "function" ? value(before[name]) : value },
+    );
+  const field = (name) => ({ value: letter[name], onChange: change(name) });
+  const problem = <Unsent words={words}>{check.error || sealing.error}</Unsent>;
   return (
-    <form className="pp-paper pp-narrow pp-stack pp-letter" aria-labelledby={id} {...check.form}>
+    <Form
+      className="pp-paper pp-narrow pp-stack pp-letter"
+      aria-labelledby={id}
+      action={check}
+      isLocked={isLocked}
+      onKeyDown={moveOnWithEnter}
+    >
       <h2 id={id}>{CONFIDENTIAL_WINDOW}</h2>
       <div className="pp-pair">
-        <Field label="To" autoFocus {...field("to")} />
-        <Field label="On the envelope (optional, not sealed)" {...field("subject")} />
+        <Field label="To" autoFocus limit={status.limits.name} {...field("to")} />
+        <Field
+          label="On the envelope (optional, not sealed)"
+          limit={status.limits.name}
+          {...field("subject")}
+        />
       </div>
       {/* Some spelling checkers and translators send what they see to their makers. */}
       <Field
@@ -55,14 +92,24 @@ export function LetterForm({ letter, onChange, onClose }) {
         rows={11}
         spellCheck={false}
         translate="no"
+        limit={status.limits.text}
         {...field("words")}
       />
-      <Field
-        label="Their chat (optional)"
-        hint="Such as telegram:12345, or a witness’s name. Without one, your witness passes it on."
-        list={`${id}chats`}
-        {...field("channel")}
-      />
+      <div className="pp-pair">
+        <Field
+          label="Their chat (optional)"
+          hint="Such as telegram:12345, or a witness’s name."
+          list={`${id}chats`}
+          {...field("channel")}
+        />
+        <Field
+          label="Not before this day (optional)"
+          hint="Such as a birthday, years from now."
+          type="date"
+          min={status.today}
+          {...field("day")}
+        />
+      </div>
       <datalist id={`${id}chats`}>
         {status.witnesses.map(
           (witness) => witness.address && <option key={witness.id} value={witness.name} />,
@@ -70,23 +117,50 @@ export function LetterForm({ letter, onChange, onClose }) {
       </datalist>
       {letter.channel.trim() && (
         <div className="pp-choice">
-          <Checkbox id={`${id}fallback`} checked={letter.fallback} onCheckedChange={edit("fallback")} />
+          <Checkbox
+            id={`${id}fallback`}
+            checked={letter.fallback}
+            onCheckedChange={(value) => isLocked || change("fallback")(value)}
+          />
           <label htmlFor={`${id}fallback`}>If that chat fails for a day, give the letter to my witness</label>
         </div>
       )}
-      {route ? (
-        <Question yes="Seal it" no="Keep writing" perform={seal} onClose={keepWriting}>
-          Once it is sealed, you cannot read it again. {route}
+      <Route {...envelope} />
+      <Files uploads={uploads} onChange={change("uploads")} />
+      {/* The question lapses as soon as the letter changes. */}
+      {question?.letter === letter ? (
+        <Question
+          yes="Seal it"
+          no="Keep writing"
+          action={sealing}
+          problem={problem}
+          onClose={() => setQuestion({ isDeclined: true })}
+        >
+          Once it is sealed, you cannot read it again. <Message>{question.route}</Message>
         </Question>
       ) : (
         <div className="pp-row">
-          <Button look="main" type="submit" autoFocus={hasDeclined}>
+          <Button look="main" type="submit" aria-busy={isLocked} autoFocus={question?.isDeclined}>
             Seal the letter
           </Button>
-          <Discard hasWords={Boolean(words.trim())} onDiscard={onClose} />
-          <Problem>{check.error}</Problem>
+          {!isLocked && <Discard hasWords={hasWords} onDiscard={close} />}
+          {problem}
         </div>
       )}
-    </form>
+    </Form>
+  );
+}
+
+function refusal(message) {
+  return Object.assign(new Error(message), { refusal: { message } });
+}
+
+/** How the letter would travel, or what is wrong with its address, while it is still being written. */
+function Route({ channel, day, fallback }) {
+  const { data, error } = useRemote("/letters/check", { typed: { to: "them", channel, day, fallback } });
+  return (
+    <p className={error ? "pp-soft pp-route pp-fails" : "pp-soft pp-route"} role="status">
+      <Message>{error || data?.route || ""}</Message>
+    </p>
   );
 }

@@ -1,17 +1,17 @@
 import { Button } from "kit";
 import { useContext } from "react";
 import { PageContext } from "../contexts.js";
+import { useMemory } from "../memory.js";
 import { AskFirst } from "../parts/actions.jsx";
 import { Drawing } from "../parts/Drawing.jsx";
 import { Empty } from "../parts/states.jsx";
-import { useUnsaved } from "../unsaved.js";
-import { spellMoment } from "../words.js";
-import { BLANK_LETTER, LetterForm } from "./LetterForm.jsx";
+import { count, spellDay, spellMoment } from "../words.js";
+import { blankLetter, LetterForm } from "./LetterForm.jsx";
 
 export function Letters() {
   const { envelopes } = useContext(PageContext).status;
-  const [letter, setLetter] = useUnsaved("letter");
-  if (letter) return <LetterForm letter={letter} onChange={setLetter} onClose={() => setLetter(null)} />;
+  const [letter, setLetter] = useMemory("letter");
+  if (letter) return <LetterForm />;
   return (
     <>
       <Empty drawing="letter" title={envelopes.length ? "Your sealed letters" : "Is there something to say?"}>
@@ -19,7 +19,7 @@ export function Letters() {
           A letter written here never passes through the model. It is encrypted as you seal it, and opened
           only to be delivered.
         </p>
-        <Button look="main" onClick={() => setLetter(BLANK_LETTER)}>
+        <Button look="main" onClick={() => setLetter(blankLetter())}>
           Write a letter
         </Button>
       </Empty>
@@ -34,7 +34,7 @@ export function Letters() {
   );
 }
 
-function Envelope({ id, to, subject, route, sealed_at, carried_at }) {
+function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
   const { changed } = useContext(PageContext);
   return (
     <li className="pp-stack">
@@ -49,6 +49,8 @@ function Envelope({ id, to, subject, route, sealed_at, carried_at }) {
           <i>For</i> <bdi>{to}</bdi>
         </h3>
         {subject && <p dir="auto">{subject}</p>}
+        {day && <p className="pp-soft">For {spellDay(day, { dateStyle: "long" })}</p>}
+        {files > 0 && <p className="pp-soft">With {count(files, "file")}</p>}
         <p className="pp-label">
           {carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`}
         </p>

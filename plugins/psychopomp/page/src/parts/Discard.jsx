@@ -2,7 +2,7 @@ import { Button } from "kit";
 import { AskFirst } from "./actions.jsx";
 
 /** A form's way out, which asks before it throws words away. */
-export function Discard({ hasWords, onDiscard }) {
+export function Discard({ hasWords, onDiscard, children = "Cancel" }) {
   return hasWords ? (
     <AskFirst
       question="What you have written here will be lost."
@@ -10,11 +10,11 @@ export function Discard({ hasWords, onDiscard }) {
       no="Keep writing"
       perform={async () => onDiscard()}
     >
-      Cancel
+      {children}
     </AskFirst>
   ) : (
     <Button look="quiet" onClick={onDiscard}>
-      Cancel
+      {children}
     </Button>
   );
 }

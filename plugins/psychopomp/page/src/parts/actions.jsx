@@ -1,14 +1,14 @@
 import { Button } from "kit";
 import { useContext, useEffect, useId, useState } from "react";
 import { useAction } from "../backend.js";
-import { HostContext } from "../contexts.js";
+import { HostContext, PageContext } from "../contexts.js";
 import { Problem } from "./states.jsx";
 
 const COPIED_MS = 2500;
 
 /** A button that runs `perform(call)`, and shows beside it what went wrong. */
 export function Act({ perform, ...props }) {
-  const action = useAction(perform);
+  const action = useAction(perform, { about: useContext(PageContext)?.status });
   return (
     <>
       <Button {...action.button} {...props} />
@@ -18,23 +18,25 @@ export function Act({ perform, ...props }) {
 }
 
 /** Asked in place: Desktop's own dialog confirms on Enter even while Cancel has the focus. */
-export function Question({ yes, no, perform, onClose, children }) {
+export function Question({ yes, no, action, problem, onClose, children }) {
   const id = useId();
+  const decline = () => action.isBusy || onClose();
   return (
     <div
       className="pp-question"
       role="alertdialog"
       aria-labelledby={id}
-      onKeyDown={(event) => event.key === "Escape" && onClose()}
+      onKeyDown={(event) => event.key === "Escape" && decline()}
     >
       <p id={id}>{children}</p>
       <div className="pp-row">
-        <Button autoFocus onClick={onClose}>
+        <Button autoFocus aria-disabled={action.isBusy} onClick={decline}>
           {no}
         </Button>
-        <Act look="main" perform={(call) => perform(call).then(onClose)}>
+        <Button look="main" {...action.button}>
           {yes}
-        </Act>
+        </Button>
+        {problem ?? <Problem>{action.error}</Problem>}
       </div>
     </div>
   );
@@ -43,8 +45,15 @@ export function Question({ yes, no, perform, onClose, children }) {
 /** A button for something that cannot be undone, so it asks first. */
 export function AskFirst({ question, yes, no = "Keep it", perform, ...props }) {
   const [stage, setStage] = useState("unasked");
+  const action = useAction((call) => perform(call).then(close), { about: useContext(PageContext).status });
+
+  function close() {
+    action.forget();
+    setStage("answered");
+  }
+
   return stage === "asking" ? (
-    <Question yes={yes} no={no} perform={perform} onClose={() => setStage("answered")}>
+    <Question yes={yes} no={no} action={action} onClose={close}>
       {question}
     </Question>
   ) : (

@@ -8,7 +8,8 @@ export function Message({ children }) {
     .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
-export function Problem({ onRetry, children }) {
+/** `offer` is a button that helps. */
+export function Problem({ onRetry, offer, children }) {
   if (!children) return null;
   return (
     <div className="pp-problem" role="alert">
@@ -16,6 +17,7 @@ export function Problem({ onRetry, children }) {
         <Message>{children}</Message>
       </p>
       {onRetry && <Button onClick={onRetry}>Try again</Button>}
+      {offer}
     </div>
   );
 }

@@ -1,15 +1,14 @@
 import { Button } from "kit";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useAction } from "../backend.js";
+import { useWish } from "../memory.js";
 import { Empty, Problem } from "../parts/states.jsx";
 import { Run } from "./Run.jsx";
 
-export function Rehearsal({ intent }) {
+export function Rehearsal() {
   const [rehearsal, setRehearsal] = useState(null);
   const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
-  useEffect(() => {
-    if (intent === "begin") begin.run();
-  }, []);
+  useWish("a rehearsal", () => begin.run());
 
   if (rehearsal) return <Run {...rehearsal} onClose={() => setRehearsal(null)} />;
   return (

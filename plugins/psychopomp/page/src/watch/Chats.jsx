@@ -1,16 +1,20 @@
 import { useContext } from "react";
 import { PageContext } from "../contexts.js";
 import { Act, AskFirst, Copy } from "../parts/actions.jsx";
+import { Detail, Standing } from "../parts/Standing.jsx";
 
 const COMMAND = "/psychopomp here";
 
 /** A chat counts only after a round trip, so this step has to begin on the phone. */
-export function Chats() {
+export function Chats({ detail }) {
   const { status, changed } = useContext(PageContext);
   if (!status.chats.length) {
     return (
       <>
-        <p className="pp-soft">From your phone, send this to your Hermes in a private chat.</p>
+        <Detail>{detail}</Detail>
+        <p className="pp-soft">
+          {status.has_gateway ? "Send" : "Then send"} this to your Hermes from your phone, in a private chat.
+        </p>
         <div className="pp-row">
           <code className="pp-command">{COMMAND}</code>
           <Copy text={COMMAND}>Copy</Copy>
@@ -19,18 +23,14 @@ export function Chats() {
     );
   }
 
-  async function test(call) {
-    const { addresses } = await call("POST", "/test", { witnesses: false });
-    await changed(`A test is waiting to go to ${addresses.join(", ")}.`);
-  }
-
   return (
     <>
-      {status.chats.map(({ address, proved }) => (
+      {status.chats.map(({ address, ...standing }) => (
         <div className="pp-row" key={address}>
-          <p className="pp-soft pp-grows">
-            {proved ? "Hermes can reach you at" : "No message has yet reached"} <code>{address}</code>
-          </p>
+          <div className="pp-grows">
+            <code>{address}</code>
+            <Standing {...standing} />
+          </div>
           <AskFirst
             aria-label={`Forget ${address}`}
             question="Hermes will no longer check in there. Without a chat, the watch rests."
@@ -45,7 +45,10 @@ export function Chats() {
         <p className="pp-soft pp-grows">
           To add a chat, send <code>{COMMAND}</code> in it.
         </p>
-        <Act look="quiet" perform={test}>
+        <Act
+          look="quiet"
+          perform={(call) => call("POST", "/test", { witnesses: false }).then(() => changed())}
+        >
           Send me a test
         </Act>
       </div>

@@ -1,58 +1,78 @@
 import { Button } from "kit";
-import { useContext, useState } from "react";
+import { useContext } from "react";
 import { useAction } from "../backend.js";
 import { PageContext } from "../contexts.js";
+import { useMemory } from "../memory.js";
 import { Copy } from "../parts/actions.jsx";
 import { Field } from "../parts/Field.jsx";
+import { Form } from "../parts/Form.jsx";
 import { Message, Problem } from "../parts/states.jsx";
-import { useUnsaved } from "../unsaved.js";
 
-/** The backend gives an invitation once. It is shown for as long as its witness has not answered. */
-export function useInvitation() {
+/** The plugin gives an invitation once. Each is shown for as long as it is the one that would work. */
+export function useInvitations() {
   const { status, changed } = useContext(PageContext);
-  const [invitation, setInvitation] = useUnsaved("invitation");
-  const isOpen = status.witnesses.some(({ id, state }) => id === invitation?.id && state === "invited");
+  const [given, setGiven] = useMemory("invitations");
+  const works = ({ id, invitation }) =>
+    status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
 
-  async function invite(call, name) {
-    setInvitation(await call("POST", "/witnesses", { name }));
+  async function invite(call, name, owner_name = "") {
+    const invitation = await call("POST", "/witnesses", { name, owner_name });
+    setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
     await changed();
   }
 
-  return { invitation: isOpen && invitation, invite };
+  return { invitations: (given ?? []).filter(works), invite };
 }
 
 export function Invite() {
-  return <InviteForm {...useInvitation()} />;
-}
-
-export function InviteForm({ invitation, invite }) {
-  const [name, setName] = useState("");
-  const action = useAction((call) => invite(call, name).then(() => setName("")));
+  const { status } = useContext(PageContext);
+  const { invitations, invite } = useInvitations();
+  const [names, setNames] = useMemory("names");
+  const { name = "", owner = "" } = names ?? {};
+  const action = useAction(
+    (call) => invite(call, name, status.name ? "" : owner).then(() => setNames(null)),
+    {
+      about: JSON.stringify([names, status.name]),
+    },
+  );
   return (
     <>
-      <form className="pp-row pp-inline-form" {...action.form}>
-        <Field label="Your witness’s name" value={name} onChange={setName} />
+      <Form className="pp-row pp-inline-form" action={action}>
+        {!status.name && (
+          <Field
+            label="Your own name, as they know you"
+            value={owner}
+            onChange={(owner) => setNames({ name, owner })}
+          />
+        )}
+        <Field label="Your witness’s name" value={name} onChange={(name) => setNames({ name, owner })} />
         <Button type="submit">Invite</Button>
         <Problem>{action.error}</Problem>
-      </form>
-      {invitation && (
-        <section className="pp-invitation pp-stack" aria-label="Invitation" aria-live="polite">
-          <p className="pp-label">
-            Send this to <bdi>{invitation.name}</bdi> yourself
-          </p>
-          <blockquote>{invitation.message}</blockquote>
-          {invitation.notes.map((note) => (
-            <p className="pp-soft" key={note}>
-              <Message>{note}</Message>
-            </p>
-          ))}
-          <div className="pp-row">
-            <Copy look="main" text={invitation.message}>
-              Copy the message
-            </Copy>
-          </div>
-        </section>
-      )}
+      </Form>
+      {invitations.map((invitation) => (
+        <Invitation key={invitation.id} {...invitation} />
+      ))}
     </>
+  );
+}
+
+function Invitation({ name, message, notes }) {
+  return (
+    <section className="pp-invitation pp-stack" aria-label={`Invitation for ${name}`} aria-live="polite">
+      <p className="pp-label">
+        Send this to <bdi>{name}</bdi> yourself
+      </p>
+      <blockquote>{message}</blockquote>
+      {notes.map((note) => (
+        <p className="pp-soft" key={note}>
+          <Message>{note}</Message>
+        </p>
+      ))}
+      <div className="pp-row">
+        <Copy look="main" text={message}>
+          Copy the message
+        </Copy>
+      </div>
+    </section>
   );
 }

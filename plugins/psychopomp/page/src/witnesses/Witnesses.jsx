@@ -1,26 +1,14 @@
 import { useContext } from "react";
 import { PageContext } from "../contexts.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
+import { Standing } from "../parts/Standing.jsx";
 import { Empty } from "../parts/states.jsx";
-import { InviteForm, useInvitation } from "./Invite.jsx";
-
-const STATES = {
-  invited: () => "Invited. Their code has not arrived yet.",
-  lapsed: () => "Their invitation has lapsed.",
-  accepted: (address) => `Accepted, but no message has yet reached ${address}.`,
-  ready: (address) => `Hermes can reach them at ${address}.`,
-};
+import { Invite, useInvitations } from "./Invite.jsx";
 
 export function Witnesses() {
   const { status, changed } = useContext(PageContext);
-  const { invitation, invite } = useInvitation();
-  const { witnesses } = status;
-
-  async function test(call) {
-    await call("POST", "/test", { witnesses: true });
-    await changed("A test is waiting to go to each witness.");
-  }
-
+  const { witnesses, test_refusal } = status;
+  const test = (call) => call("POST", "/test", { witnesses: true }).then(() => changed());
   return (
     <div className="pp-narrow pp-stack pp-roomy">
       <Empty
@@ -36,40 +24,45 @@ export function Witnesses() {
         {witnesses.length > 0 && (
           <ul className="pp-people" aria-label="Witnesses">
             {witnesses.map((witness) => (
-              <Witness key={witness.id} {...witness} invite={invite} />
+              <Witness key={witness.id} {...witness} />
             ))}
           </ul>
         )}
-        <InviteForm invitation={invitation} invite={invite} />
+        <Invite />
       </div>
       {witnesses.some((witness) => witness.address) && (
         <div className="pp-row pp-centred">
-          <AskFirst
-            question="Each witness will get a real message, which says that all is well."
-            yes="Send it"
-            no="Not now"
-            perform={test}
-          >
-            Send my witnesses a test
-          </AskFirst>
+          {test_refusal ? (
+            <p className="pp-soft">{test_refusal}</p>
+          ) : (
+            <AskFirst
+              question="Each witness will get a real message, which says that all is well."
+              yes="Send it"
+              no="Not now"
+              perform={test}
+            >
+              Send my witnesses a test
+            </AskFirst>
+          )}
         </div>
       )}
     </div>
   );
 }
 
-function Witness({ id, name, state, address, invite }) {
+function Witness({ id, name, state, address, ...standing }) {
+  const { invite } = useInvitations();
   const { changed } = useContext(PageContext);
   return (
     <li className="pp-row">
-      <span className="pp-mark" data-done={state === "ready"} aria-hidden="true">
+      <span className="pp-mark" data-done={state === "ready" && !standing.is_failing} aria-hidden="true">
         {[...name][0]}
       </span>
       <div className="pp-grows">
         <h3>
           <bdi>{name}</bdi>
         </h3>
-        <p className="pp-soft">{STATES[state](address)}</p>
+        <Standing {...standing} />
       </div>
       {!address && (
         <Act look="quiet" aria-label={`Invite again: ${name}`} perform={(call) => invite(call, name)}>

@@ -11,7 +11,7 @@ function check(component, props, allowed) {
 }
 
 const any = (names) => Object.fromEntries(names.split(" ").map((name) => [name, true]));
-const FIELD = any("id dir value onChange placeholder autoFocus");
+const FIELD = any("id dir value onChange placeholder autoFocus readOnly");
 
 function Button(props) {
   check("Button", props, {
@@ -23,7 +23,7 @@ function Button(props) {
 }
 
 function Input(props) {
-  check("Input", props, { ...FIELD, list: true });
+  check("Input", props, { ...FIELD, ...any("list type min max") });
   return <input {...props} />;
 }
 
