@@ -27,6 +27,17 @@ _SURFACES = {
 }
 _SECONDS_BETWEEN_LOOKS = 3600
 _OFFERS = {"week": "this week's page", "year": "their year in review"}
+_OF_A_WITNESS = (
+    "[From the psychopomp plugin] This person is a witness for this Hermes's owner. Mention that only if "
+    "they bring it up, or say that something has happened to the owner. Then be gentle, and say that you can "
+    "neither send nor stop anything. After weeks of silence a separate message brings them a code, and only "
+    "the exact replies that it offers count. After that they can send BOOK, STATUS or STOP, on its own."
+)
+_OF_A_MOURNER = (
+    "[From the psychopomp plugin] A witness has said that this Hermes's owner has died, so whoever writes "
+    "from their account may be someone who is grieving. Be gentle, and never speak as the owner. If it is "
+    "the owner, /psychopomp watch calls everything off."
+)
 
 
 def mask_codes(event: Any, **_: Any) -> dict[str, str] | None:
@@ -82,6 +93,7 @@ def _look(caller: Caller) -> str | None:
     from .book import pages as book
     from .host import HermesProfile, require_owner
     from .owner.refusal import Damaged, Refusal
+    from .watch.machine import PASSED
     from .watch.state import DAY
 
     try:
@@ -92,6 +104,8 @@ def _look(caller: Caller) -> str | None:
         with profile.writing() as (watch, records):
             if fault := profile.keys.fault(watch.waiting):
                 return _warning(fault)
+            if watch.state.phase in PASSED:
+                return _OF_A_MOURNER
             if not (profile.settings.weekly_page and watch.is_at_ease):
                 return None
             if not book.has_passed(DAY, watch.state.offered_at, watch.now):
@@ -113,14 +127,7 @@ def _briefing(profile: "Profile", caller: Caller) -> str | None:
     from .owner.roster import known_people
     from .watch.people import witness_of
 
-    if not witness_of(known_people(profile.store), caller):
-        return None
-    return (
-        "[From the psychopomp plugin] This person is a witness for this Hermes's owner. Mention that only if "
-        "they bring it up, or say that something has happened to the owner. Then be gentle, and say that you "
-        "can neither send nor stop anything: after weeks of silence a separate message brings them a code, "
-        "and only the exact replies that it offers count."
-    )
+    return _OF_A_WITNESS if witness_of(known_people(profile.store), caller) else None
 
 
 def _warning(fault: str) -> str:

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from world import World, scratch_folder
+from world import LEO, NOOR, World, scratch_folder
 
 from hermes_psychopomp.delivery import scheduler
 from hermes_psychopomp.watch.state import DAY
@@ -28,3 +28,16 @@ def world(fresh):
 def asked(world):
     world.wait(days=39)
     return world
+
+
+@pytest.fixture
+def both_asked(world):
+    world.add_witness("Noor", NOOR)
+    world.wait(days=39)
+    return world
+
+
+@pytest.fixture
+def carried(both_asked):
+    both_asked.says(LEO, both_asked.code())
+    return both_asked

@@ -43,6 +43,8 @@ class Sent:
     address: str
     text: str
     file: str = ""
+    content: bytes = b""
+    """Of a file that is not text."""
 
     @property
     def is_carried(self):
@@ -68,10 +70,10 @@ class FakePost:
     def longest(self, address):
         return 2000
 
-    def send(self, address, text, file=""):
+    def send(self, address, text, file="", content=b""):
         if address in self.blocked or platform_of(address) not in self.platforms:
             raise SendFailed("blocked")
-        self.sent.append(Sent(address, text, file))
+        self.sent.append(Sent(address, text, file, content))
         self.after_send(self.sent[-1])
 
     def send_file(self, address, name, content):
@@ -79,7 +81,7 @@ class FakePost:
             raise TakesNoFiles("no files")
         if address in self.failing_uploads:
             raise SendFailed("upload failed")
-        self.send(address, content, name)
+        self.send(address, *(("", name, content) if isinstance(content, bytes) else (content, name)))
 
 
 class World:

@@ -26,7 +26,7 @@ from .sender import SendFailed, Transport
 TICK = 30
 LONGEST_LAP = 300
 """A longer gap between two ticks means that the machine slept, and counts for nothing."""
-_POLL = 1.0
+_POLL = 2.0
 """Another process tells this one of a change only by making it."""
 
 _LONGEST_BACKLOG = 90
@@ -44,7 +44,9 @@ class Scheduler:
         stopwatch: Callable[[], float] = time.monotonic,
     ) -> None:
         self.roster: Roster | None = None
+        self._has_read_roster = False
         self._folder, self._load_profile = folder, load_profile
+        self._database = Store(folder).path
         self._transport, self._stopwatch = transport, stopwatch
         self._lap_began, self._connected = stopwatch(), transport.connected()
         self._checked: float | None = None
@@ -55,7 +57,7 @@ class Scheduler:
         self._outage = Outage(logger, "The psychopomp watch")
         self._trouble_began = 0.0
         self._alarms: dict[str, float] = {}
-        self._stopping = threading.Event()
+        self._stopping, self._woken = threading.Event(), threading.Event()
 
     def note_sign(self, source: str) -> None:
         """Safe on the gateway's loop. If the disk refuses, nothing moves until it has been written."""
@@ -63,6 +65,12 @@ class Scheduler:
             signs.leave(self._folder, source)
         except OSError:
             self._unwritten_sign = source
+        if not (self.roster and self.roster.is_calm):
+            self.wake()
+
+    def wake(self) -> None:
+        """This process may have changed something, so look now."""
+        self._woken.set()
 
     def hear_later(self, message: Callable[[Watch], object]) -> None:
         """A witness's word that the disk refused. Nothing moves until it has been taken in."""
@@ -87,6 +95,7 @@ class Scheduler:
 
     def stop(self) -> None:
         self._stopping.set()
+        self.wake()
 
     def run(self) -> None:
         """Step at each tick, and whenever something has changed. Only the holder of the lock acts."""
@@ -102,16 +111,19 @@ class Scheduler:
                         pulse.beat(self._folder)
                 if (situation := (is_on_duty, self._situation())) != seen:
                     seen = situation
-                    refresh_roster()
+                    self._has_read_roster = False
                     if is_on_duty:
                         step()
-                self._stopping.wait(_POLL)
+                    if not self._has_read_roster:
+                        refresh_roster()
+                self._woken.wait(_POLL)
+                self._woken.clear()
 
     def _situation(self) -> object:
         stamps = []
         # While all is calm, a sign of life can wait for the tick, and an ordinary turn costs no write.
         sign = [] if self.roster and self.roster.is_calm else [self._folder / signs.FILE]
-        for path in (Store(self._folder).path, *sign):
+        for path in (self._database, *sign):
             with suppress(OSError):
                 stamps.append(path.stat().st_mtime_ns)
         return stamps, self._transport.connected(), self._is_catching_up, self._stopwatch() // TICK
@@ -160,7 +172,7 @@ class Scheduler:
             watch.state.accounts |= self._transport.accounts()
             watch.advance()
             yield watch, records
-            self.roster = Roster.of(watch.state, profile.settings.owners)
+            self.roster, self._has_read_roster = Roster.of(watch.state, profile.settings.owners), True
         del self._unheard[: len(unheard)]
 
     def _send_next(self, profile: Profile) -> bool:

@@ -1,24 +1,18 @@
 """How things stand, as plain text for a chat or a terminal."""
 
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 
-from ..book.pages import spelled
 from ..watch.wording import count
 from .requests import section
-from .status import Status, WitnessStatus
+from .status import Status, WitnessStatus, moment
 
 _LONGEST_LOG = 20
-
-
-def _moment(at: float, zone: tzinfo | None) -> str:
-    moment = datetime.fromtimestamp(at, zone)
-    return f"{spelled(moment.date())}, {moment:%H:%M}"
 
 
 def status(status: Status, zone: tzinfo | None) -> str:
     head = [f"☤ {status.watch.sentence}"]
     if sign := status.watch.last_sign:
-        head.append(f"Last sign of life: {sign.text}, {_moment(sign.at, zone)}.")
+        head.append(f"Last sign of life: {sign.text}, {moment(sign.at, zone)}.")
     chats = [f"{chat.address}: {chat.sentence} {chat.test}".strip() for chat in status.chats]
     witnesses = [_witness(witness) for witness in status.witnesses]
     envelopes = [
@@ -54,4 +48,4 @@ def next_step(status: Status, after: str = "") -> str:
 
 def journal(status: Status, zone: tzinfo | None) -> str:
     events = status.journal[-_LONGEST_LOG:]
-    return "\n".join(f"{_moment(event.at, zone)}: {event.text}" for event in events) or "Nothing yet."
+    return "\n".join(f"{moment(event.at, zone)}: {event.text}" for event in events) or "Nothing yet."

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Literal
 
-from ..book.pages import spelled
 from ..kit.status import KitStatus
 from ..letters.envelopes import EnvelopeStatus, envelope_status
 from ..watch import outbox, people
 from ..watch.machine import CALM, Watch
 from ..watch.state import Chat, Event, Phase, Witness, platform_of
-from ..watch.wording import CHECK_INS, count, listed
+from ..watch.wording import CHECK_INS, count, listed, spelled
 from .checklist import Mood, Step, checklist, heading
 
 
@@ -121,8 +120,8 @@ def status_of(
     )
 
 
-def moment(watch: Watch, at: float) -> str:
-    local = datetime.fromtimestamp(at, watch.zone)
+def moment(at: float, zone: tzinfo | None) -> str:
+    local = datetime.fromtimestamp(at, zone)
     return f"{spelled(local.date())}, {local:%H:%M}"
 
 
@@ -200,7 +199,7 @@ def _reach(watch: Watch, chat: Chat, whom: str, vigil: Vigil) -> tuple[str, bool
         return f"Hermes cannot reach {whom}, because {platform.title()} is not connected.", True, test
     if not chat.proved:
         return f"No message from this Hermes has reached {whom} yet.", False, test
-    when = f" on {moment(watch, chat.reached_at)}" if chat.reached_at else ""
+    when = f" on {moment(chat.reached_at, watch.zone)}" if chat.reached_at else ""
     return f"Hermes's last message reached {whom}{when}.", False, test
 
 
@@ -208,9 +207,9 @@ def _test(watch: Watch, chat: Chat, vigil: Vigil) -> str:
     if not (test := chat.test):
         return ""
     if test.answered_at:
-        return f"The test arrived, and was answered on {moment(watch, test.answered_at)}."
+        return f"The test arrived, and was answered on {moment(test.answered_at, watch.zone)}."
     if test.arrived_at:
-        return f"The test arrived on {moment(watch, test.arrived_at)}, and has not been answered yet."
+        return f"The test arrived on {moment(test.arrived_at, watch.zone)}, and has not been answered yet."
     if chat.failure:
         return "The test failed, and Hermes will keep trying."
     return "The test is waiting to go." if vigil.has_gateway else "The test is waiting for a gateway."

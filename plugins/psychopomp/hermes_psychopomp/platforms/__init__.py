@@ -25,4 +25,7 @@ class Platforms:
     def chat_command(self, words: str) -> str | None:
         from .replies import slash_command
 
-        return slash_command(words, self._door.post if self._door else None)
+        reply = slash_command(words, self._door.post if self._door else None)
+        if self._door:
+            self._door.wake()
+        return reply

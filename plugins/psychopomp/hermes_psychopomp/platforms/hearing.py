@@ -68,6 +68,7 @@ class Hearing:
             self._outage.began(str(error) if isinstance(error, Refusal) else describe(error))
             return self._fail_closed(caller, text, is_witness)
         self._outage.ended()
+        self._scheduler.wake()
         return outcome
 
     def _needs_the_watch(self, roster: Roster, caller: Caller, who: str, text: str) -> bool:

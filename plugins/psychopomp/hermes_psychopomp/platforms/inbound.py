@@ -91,6 +91,9 @@ class Door:
                 )
         self.post.attach(native, adapter)
 
+    def wake(self) -> None:
+        self._scheduler.wake()
+
     def close(self) -> None:
         self._scheduler.stop()
         for platform in list(self._undo):

@@ -4,41 +4,59 @@ from math import ceil
 
 from . import wording
 from .allowance import fingerprint
-from .machine import DAYS_TO_OBJECT, Watch
+from .machine import Watch
 from .state import DAY, Witness
+from .wording import DAYS_TO_OBJECT
+
+_PEACE = 7 * DAY
 
 
 def hold(watch: Watch, witness: Witness, text: str, *, is_explicit: bool) -> bool:
     """True if the hold is new. Writing again is objecting again, unless it is an auto-responder's echo."""
     state, mark = watch.state, fingerprint(text)
     known = next((hold for hold in state.holds if hold.by == witness.id), None)
+    witness.was_overruled &= not is_explicit
     if not known:
         watch.hold(witness.id, witness.name).mark = mark
     elif is_explicit or mark != known.mark:
         known.since, known.mark = state.uptime, mark
+        known.is_pressed &= not is_explicit
     return not known
 
 
 def lift(watch: Watch, witness: Witness) -> str:
     """The witness has sent their own code, from their own chat. Returns the answer."""
     state = watch.state
-    others = [hold for hold in state.holds if hold.by != witness.id]
-    state.holds = [hold for hold in others if state.uptime - hold.since < DAYS_TO_OBJECT * DAY]
+    holders = [known for known in watch.witnesses if known is not witness and watch.is_held_by(known)]
+    state.holds = [
+        h for h in state.holds if h.by != witness.id and state.uptime - h.since < DAYS_TO_OBJECT * DAY
+    ]
     watch.drop(lambda parcel: parcel.kind == "held" and parcel.about == witness.id)
     if state.holds:
         days = ceil(DAYS_TO_OBJECT - (state.uptime - max(hold.since for hold in state.holds)) / DAY)
-        for holder in (known for known in watch.witnesses if watch.is_held_by(known)):
-            watch.tell(holder, "held", wording.pressed(holder.name, watch.owner, witness.name, days))
+        _press(watch, witness, days)
         return wording.too_soon(witness.name, watch.holders, days)
-    if others and state.phase == "grace":
-        # Whoever was overruled gets the grace hours anew.
+    if state.phase == "grace" and not all(holder.was_overruled for holder in holders):
+        # Whoever is overruled gets the grace hours anew, but once: an auto-responder would hold for ever.
         state.step_began, state.just_heard = state.silence, True
+    for holder in holders:
+        holder.was_overruled = True
     watch.drop(lambda parcel: parcel.kind == "held")
     watch.note(f"{witness.name}'s code let the passage go on.")
     hours = watch.hours_left
-    watch.tell_owner("confirmed", wording.confirmed_to_owner(witness.name, hours))
+    watch.tell_owner("confirmed", wording.going_on_to_owner(witness.name, hours))
     for other in watch.witnesses:
         if other is not witness:
             watch.tell(other, "confirmed", wording.going_on(other.name, watch.owner, witness.name, hours))
     watch.advance()
     return wording.lifted(witness.name, hours)
+
+
+def _press(watch: Watch, by: Witness, days: int) -> None:
+    """Tell each holder once, and then leave them in peace: an auto-responder objects to every message."""
+    for hold in watch.state.holds:
+        for holder in (witness for witness in watch.witnesses if witness.id == hold.by):
+            holder.next_request = max(holder.next_request, watch.state.uptime + _PEACE)
+            if not hold.is_pressed:
+                watch.tell(holder, "held", wording.pressed(holder.name, watch.owner, by.name, days))
+        hold.is_pressed = True

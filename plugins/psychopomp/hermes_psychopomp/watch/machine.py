@@ -8,8 +8,7 @@ from math import ceil
 
 from . import passage, wording
 from .state import DAY, HOUR, Code, Envelope, Event, Guesses, Hold, Kind, Parcel, State, Witness, new_id
-from .wording import CHECK_INS
-from .wording import DAYS_TO_OBJECT as DAYS_TO_OBJECT
+from .wording import CHECK_INS, DAYS_TO_OBJECT
 
 CHECK_IN_GAP = 3 * DAY
 UNREACHABLE = 14 * DAY
@@ -259,12 +258,13 @@ class Watch:
             return
         if state.phase not in CALM:
             self.note(f"A sign of life stopped the count: {source}.")
+            state.nudged_at = state.offered_at = self.now  # Whoever answered may be in mourning.
         had_asked = state.phase not in (*CALM, "checking_in")
         state.is_in_doubt = not is_command and (state.is_in_doubt or had_asked)
         self.stand_down(wording.account_used(self.owner, source))
         if had_asked:
             gone = [f"to {e.to}" for e in state.envelopes if e.carried_at is not None]
-            self.tell_owner("all_clear", wording.welcome_back(gone, self.owner))
+            self.tell_owner("all_clear", wording.welcome_back(gone, "" if is_command else self.owner))
 
     def stand_down(self, reason: str) -> None:
         """Void every code, keep back whatever has not gone, and count from nothing again."""
@@ -276,7 +276,8 @@ class Watch:
                 self.tell(witness, "all_clear", wording.all_clear(witness.name, self.owner, reason))
             witness.code, witness.guesses, witness.worried = None, Guesses(), False
             witness.requests = witness.next_request = witness.waits_until = 0
-            witness.question, witness.has_book = "", False
+            witness.question = ""
+            witness.has_book = witness.was_overruled = witness.awaited = False
         if state.phase != "resting":
             state.phase = "watching"
         state.silence = state.step_began = state.deaf_for = state.check_ins = 0

@@ -5,11 +5,17 @@ import unicodedata
 from dataclasses import dataclass
 
 _LONGEST = 4000
-_KEYWORDS = {"alive": "fine"} | {word: word for word in ("fine", "wait", "stop", "book", "status", "yes")}
+_KEYWORDS = {word: word for word in ("fine", "wait", "stop", "book", "status", "yes", "ok")} | {
+    "alive": "fine",
+    "okay": "ok",
+    "letter": "status",
+    "letters": "status",
+}
+_PRONOUNS = {"she", "he", "they"}
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _CLAUSE_END = re.compile(r"[.,;:!?\n]")
 _DOUBT = re.compile(r"\b(?:if|whether|hope|wish|think|maybe|sure|no|not|never|nobody|nothing|doubt)\b|n't\b")
-_SOMEONE_IS = re.compile(r"(?:[\w']+ ){1,3}(?:is|are)|\w+'(?:s|re)")
+_SOMEONE_IS = re.compile(r"(?:[\w']+ ){0,2}(?P<who>\w+)(?: is| are|'s|'re)")
 
 
 @dataclass(frozen=True)
@@ -25,32 +31,44 @@ class Meaning:
     """Six digits and nothing else."""
     length: int = 0
     """In words."""
+    of_whom: str = ""
+    """Who is said to be fine, if the message names someone."""
+
+    def is_about(self, name: str) -> bool:
+        """“That's fine” and “the children are fine” say nothing of the owner."""
+        return self.of_whom in ("", *_PRONOUNS, *_WORD.findall(_plain(name)))
 
 
 def read(text: str) -> Meaning:
     """Case, punctuation and emoji make no difference, but a question is never an answer."""
-    plain = unicodedata.normalize("NFKC", text[:_LONGEST]).casefold().replace("’", "'")
+    plain = _plain(text[:_LONGEST])
     words = [word for word in _WORD.findall(plain) if word != "please"]
     is_question, is_doubtful = any(mark in plain for mark in "?¿؟❓"), bool(_DOUBT.search(plain))
     sure = " ".join(clause for clause in _CLAUSE_END.split(plain) if not _DOUBT.search(clause))
+    says, of_whom = ("", "") if is_question or not words else _amounts_to(words, is_doubtful)
     return Meaning(
-        "" if is_question or not words else _amounts_to(words, is_doubtful),
+        says,
         _keywords(_WORD.findall(sure)),
         _keywords(words),
         is_question,
         is_doubtful,
         bool(re.fullmatch(r"\d{6}", "".join(words))),
         len(words),
+        of_whom,
     )
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
 def _keywords(words: list[str]) -> frozenset[str]:
     return frozenset(_KEYWORDS[word] for word in words if word in _KEYWORDS)
 
 
-def _amounts_to(words: list[str], is_doubtful: bool) -> str:
+def _amounts_to(words: list[str], is_doubtful: bool) -> tuple[str, str]:
     # Waiting does no harm, so whatever follows that word is taken as its reason.
     if len(set(words)) == 1 or words[0] in ("wait", "stop"):
-        return _KEYWORDS.get(words[0], "")
-    is_statement = not is_doubtful and _SOMEONE_IS.fullmatch(" ".join(words[:-1]))
-    return "fine" if is_statement and _KEYWORDS.get(words[-1]) == "fine" else ""
+        return _KEYWORDS.get(words[0], ""), ""
+    statement = None if is_doubtful else _SOMEONE_IS.fullmatch(" ".join(words[:-1]))
+    return ("fine", statement["who"]) if statement and _KEYWORDS.get(words[-1]) == "fine" else ("", "")

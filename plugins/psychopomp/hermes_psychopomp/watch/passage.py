@@ -54,12 +54,13 @@ def _post(watch: Watch, envelope: Envelope) -> None:
     if not envelope.address:
         hand_over(watch, envelope)
         return
+    reader = next((w for w in watch.witnesses if w.chat and w.chat.address == envelope.address), None)
     text = wording.letter(
         envelope.to,
         watch.owner,
-        watch.confirmer_name,
+        "" if reader and reader.id == watch.state.confirmed_by else watch.confirmer_name,
         envelope.subject,
-        turn_to=watch.bearer.name,
+        turn_to="" if reader is watch.bearer else watch.bearer.name,
         day=envelope.day,
         files=len(envelope.files),
     )
@@ -77,7 +78,12 @@ def hand_over(watch: Watch, envelope: Envelope, instead_of: Parcel | None = None
         wording.files_to_pass_on(bearer.name, watch.owner, envelope.to)
         if files_only
         else wording.letter_to_pass_on(
-            bearer.name, watch.owner, envelope.to, envelope.subject, has_failed=bool(envelope.address)
+            bearer.name,
+            watch.owner,
+            envelope.to,
+            envelope.subject,
+            has_failed=bool(envelope.address),
+            day=envelope.day,
         )
     )
     watch.drop(lambda parcel: parcel is instead_of)

@@ -82,6 +82,8 @@ class Witness:
     waits_until: float = 0
     knows_of_wait: bool = False
     """They have been told that another witness asked to wait."""
+    was_overruled: bool = False
+    """Another's code lifted their hold, and they have not plainly said to stop since."""
     has_book: bool = False
     chatted_at: float | None = None
     """When they last talked to Hermes about other things."""
@@ -97,6 +99,8 @@ class Hold:
     """The uptime of the latest objection."""
     mark: int = 0
     """The fingerprint of that message."""
+    is_pressed: bool = False
+    """The holder has been told that another witness wants to go on."""
 
 
 @dataclass

@@ -14,48 +14,54 @@ _STOPPING = {"stop", "wait", "fine"}
 
 def hear(watch: Watch, witness: Witness, text: str, *, is_admitted: bool) -> tuple[str, bool]:
     """The answer to a private message, and whether the message ends here."""
-    state, meaning = watch.state, read(text)
+    phase, meaning = watch.state.phase, read(text)
     was_awaited, witness.awaited = witness.awaited, False
     question, witness.question = witness.question, ""
-    says = question if meaning.says == "yes" else meaning.says
+    says = question if question and meaning.says == "yes" else _said(watch, meaning)
     is_regular = is_admitted and _is_regular(watch, witness, was_awaited)
-    if (
-        says == "fine"
-        and state.phase not in PASSED
-        and (witness.worried or state.phase in ("asking", "grace"))
-    ):
-        return _vouch(watch, witness), True
-    if state.phase == "grace":
-        return _hold(watch, witness, text, says), True
-    if state.phase == "asking" and says in ("wait", "stop"):
-        return _wait(watch, witness), True
-    if state.phase == "asking" and meaning.is_bare_code:
-        return wording.CODE_ALONE, True
-    if state.phase in PASSED:
+    if phase in PASSED:
         return _after_the_passage(watch, witness, text, meaning, is_regular)
-    if state.phase == "asking" or witness.worried:
-        meant = meaning.asserts & ({"fine", "wait"} if state.phase == "asking" else {"fine"})
-        if len(meant) == 1 and not meaning.is_question:
-            [witness.question] = meant
-            return wording.did_you_mean(witness.question, watch.owner), not is_admitted
+    is_asked = witness.worried or phase in ("asking", "grace")
+    if says == "fine" and is_asked:
+        return _vouch(watch, witness), True
+    if phase == "grace":
+        return _hold(watch, witness, text, says), True
+    if phase == "asking" and says in ("wait", "stop"):
+        return _wait(watch, witness), True
+    if phase == "asking" and meaning.is_bare_code:
+        return wording.CODE_ALONE, True
+    meant = meaning.asserts & ({"fine", "wait"} if phase == "asking" else {"fine"})
+    if is_asked and len(meant) == 1 and not meaning.is_question:
+        [witness.question] = meant
+        return wording.did_you_mean(witness.question, watch.owner), not is_admitted
     if is_regular and not was_awaited:
         return "", False
-    if state.phase == "asking":
+    if phase == "asking":
         return wording.guidance(watch.owner), not is_admitted
-    if meaning.length <= 2 and was_awaited:
+    if was_awaited and _is_acknowledgement(text, meaning):
         return wording.nothing_needed(witness.name, watch.owner), True
-    if is_admitted and meaning.says:
+    if is_admitted and says:
         return "", False
     return wording.what_will_happen(witness.name, watch.owner, _days_until_asked(watch)), not is_admitted
 
 
+def _said(watch: Watch, meaning: Meaning) -> str:
+    return meaning.says if meaning.is_about(watch.name) else ""
+
+
+def _is_acknowledgement(text: str, meaning: Meaning) -> bool:
+    """The OK that a test asks for, or a thumb. Other short messages may be the worst news."""
+    is_a_symbol = bool(text.strip()) and not (meaning.length or meaning.is_question)
+    return is_a_symbol or (meaning.length <= 3 and bool(meaning.asserts & {"ok", "yes", "fine"}))
+
+
 def overhear(watch: Watch, witness: Witness, text: str) -> None:
     """In a group, a witness can hold the passage. The question goes to their own chat."""
-    says = read(text).says
+    says = _said(watch, read(text))
     can_stop = watch.state.phase == "grace" or (says in _STOPPING and _has_more_to_go(watch))
-    if can_stop and not watch.is_held_by(witness):
-        holds.hold(watch, witness, text, is_explicit=True)
-        watch.tell(witness, "held", wording.hold_question(witness.name, watch.owner))
+    if can_stop and (says in _STOPPING or not watch.is_held_by(witness)):
+        holds.hold(watch, witness, text, is_explicit=says in _STOPPING)
+        watch.tell(witness, "held", _question(watch, wording.paused_to_ask(witness.name)))
 
 
 def _is_regular(watch: Watch, witness: Witness, was_awaited: bool) -> bool:
@@ -74,7 +80,7 @@ def _days_until_asked(watch: Watch) -> int | None:
 
 
 def _vouch(watch: Watch, witness: Witness) -> str:
-    witness.worried = False
+    witness.worried = watch.state.is_in_doubt = False
     watch.stand_down(wording.vouched_for(witness.name, watch.owner))
     watch.note(f"{witness.name} said that you are well.")
     watch.tell_owner("all_clear", wording.vouched(witness.name))
@@ -97,8 +103,23 @@ def _hold(watch: Watch, witness: Witness, text: str, says: str) -> str:
         # They have taken their word back, so the reminder in two weeks brings a new code.
         witness.next_request = watch.state.uptime + WAIT
         witness.code.issued = witness.next_request - CODE_LIFE
-    question = wording.hold_question(witness.name, watch.owner, is_new=is_new)
+    if says in _STOPPING:
+        lead = wording.stopped_as_asked(witness.name)
+    else:
+        lead = wording.paused_to_ask(witness.name) if is_new else wording.still_paused(witness.name)
+    question = _question(watch, lead, is_owner_alive=says == "fine")
     return wording.with_code(question, codes.confirmation(witness.code))
+
+
+def _question(watch: Watch, lead: str, *, is_owner_alive: bool = False) -> str:
+    ask = wording.only_the_owner_calls_it_off if is_owner_alive else wording.hold_question
+    paragraphs = (
+        lead,
+        passage.report(watch) if watch.state.phase in PASSED else "",
+        ask(watch.owner),
+        wording.MAY_BE_OVERRULED if len(watch.witnesses) > 1 else "",
+    )
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def _has_more_to_go(watch: Watch) -> bool:
@@ -108,19 +129,23 @@ def _has_more_to_go(watch: Watch) -> bool:
 def _after_the_passage(
     watch: Watch, witness: Witness, text: str, meaning: Meaning, is_regular: bool
 ) -> tuple[str, bool]:
-    is_loose = not is_regular or (watch.state.phase == "carrying" and watch.is_fresh)
-    wants_to_stop = meaning.says in _STOPPING or (is_loose and bool(meaning.asserts & _STOPPING))
+    says = _said(watch, meaning)
+    # Someone who talks to Hermes of other things must use the word alone, once the first day is over.
+    is_loose = not is_regular or watch.is_fresh
+    # While things are leaving, "she is not dead, stop" must do. Later, "I can't stop crying" must not.
+    heard = meaning.mentions if watch.is_fresh else meaning.asserts
+    wants_to_stop = says in _STOPPING or (is_loose and bool(heard & _STOPPING))
     if (wants_to_stop and _has_more_to_go(watch)) or (watch.is_held_by(witness) and not is_regular):
-        return f"{passage.report(watch)}\n\n{_hold(watch, witness, text, meaning.says)}", True
-    if wants_to_stop:
+        return _hold(watch, witness, text, says), True
+    if wants_to_stop and meaning.is_about(watch.name):
         return wording.too_late(watch.owner, passage.report(watch)), True
-    asks_for_book = meaning.says == "book" or (
-        not is_regular and "book" in meaning.mentions and (meaning.is_question or not witness.has_book)
-    )
-    if is_regular and not (asks_for_book or meaning.says == "status"):
+    is_taken = not is_regular or says in ("book", "status")
+    if not (is_taken or (meaning.is_question and meaning.mentions & {"book", "status"})):
         return "", False
     if watch.is_held:
-        return wording.still_held(watch.holders, passage.report(watch)), True
-    if asks_for_book:
-        return wording.BOOK_COMING, True
-    return wording.how_it_stands(witness.name, passage.report(watch), can_stop=_has_more_to_go(watch)), True
+        return wording.still_held(watch.holders, passage.report(watch)), is_taken
+    asks_again = says == "book" or (meaning.is_question and not is_regular)
+    if "book" in meaning.mentions and (asks_again or not witness.has_book):
+        return wording.BOOK_COMING, is_taken
+    report = passage.report(watch)
+    return wording.how_it_stands(witness.name, report, can_stop=_has_more_to_go(watch)), is_taken

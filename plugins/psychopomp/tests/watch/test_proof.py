@@ -1,8 +1,9 @@
 """Whatever happens, nothing is carried early, and what is due is carried in the end.
 
-The test keeps its own account of the silence, from what it did and what the post accepted.
+The test keeps its own account of the silence and the holds, from what it did and what the post accepted.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import settings
@@ -17,11 +18,21 @@ from hypothesis.stateful import (
 from world import ADA, LEO, LETTER, MIA, NOOR, PAGE, STRANGER, Crash, World, scratch_folder
 
 from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp.watch.codes import whole_code
 from hermes_psychopomp.watch.state import DAY, HOUR
 
 SILENCE_DAYS = 2
 ADDRESSES = st.sampled_from([ADA.identity, LEO.identity, NOOR.identity, MIA])
+WITNESSES = st.sampled_from([LEO, NOOR])
 SENDERS = st.sampled_from([LEO, NOOR, STRANGER])
+WORDS = st.sampled_from(
+    ["STOP", "fine", "wait", "yes", "no", "book", "she", "is", "not", "died", "thanks", "?", "🙏", "123456"]
+)
+TEXTS = st.one_of(WORDS, st.lists(WORDS | st.text(max_size=6)).map(" ".join), st.text()).filter(
+    lambda text: not whole_code(text)
+)
+ROAD = ["resting", "watching", "checking_in", "asking", "grace", "carrying", "carried"]
+PASSED = ROAD[-2:]
 
 
 class Passage(RuleBasedStateMachine):
@@ -33,20 +44,34 @@ class Passage(RuleBasedStateMachine):
         self.world.post.after_send = self.observe
         self.old_codes, self.faults = ["PSY-000000"], []
         self.sends_until_crash, self.crashes = None, 0
+        self.uptime, self.times_answered = 0, dict.fromkeys([LEO, NOOR, STRANGER], 0)
         self.start_afresh()
 
     def start_afresh(self):
         self.silence, self.check_ins, self.codes, self.code_was_sent = 0, {}, [], False
+        self.code_of, self.holds = {}, {}
+
+    def learn_code(self, address, text):
+        if "The code is" in text:
+            self.require(self.codes or self.is_due(), "a code was sent early")
+            self.codes.append(code := CODE.search(text)[0])
+            self.old_codes.append(code)
+            self.code_of[address] = code
+
+    def receive(self, sender, text, is_admitted=False):
+        reply, _ = self.world.receive(sender, text, is_admitted)
+        self.learn_code(sender.identity, reply)
+        self.times_answered[replace(sender, chat_type="dm")] += bool(reply)
+        return reply
 
     def observe(self, sent):
         if "(Check-in" in sent.text:
             self.check_ins.setdefault(sent.text[-7], self.silence)
             self.require(self.silence >= SILENCE_DAYS * DAY, "a check-in was sent early")
-        if "The code is" in sent.text:
-            self.require(self.codes or self.is_due(), "a code was sent early")
-            self.codes.append(code := CODE.search(sent.text)[0])
-            self.old_codes.append(code)
+        self.learn_code(sent.address, sent.text)
+        self.require("good news" not in sent.text.lower(), "a message was taken for news")
         if sent.is_carried:
+            self.require(not self.holds, "something was carried through a hold")
             self.require(self.code_was_sent, "something was carried without a code")
             self.require(sent.address in (MIA, LEO.identity, NOOR.identity), "it went to the wrong person")
         if self.sends_until_crash is not None:
@@ -74,6 +99,7 @@ class Passage(RuleBasedStateMachine):
         return any(end - start >= 28 * DAY for start, end in zip(fell_due, accepted, strict=True))
 
     def tick(self, seconds):
+        self.uptime += seconds
         if "telegram" in self.world.post.platforms:
             self.silence += seconds
         try:
@@ -83,10 +109,10 @@ class Passage(RuleBasedStateMachine):
         assert not self.faults
 
     @initialize(
-        grace_hours=st.sampled_from([0, 5]),
-        days=st.sampled_from([0, 9, 12]),
+        grace_hours=st.sampled_from([0, 5, 48]),
+        days=st.sampled_from([12, 0, 9, 13]),
         broken=st.sets(ADDRESSES, max_size=2),
-        confirms=st.booleans(),
+        confirms=st.sampled_from([True, True, False]),
     )
     def begin(self, grace_hours, days, broken, confirms):
         """Start anywhere along the road, since random steps alone seldom reach its end."""
@@ -110,34 +136,66 @@ class Passage(RuleBasedStateMachine):
         if rests:
             self.world.service.rest()
             self.world.service.watch()
+            self.start_afresh()
+            return
+        before = self.world.state.phase
+        self.world.owner_speaks()
+        with self.world.profile.writing() as (watch, _):
+            after = watch.state
+        if before == "carried":
+            assert after.phase == "carried"
+        elif after.phase == "carrying":
+            assert after.holds
+            self.holds.setdefault(ADA, self.uptime)
         else:
-            self.world.owner_speaks()
-        self.start_afresh()
+            assert after.phase == "watching"
+            self.start_afresh()
 
     @precondition(lambda self: self.codes)
     @rule(sender=SENDERS)
     def someone_sends_the_code(self, sender):
+        """Only a witness's own code ends a hold: theirs at once, and another's after three days."""
         self.code_was_sent = True
-        self.world.receive(sender, self.codes[-1])
+        self.receive(sender, self.code_of.get(sender.identity, self.codes[-1]))
+        if sender.identity in self.code_of:
+            others = {who: since for who, since in self.holds.items() if who != sender}
+            self.holds = {who: since for who, since in others.items() if self.uptime - since < 3 * DAY}
 
     @rule(sender=SENDERS, times=st.sampled_from([1, 5, 15]), data=st.data())
     def someone_guesses(self, sender, times, data):
         stale = [code for code in self.old_codes if code not in self.codes]
         guess = stale[data.draw(st.integers(0, 9)) % len(stale)]
         for _ in range(times):
-            self.world.receive(sender, guess)
+            self.receive(sender, guess)
 
     @precondition(lambda self: self.codes)
     @rule(sender=SENDERS)
     def someone_mentions_the_code(self, sender):
-        self.world.receive(sender, f"what is {self.codes[-1]}?")
+        self.someone_writes(sender, f"what is {self.codes[-1]}?")
         self.tick(6 * HOUR)
 
-    @rule(sender=SENDERS, words=st.sampled_from(["hello", "WAIT", "FINE"]))
-    def someone_writes(self, sender, words):
-        reply, _ = self.world.receive(sender, words)
+    @precondition(lambda self: self.code_was_sent)
+    @rule(sender=WITNESSES, words=TEXTS, is_admitted=st.booleans(), in_group=st.booleans())
+    def a_witness_writes_after_the_code(self, sender, words, is_admitted, in_group):
+        self.someone_writes(sender, words, is_admitted, in_group)
+
+    @rule(sender=SENDERS, words=TEXTS)
+    def someone_writes(self, sender, words, is_admitted=False, in_group=False):
+        before, is_within_allowance = self.world.state, self.times_answered[sender] < 3
+        reply = self.receive(replace(sender, chat_type="group") if in_group else sender, words, is_admitted)
+        after = self.world.state
+        assert ROAD.index(after.phase) <= ROAD.index(before.phase), "words moved the passage on"
+        assert after.phase == before.phase or before.phase not in PASSED, "words started the watch again"
+        if sender == STRANGER:
+            assert (after.phase, after.holds) == (before.phase, before.holds)
+            assert not any(name in reply for name in ("Ada", "Leo", "Noor", "Mia"))
+            return
+        assert reply or is_admitted or in_group or not is_within_allowance, "a witness got no answer"
+        has_more_to_go = before.phase == "carrying" and any(p.kind == "letter" for p in before.outbox)
         if "so glad" in reply:
             self.start_afresh()
+        elif before.phase == "grace" or (has_more_to_go and words in ("STOP", "fine")):
+            self.holds.setdefault(sender, self.uptime)
 
     @rule(address=ADDRESSES)
     def a_chat_breaks_or_mends(self, address):
@@ -170,11 +228,12 @@ class Passage(RuleBasedStateMachine):
         world = self.world
         world.post.blocked.clear()
         world.post.platforms |= {"telegram", "matrix"}
-        for _ in range(40):
+        for _ in range(60):
             if (phase := world.state.phase) == "carried":
                 break
-            if phase == "asking" and self.codes:
-                self.someone_sends_the_code(LEO)
+            for witness in (LEO, NOOR):
+                if witness.identity in self.code_of and (phase == "asking" or world.state.holds):
+                    self.someone_sends_the_code(witness)
             self.tick(DAY)
         copies = [sum(words in sent.text for sent in world.post.sent) for words in (LETTER, "the boat")]
         assert world.state.phase == "carried"
@@ -183,4 +242,4 @@ class Passage(RuleBasedStateMachine):
 
 
 def test_nothing_is_carried_early_and_everything_is_in_the_end(long_laps):
-    run_state_machine_as_test(Passage, settings=settings(max_examples=50, stateful_step_count=30))
+    run_state_machine_as_test(Passage, settings=settings(max_examples=40, stateful_step_count=30))
