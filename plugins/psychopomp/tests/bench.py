@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from world import person, prepare
@@ -17,8 +18,7 @@ MEASURE = """
 import asyncio, json, statistics, sys, time
 sys.path[:0] = sys.argv[1:]
 from hermes_psychopomp.platforms.inbound import Door
-from hermes_psychopomp.hooks import mask_codes
-from hermes_psychopomp.hooks import Turns
+from hermes_psychopomp.hooks import Turns, mask_codes
 from plain_adapter import PlainAdapter
 
 TEXT = "Could you look at the notes from Tuesday and tell me what is left to do? " * 3
@@ -45,11 +45,18 @@ async def main():
     async def turn():
         turns.before(platform="cli", user_message=TEXT)
 
+    async def idle_ms(seconds=60):
+        await asyncio.sleep(3)
+        began = time.process_time()
+        await asyncio.sleep(seconds)
+        return (time.process_time() - began) * 1000 / seconds
+
     print(json.dumps({
         "a message from the owner": await median_ms(message_from("ada")),
         "from a housemate": await median_ms(message_from("ben")),
         "from a witness who lives here": await median_ms(message_from("leo")),
         "a turn at the terminal": await median_ms(turn),
+        "an idle second": await idle_ms(),
     }))
 
 asyncio.run(main())
@@ -72,9 +79,10 @@ def measure(years):
 
 
 def main():
-    one, ten = measure(1), measure(10)
-    print(f"{'CPU ms on the calling thread':<30}{'1 year':>8}{'10 years':>10}{'target':>8}")
-    targets = {name: 0.35 if "turn" in name else 0.2 for name in one}
+    with ThreadPoolExecutor() as pool:
+        one, ten = pool.map(measure, (1, 10))
+    print(f"{'CPU ms':<30}{'1 year':>8}{'10 years':>10}{'target':>8}")
+    targets = dict.fromkeys(one, 0.2) | {"a turn at the terminal": 0.35, "an idle second": 1}
     for name, target in targets.items():
         print(f"{name:<30}{one[name]:>8.3f}{ten[name]:>10.3f}{target:>8}")
     return int(any(max(one[name], ten[name]) > target for name, target in targets.items()))
