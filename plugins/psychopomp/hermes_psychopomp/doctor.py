@@ -61,9 +61,10 @@ def _check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
         yield failed("Watch", str(refusal), "")
         return
     yield passed("Data", "Every record of the database can be read.")
-    yield {"paused": failed, "watching": _passed}.get(status.watch.mood, note)(
-        "Watch", status.watch.sentence, ""
-    )
+    if status.watch.mood == "watching":
+        yield passed("Watch", status.watch.sentence)
+    else:
+        yield (failed if status.watch.mood == "paused" else note)("Watch", status.watch.sentence, "")
     yield from (failed("Watch", fault, "") for fault in dict.fromkeys([*status.warnings, *status.obstacles]))
     for chat in status.chats:
         yield _reach(chat.address, chat.sentence, chat.test, chat.proved, chat.is_failing)
@@ -75,10 +76,6 @@ def _check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
             passed("Kit", kit.sentence) if is_current else note("Kit", kit.sentence, f"Run `{kit.command}`.")
         )
     yield from (note("Advice", sentence) for sentence in advice)
-
-
-def _passed(name: str, detail: str, _: str) -> Check:
-    return passed(name, detail)
 
 
 def _reach(name: str, sentence: str, test: str, is_proved: bool, is_failing: bool) -> Check:

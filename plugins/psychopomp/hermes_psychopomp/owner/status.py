@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Literal
 
+from ..book.pages import spelled
 from ..kit.status import KitStatus
 from ..letters.envelopes import EnvelopeStatus, envelope_status
 from ..watch import outbox, people
 from ..watch.machine import CALM, Watch
 from ..watch.state import Chat, Event, Phase, Witness, platform_of
-from ..watch.wording import CHECK_INS, count, listed, spelled
+from ..watch.wording import CHECK_INS, count, listed
 from .checklist import Mood, Step, checklist, heading
 
 

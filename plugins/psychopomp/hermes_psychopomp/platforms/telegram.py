@@ -12,6 +12,8 @@ from .._shared.caller import caller_of
 from .sighting import Ear, Sighting, Undo
 
 _GROUP = -7792  # Telegram's library runs one handler in each group, lowest group first.
+# The adapter has no handler for anything else, such as a round video or a contact.
+_HANDLED = ("text", "photo", "video", "audio", "voice", "document", "sticker", "location")
 
 
 def listen(native: Any, adapter: Any, ear: Ear) -> list[Undo]:
@@ -53,23 +55,17 @@ def listen(native: Any, adapter: Any, ear: Ear) -> list[Undo]:
 def _sightings(updates: Iterable[Any], *, is_backlog: bool) -> list[Sighting]:
     found = []
     for update in updates:
-        user, message, edited = update.effective_user, update.message, update.edited_message
+        user, edited = update.effective_user, update.edited_message
         if not user or user.is_bot:
             continue
         # A phone moves a live location by itself, and a closed account leaves its groups.
+        message = edited if edited and not edited.location else update.message
         if message and not message.left_chat_member:
             text, is_private = message.text or message.caption or "", message.chat.type == "private"
-            # The adapter has no handler for a round video, a contact, a poll or dice.
-            is_dropped = is_backlog or bool(
-                message.video_note or message.contact or message.poll or message.dice
-            )
+            is_dropped = is_backlog or not any(getattr(message, kind) for kind in _HANDLED)
+            message_id = f"edit {update.update_id}" if edited else str(message.message_id)
             ids = str(user.id), str(message.chat.id)
-            found.append(Sighting(*ids, is_private, text, str(message.message_id), is_dropped=is_dropped))
-        elif (
-            (edited and not edited.location)
-            or update.message_reaction
-            or update.callback_query
-            or update.poll_answer
-        ):
+            found.append(Sighting(*ids, is_private, text, message_id, is_dropped=is_dropped))
+        elif update.message_reaction or update.callback_query or update.poll_answer:
             found.append(Sighting(str(user.id)))
     return found

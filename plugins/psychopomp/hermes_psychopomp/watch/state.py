@@ -202,17 +202,6 @@ class State:
     awaiting_send: bool = False
     unreachable: bool = False
     confirmed_by: str = ""
-    confirmer_name: str = ""
-    bearer: str = ""
-    """The witness who took over from a confirmer who could not be reached."""
-    holds: list[Hold] = field(default_factory=list)
-    dated: list[str] = field(default_factory=list)
-    """The ids of released letters that wait for their day."""
-    answered: dict[str, Tally] = field(default_factory=dict)
-    helped: list[str] = field(default_factory=list)
-    """Those whom Hermes admits, and who have had their one answer about an invitation or a letter."""
-    is_in_doubt: bool = False
-    """A message stopped the witnesses being asked, and no command has shown that the owner sent it."""
     strangers: Guesses = field(default_factory=Guesses)
     wrong_invitations: int = 0
     outbox: list[Parcel] = field(default_factory=list)
@@ -229,6 +218,18 @@ class State:
     rehearsal_seed: str = ""
     rehearsed: bool = False
     original_imported: bool = False
+
+    confirmer_name: str = ""
+    bearer: str = ""
+    """The witness who took over from a confirmer who could not be reached."""
+    holds: list[Hold] = field(default_factory=list)
+    dated: list[str] = field(default_factory=list)
+    """The ids of released letters that wait for their day."""
+    answered: dict[str, Tally] = field(default_factory=dict)
+    helped: list[str] = field(default_factory=list)
+    """Those whom Hermes admits, and who have had their one answer about an invitation or a letter."""
+    is_in_doubt: bool = False
+    """A message stopped the witnesses being asked, and no command has shown that the owner sent it."""
 
     def knows_letter(self, letter_id: str) -> bool:
         return letter_id in self.removed or any(envelope.id == letter_id for envelope in self.envelopes)

@@ -92,9 +92,11 @@ def test_a_slash_command_on_discord_is_sealed_and_in_no_log(stage, service):
 
 def test_a_housemates_file_tools_find_nothing_of_the_book(telegram, model, home, folder):
     model.when("read the spare", Call("read_file", {"path": str(folder / "spare.json")}), echo_tool_result)
-    model.when("search", Call("search_files", {"pattern": "walked to", "path": str(home.path)}), "Searched.")
+    model.when(
+        "comb the home", Call("search_files", {"pattern": "walked to", "path": str(home.path)}), "Searched."
+    )
     telegram.ask("read the spare", HOUSEMATE, expect="private data of the psychopomp plugin")
-    telegram.ask("search the home", HOUSEMATE, expect="Searched.")
+    telegram.ask("comb the home", HOUSEMATE, expect="Searched.")
     assert not any(PAGE in prompt.text for prompt in model.prompts)
     telegram.ask("read the spare, says Ada", expect=PAGE)
 
@@ -122,6 +124,9 @@ def test_witnesses_are_understood_as_they_really_write(telegram, email, folder, 
     code, mail = fall_silent(telegram, email, folder)
     assert mail.raw["Subject"] == "A question about Ada"
     telegram.ask(by=LEO, voice=telegram.file(b"OggS", "voice.ogg", duration=2), expect="did not count")
+    slip = telegram.message("Is it really PSY-12345?", LEO)
+    telegram.deliver(edited_message=slip | {"text": code[4:], "edit_date": slip["date"]})
+    telegram.wait_for_message(LEO, "only when it is the whole message")
     answer_above(email, mail, "wait", expect="Take the time")
     telegram.ask(code, LEO, expect="Noor asked me to wait")
     email.ask("She is fine", NOOR, Subject="Ada", expect="so glad")

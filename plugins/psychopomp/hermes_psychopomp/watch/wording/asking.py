@@ -123,7 +123,7 @@ def confirmed_to_owner(witness: str, grace_hours: int) -> str:
     return (
         f"{witness} has confirmed that you are gone, so I will carry your Book and letters "
         f"{how_soon(grace_hours)}. If that is wrong, reply with anything at all, and whatever has not yet "
-        "gone will stay with me. After that, only /psychopomp watch calls it off.\n\n"
+        "gone will stay with me. Once they have gone, only /psychopomp watch starts me again.\n\n"
         "If you are family or a friend, I am so sorry. Please do not reply from this account."
     )
 

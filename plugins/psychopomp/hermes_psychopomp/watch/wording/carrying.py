@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from .phrases import greeting, listed, spelled
+from ...book.pages import spelled
+from .phrases import greeting, listed
 
 BOOK_COMING = "Of course. The Book is on its way to you."
 

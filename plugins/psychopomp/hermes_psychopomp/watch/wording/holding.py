@@ -9,9 +9,10 @@ FROM_YOUR_OWN_CHAT = "That did not count. Please send the code in the chat where
 
 def _ways_on(owner: str) -> str:
     return (
-        f"• If {owner} has died and you want me to go on, send the code below, on its own.\n"
         f"• If {owner} is alive, reply FINE.\n"
-        "• If you are not sure, take your time."
+        "• If you are not sure, take your time.\n"
+        f"• If {owner} has died, or will never be able to answer, and you want me to go on, send the code "
+        "below, on its own."
     )
 
 

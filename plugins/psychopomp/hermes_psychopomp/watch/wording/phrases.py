@@ -1,7 +1,6 @@
 """What several messages share."""
 
 from collections.abc import Sequence
-from datetime import date
 
 CHECK_INS = 3
 DAYS_TO_OBJECT = 3
@@ -13,10 +12,6 @@ def count(number: int, noun: str) -> str:
 
 def listed(names: Sequence[str], link: str = "and") -> str:
     return f" {link} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def spelled(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def greeting(name: str, owner: str) -> str:
