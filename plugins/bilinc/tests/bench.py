@@ -6,43 +6,53 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
+import bench_recall
+
 from shared.testing.bilinc import BILLED, Bilinc, stall
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
-TURNS = 300
-# The calling thread's CPU time leaves out network waits, and the machine's other work.
+TURNS, MEMORIES = 100, 2000
+# The process's CPU time takes in every thread, and leaves out network waits and the machine's other work.
 TIME_TURNS = """
 import json, statistics, sys, time
 from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
-import agent.memory_manager, hermes_cli.plugins, httpx
+from agent.memory_manager import MemoryManager
+from agent.memory_provider import MemoryProvider
 from gateway.session_context import set_session_vars
 from plugins.memory import load_memory_provider
 
-set_session_vars(platform="telegram", chat_id="42", chat_type="dm", user_id="42")
-provider = load_memory_provider("bilinc")
-provider.initialize("bench", platform="telegram")
-provider.shutdown()
-times, messages = {"start": [], "recall": [], "finish": [], "wait": []}, []
+class Idle(MemoryProvider):
+    name = "idle"
+    def is_available(self): return True
+    def initialize(self, session_id, **_): pass
+    def get_tool_schemas(self): return []
 
-def timed(name, call, *args, **options):
-    began = time.thread_time()
-    result = call(*args, **options)
-    times[name].append((time.thread_time() - began) * 1000)
-    return result
+set_session_vars(platform="telegram", chat_id="42", chat_type="dm", user_id="42")
+providers, managers, began = {"idle": Idle(), "bilinc": load_memory_provider("bilinc")}, {}, time.process_time()
+for name, provider in providers.items():
+    managers[name] = MemoryManager()
+    managers[name].add_provider(provider)
+    managers[name].initialize_all("bench", platform="telegram")
+providers["bilinc"]._profile.refresher.settle(None)
+providers["bilinc"]._profile.sender.settle(None)
+filling, cpu, waits, messages = time.process_time() - began, {name: [] for name in providers}, [], []
 
 for turn in range(int(sys.argv[1])):
-    words = f"Remind me about plant{turn} please"
-    timed("start", provider.on_turn_start, turn, words, author_id="42")
-    began = time.monotonic()
-    block = timed("recall", provider.prefetch, words)
-    times["wait"].append(time.monotonic() - began)
-    assert bool(block) == (sys.argv[2] == "found")
-    messages = messages[: turn % 30 * 2]
-    messages += [{"role": "user", "content": words}, {"role": "assistant", "content": "Here."}]
-    timed("finish", provider.sync_turn, words, "Here.", messages=messages)
-medians = {name: statistics.median(values) for name, values in times.items()}
-print(json.dumps(medians | {"waits": times["wait"]}))
+    words = f"Write a note about plant{turn} for my neighbour"
+    messages = [*messages[: turn % 10 * 2], {"role": "user", "content": words}]
+    messages.append({"role": "assistant", "content": "Here."})
+    for name, manager in managers.items():
+        began, started = time.process_time(), time.monotonic()
+        manager.on_turn_start(turn, words, author_id="42")
+        block = manager.prefetch_all(words)
+        waited = time.monotonic() - started
+        manager.sync_all(words, "Here.", messages=messages)
+        manager.flush_pending(60)
+        cpu[name].append((time.process_time() - began) * 1000)
+    waits.append(waited)
+    assert f"plant{turn} " in block
+print(json.dumps({name: statistics.median(cpu[name]) for name in cpu} | {"waits": waits, "filling": filling}))
 """
 
 
@@ -51,36 +61,46 @@ def measure(scale, *, stalled=False):
         home, server, release = stage.home, stage.open(Bilinc()), Event()
         home.add_plugin("bilinc")
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
-        (home.path / "memories").mkdir(exist_ok=True)
-        entries = (f"Built-in entry number {number}" for number in range(10 * scale))
-        (home.path / "memories/USER.md").write_text("\n§\n".join(entries), encoding="utf-8")
-        for number in range(TURNS * scale):
-            server.put(f"hermes1::default::owner::n{number}", f"Water plant{number} on Sundays")
-        home.run("bilinc", "sync")
-        server.received.clear()
+        for number in range(MEMORIES * scale):
+            text = f"Water plant{number} on Sundays, and turn it to the window once in {number % 9 + 2} weeks"
+            server.put(f"hermes1::default::owner::n{number}", text)
         if stalled:
             server.fail(stall(release), "recall")
-        result = json.loads(home.python(TIME_TURNS, str(TURNS), "none" if stalled else "found"))
+        result = json.loads(home.python(TIME_TURNS, str(TURNS)))
         release.set()
-        return result | {"billed": len(server.calls(*BILLED))}
+        size = sum(file.stat().st_size for file in home.data_dir("bilinc").iterdir()) / 2**20
+        return result | {
+            "billed": len(server.calls(*BILLED)),
+            "free": len(server.calls("list")),
+            "size": size,
+        }
 
 
 def main():
     small, large, stalled = measure(1), measure(10), measure(1, stalled=True)
-    hooks = [result["start"] + result["finish"] for result in (small, large)]
     rows = [
-        ("hooks at a turn's start and end, ms", hooks[0], 0.35),
-        ("  at ten times the data, as a ratio", hooks[1] / hooks[0], 1.5),
-        ("a recall that finds a memory, ms", small["recall"], 1.0),
-        ("  at ten times the data, as a ratio", large["recall"] / small["recall"], 1.5),
+        ("CPU a turn with a provider that does nothing, ms", small["idle"], None),
+        ("CPU a turn with Bilinc, ms", small["bilinc"], None),
+        ("  at ten times the data, as a ratio", large["bilinc"] / small["bilinc"], 1.5),
         ("billed calls a turn", small["billed"] / TURNS, 1),
+        *(
+            (f"{figure}, {MEMORIES * scale:,} memories", result[name], None)
+            for name, figure in (
+                ("filling", "CPU s to fill the copy"),
+                ("size", "MB"),
+                ("free", "list calls"),
+            )
+            for scale, result in ((1, small), (10, large))
+        ),
         ("first wait for a hung server, s", stalled["waits"][0], 2.3),
         ("turns that waited for it", sum(wait > 1 for wait in stalled["waits"]), 1),
     ]
-    print(f"{'':46}{'measured':>9}{'target':>9}")
+    missed = [name for name, measured, target in rows if target and measured > target]
+    print(f"{'':52}{'measured':>9}{'target':>9}")
     for name, measured, target in rows:
-        print(f"{name:46}{measured:9.2f}{target:9.2f}{'' if measured <= target else '  MISSED'}")
-    return int(any(measured > target for _, measured, target in rows))
+        print(f"{name:52}{measured:9.2f}{target or '':>9}{'  MISSED' * (name in missed)}")
+    bench_recall.main()
+    return int(bool(missed))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Which of a search's hits are worth a place in a turn, and in what order. There is no I/O here."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -70,13 +70,14 @@ def convincing(hits: Sequence[Hit], question: Question, vouched: Collection[str]
 
 def ranks_by_meaning(query: str, best: Sequence[Memory]) -> bool:
     """Whether a server's best matches hold one that no shared word explains. Its scores say nothing."""
-    asked = _loosely(query)
-    return any(asked.isdisjoint(_loosely(f"{m.key} {m.text} {m.fields.get('value')}")) for m in best)
+    spelled, stems = set(_spelled(query)), set(terms(query))
+    texts = (f"{memory.text} {memory.key} {memory.fields.get('value')}" for memory in best)
+    return any(spelled.isdisjoint(_spelled(text)) and stems.isdisjoint(terms(text)) for text in texts)
 
 
-def _loosely(text: str) -> set[str]:
-    """Whatever a server might take its words to be."""
-    return {*terms(text), *(word.removesuffix("s") for word in re.findall(r"[^\W_]+", text.casefold()))}
+def _spelled(text: str) -> Iterator[str]:
+    """Its words, as a server without a stemmer might take them."""
+    return (word[0].removesuffix("s") for word in re.finditer(r"[^\W_]+", text.casefold()))
 
 
 def _chance(hits: Sequence[Hit]) -> float:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeVar
 
 from .._shared.failures import Outage, describe
@@ -27,7 +28,7 @@ from .refresher import Refresher
 
 T = TypeVar("T")
 
-_CANDIDATES = 40
+_CANDIDATES, _MOST_OF_THEIRS = 40, 25
 _VOUCHED, _TELLING_PLACES = 6, 10
 _NO_QUOTES = dict.fromkeys(map(ord, '"“”„«»'), " ")
 
@@ -84,7 +85,8 @@ class Finder:
         return None
 
     def match(self, space: Space, question: Question, answer: Page | None) -> Matches:
-        theirs = {storable(m.key): m for m in (answer.memories if answer else ()) if space.name(m.key)}
+        in_space = (memory for memory in (answer.memories if answer else ()) if space.name(memory.key))
+        theirs = {storable(memory.key): memory for memory in islice(in_space, _MOST_OF_THEIRS)}
         text, hits, rows = question.text.translate(_NO_QUOTES), [], {}
         with self.sparing():
             patience, self._is_first = (
