@@ -154,3 +154,10 @@ def test_threads_share_it(tmp_path, on_disk):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(add_and_find, range(20))) == [[f"word{number}"] for number in range(20)]
+
+
+def test_depth_bounds_the_candidates_but_not_another_ranking():
+    index = Index()
+    index.put([*(Item(f"rain{number}", "Rain again") for number in range(20)), Item("sun", "Sun")])
+    keys = [hit.item.key for hit in index.search("rain", 50, ranked=["sun"], depth=3)]
+    assert (len(keys), keys[-1]) == (4, "sun")

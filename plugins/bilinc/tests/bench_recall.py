@@ -11,9 +11,11 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from shared.testing import locomo
 from shared.testing.bilinc import Bilinc
-from shared.testing.meaning import equip, model_folder
+from shared.testing.meaning import equip, model_folder, switched_on
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
@@ -77,6 +79,25 @@ def plain_bm25(texts, questions):
     return ["\n".join(texts[place] for place in index.search(question, 6)) for question in questions]
 
 
+class ModelAlone:
+    """Ranks by the sentence model and nothing else, as a server that searches by meaning might."""
+
+    def __init__(self, folder):
+        self.meaning, self.vectors = switched_on(folder), {}
+
+    def embedded(self, texts):
+        new = [text for text in texts if text not in self.vectors]
+        for text, stored in zip(new, self.meaning.embed(new) if new else (), strict=True):
+            vector = np.frombuffer(stored, np.int8).astype(float)
+            self.vectors[text] = vector / np.linalg.norm(vector)
+        return np.array([self.vectors[text] for text in texts])
+
+    def ranker(self, memories, questions):
+        similarities = self.embedded(questions) @ self.embedded(list(memories.values())).T
+        keys, rows = list(memories), dict(zip(questions, similarities, strict=True))
+        return lambda query: [keys[place] for place in np.argsort(-rows[query])] if query in rows else []
+
+
 def measure_locomo(ask, server, conversations, mode, results):
     for conversation in conversations:
         facts, questions = facts_of(conversation), [question.text for question in conversation.questions]
@@ -90,7 +111,7 @@ def measure_locomo(ask, server, conversations, mode, results):
             results.setdefault(f"LoCoMo {conversation.name}", {})[name] = answered(conversation, found)
 
 
-def measure_labelled(ask, server, others, file, mode, results):
+def measure_labelled(ask, server, others, file, mode, model, results):
     rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     memories = others | {row["key"]: row["memory"] for row in rows if "key" in row}
     questions = [row["question"] for row in rows]
@@ -101,6 +122,11 @@ def measure_labelled(ask, server, others, file, mode, results):
     }
     if mode == "meaning":
         blocks["meaning, no name"] = ask(questions)
+    else:
+        by_words, server.rank = server.rank, model.ranker(memories, questions)
+        blocks["model alone"] = ["\n".join(map(memories.get, server.rank(q)[:6])) for q in questions]
+        blocks["words, server by meaning"] = ask(questions)
+        server.rank = by_words
     for name, found in blocks.items():
         pairs = list(zip(rows, found, strict=True))
         right = [row["memory"] in block for row, block in pairs if "key" in row]
@@ -120,6 +146,7 @@ def main(*more_files):
         home.add_plugin("bilinc")
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
         equip(home)
+        model, others = ModelAlone(Path(root, "model")), facts_of(*conversations)
         for mode in ("words", "meaning"):
             if mode == "meaning":
                 hold(server, {})
@@ -127,7 +154,7 @@ def main(*more_files):
             with asking(home) as ask:
                 measure_locomo(ask, server, conversations, mode, results)
                 for file in [*sorted(LABELLED.glob("*.jsonl")), *map(Path, more_files)]:
-                    measure_labelled(ask, server, facts_of(*conversations), file, mode, results)
+                    measure_labelled(ask, server, others, file, mode, model, results)
     parts = [results[f"LoCoMo {conversation.name}"] for conversation in conversations]
     results["LoCoMo, all"] = {name: [hit for part in parts for hit in part[name]] for name in parts[0]}
     for case, measured in results.items():

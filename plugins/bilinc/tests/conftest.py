@@ -21,6 +21,31 @@ from hermes_bilinc.turns.turn import Turn
 from shared.testing.bilinc import Bilinc
 
 OWNERS_SPACE = Space("default")
+# No test may depend on how quickly a busy machine answers.
+TIME_LIMITS = (
+    "tools.PATIENCE",
+    "turns.turn.DEADLINE",
+    "recall.finder._PATIENCE_WITH_MODEL",
+    "recall.finder._PATIENCE_WHILE_IT_LOADS",
+    "provider._PATIENCE_AT_EXIT",
+    "provider._PATIENCE_AT_FIRST_USE",
+)
+
+
+@pytest.fixture(scope="session")
+def install():
+    """Add the plugin to a real home, with its time limits lifted."""
+
+    def install(home, **settings):
+        home.add_plugin("bilinc", **settings)
+        for limit in TIME_LIMITS:
+            *module, name = limit.split(".")
+            file = home.path.joinpath("plugins/bilinc/hermes_bilinc", *module).with_suffix(".py")
+            source = file.read_text(encoding="utf-8")
+            assert name in source
+            file.write_text(f"{source}{name} = 90\n", encoding="utf-8")
+
+    return install
 
 
 @dataclass
@@ -88,7 +113,6 @@ def server():
 
 @pytest.fixture
 def start(server, tmp_path, monkeypatch):
-    # No test may depend on how quickly a busy machine answers.
     monkeypatch.setattr("hermes_bilinc.tools.PATIENCE", 90)
     monkeypatch.setattr("hermes_bilinc.turns.turn.DEADLINE", 90)
     processes = []

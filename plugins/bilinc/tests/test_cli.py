@@ -10,8 +10,8 @@ from shared.testing.model import Call
 
 
 @pytest.fixture
-def home(home, server):
-    home.add_plugin("bilinc")
+def home(home, server, install):
+    install(home)
     home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
     return home
 

@@ -43,12 +43,12 @@ PIXEL = bytes.fromhex(
 
 
 @pytest.fixture(scope="module")
-def stage(module_stage):
+def stage(module_stage, install):
     stage, home = module_stage, module_stage.home
     scene.prepare(stage)
     server = stage.services["bilinc"]
     home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
-    home.add_plugin("bilinc", owners=["telegram:42"], capture_turns=True)
+    install(home, owners=["telegram:42"], capture_turns=True)
     (neighbour := home.path / "plugins/neighbour").mkdir()
     (neighbour / "plugin.yaml").write_text("name: neighbour\n")
     (neighbour / "__init__.py").write_text(NEIGHBOUR)
@@ -66,7 +66,7 @@ def stage(module_stage):
     work.use_model(stage.model)
     stage.services["work bot"] = stage.open(Telegram(7001, "work_bot"))
     work.use_telegram(stage.services["work bot"])
-    work.add_plugin("bilinc")
+    install(work)
     stage.services["work server"] = stage.open(Bilinc("work-key"))
     work.set_secrets(BILINC_API_KEY="work-key", BILINC_BASE_URL=stage.services["work server"].url)
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 
 from .._shared.ranking import Hit
-from .._shared.terms import keywords, terms
+from .._shared.terms import keywords, terms, words
 from ..server.records import Memory
 
 
@@ -25,7 +26,9 @@ _TELLING_KEYWORDS = 4
 _UNWEIGHTED = 0.7
 _USUAL_BACKGROUND = 0.22
 _NAMES_THE_SPEAKER, _VOUCHED_FOR = 0.05, 0.08
-_MORE_MEANING = 6.0
+_MORE_MEANING, _SAME_WORDING = 6.0, 0.35
+_TELLING_PLACES = 10
+_LONGEST_COMPARED = 300
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,12 @@ class Question:
 
 
 def ordered(hits: Sequence[Hit], question: Question, vouched: Collection[str]) -> list[Hit]:
+    asked = _wording(question.text)
+
     def score(hit: Hit) -> float:
         if hit.similarity is None:
-            return hit.score + (hit.item.key in vouched) + _favour(hit, question, ())
+            echo = len(asked & _wording(hit.item.text)) / (len(asked) or 1)
+            return hit.score + _SAME_WORDING * echo + (hit.item.key in vouched) + _favour(hit, question, ())
         more = hit.similarity + 2 * _favour(hit, question, vouched) if question.is_personal else 0
         return hit.score + _MORE_MEANING * more
 
@@ -68,9 +74,10 @@ def convincing(hits: Sequence[Hit], question: Question, vouched: Collection[str]
     return [hit for hit, strength, bar in verdicts if strength >= bar.others]
 
 
-def ranks_by_meaning(query: str, best: Sequence[Memory]) -> bool:
+def ranks_by_meaning(query: str, matches: Sequence[Memory]) -> bool:
     """Whether a server's best matches hold one that no shared word explains. Its scores say nothing."""
     spelled, stems = set(_spelled(query)), set(terms(query))
+    best = matches[:_TELLING_PLACES]
     texts = (f"{memory.text} {memory.key} {memory.fields.get('value')}" for memory in best)
     return any(spelled.isdisjoint(_spelled(text)) and stems.isdisjoint(terms(text)) for text in texts)
 
@@ -78,6 +85,12 @@ def ranks_by_meaning(query: str, best: Sequence[Memory]) -> bool:
 def _spelled(text: str) -> Iterator[str]:
     """Its words, as a server without a stemmer might take them."""
     return (word[0].removesuffix("s") for word in re.finditer(r"[^\W_]+", text.casefold()))
+
+
+def _wording(text: str) -> set[object]:
+    """Its words and pairs of words, the small ones too, which the index's score leaves out."""
+    spelled = words(text[:_LONGEST_COMPARED])
+    return {*spelled, *pairwise(spelled)}
 
 
 def _chance(hits: Sequence[Hit]) -> float:

@@ -28,8 +28,8 @@ from .refresher import Refresher
 
 T = TypeVar("T")
 
-_CANDIDATES, _MOST_OF_THEIRS = 40, 25
-_VOUCHED, _TELLING_PLACES = 6, 10
+_DEPTH, _MOST_OF_THEIRS, _VOUCHED = 30, 20, 6
+_PATIENCE_WITH_MODEL, _PATIENCE_WHILE_IT_LOADS = 0.4, 1.5
 _NO_QUOTES = dict.fromkeys(map(ord, '"“”„«»'), " ")
 
 
@@ -44,7 +44,7 @@ class Finder:
     def __init__(self, copy: LocalCopy, refresher: Refresher, connection: Connection) -> None:
         self._copy, self._refresher, self._connection = copy, refresher, connection
         self._outage = Outage(logging.getLogger(__name__), "Searching Bilinc's local copy")
-        self._is_first = True
+        self._patience = _PATIENCE_WHILE_IT_LOADS
         self._state: str | None = None
         self._unexpired: set[tuple[str, str | None]] = set()
 
@@ -89,51 +89,34 @@ class Finder:
         theirs = {storable(memory.key): memory for memory in islice(in_space, _MOST_OF_THEIRS)}
         text, hits, rows = question.text.translate(_NO_QUOTES), [], {}
         with self.sparing():
-            patience, self._is_first = (
-                1.5 if self._is_first else 0.4,
-                False,
-            )  # The model may still be loading.
-            hits = self._copy.index.search(
-                text, _CANDIDATES, scopes=[space.label], ranked=list(theirs), patience=patience
-            )
-            rows = self._copy.rows([*theirs, *(hit.item.key for hit in hits)])
+            hits = self._search_copy(space, text, list(theirs))
+            rows = self._copy.rows(hit.item.key for hit in hits)
             if answer and answer.state != self._state:
                 self._state = answer.state
-                if answer.state != self._copy.note("state"):
+                if self._is_behind(answer):
                     self._refresher.hasten()
-        memories = {key: row.memory for key, row in rows.items() if _is_live(row)}
-        news = {key: memory for key, memory in theirs.items() if _is_news(memory, rows.get(key))}
-        if len(hits) < _CANDIDATES:  # Then all of theirs are hits, unless the index has been lost.
-            indexed = {hit.item.key for hit in hits}
-            news |= {key: memories[key] for key in theirs if key not in indexed and key not in news}
-        hits = [hit for hit in hits if hit.item.key in memories and hit.item.key not in news]
+        live = {key: row for key, row in rows.items() if _is_live(row)}
+        news = {key: memory for key, memory in theirs.items() if _is_news(memory, live.get(key))}
+        hits = [hit for hit in hits if hit.item.key in live and hit.item.key not in news]
         if news:
-            self._refresher.hasten(theirs[key] for key in news)
+            self._refresher.hasten(news.values())
             hits += _weighed_apart(space, text, news, list(theirs))
-        memories |= news
-        is_by_meaning = answer and evidence.ranks_by_meaning(text, answer.memories[:_TELLING_PLACES])
+        is_by_meaning = answer and evidence.ranks_by_meaning(text, answer.memories)
         vouched = list(theirs)[:_VOUCHED] if is_by_meaning else []
-        hits = evidence.ordered(hits, question, vouched)
-        convincing = evidence.convincing(hits, question, vouched)
-
-        def found(chosen: list[Hit]) -> list[Found]:
-            return [Found(space.name(hit.item.key) or "", memories[hit.item.key]) for hit in chosen]
-
-        return Matches(
-            found([h for h in hits if h in convincing or h.item.key in theirs or h.matched]),
-            found(convincing),
-        )
+        convincing = {hit.item.key for hit in evidence.convincing(hits, question, vouched)}
+        wanted = [hit for hit in hits if hit.matched or hit.item.key in convincing or hit.item.key in theirs]
+        keys = [hit.item.key for hit in evidence.ordered(wanted, question, vouched)]
+        found = {key: Found(space.name(key) or "", news.get(key) or live[key].memory) for key in keys}
+        return Matches(list(found.values()), [found[key] for key in keys if key in convincing])
 
     def confirmed(self, chosen: list[Found], query: str, answer: Page, patience: float) -> list[Found]:
         """``chosen`` as Bilinc holds them now. The copy may be behind about those that it did not name."""
-        named, is_behind = {memory.key for memory in answer.memories}, True
-        with self.sparing():
-            is_behind = answer.state is None or answer.state != self._copy.note("state")
+        named = {memory.key for memory in answer.memories}
         unnamed = [i.memory for i in chosen if i.memory.key not in named and not i.memory.is_queued]
         missed = {
             m.key for m in unnamed if (m.key, m.version) not in self._unexpired and _was_due(m, query, answer)
         }
-        doubted = [memory for memory in unnamed if is_behind or memory.key in missed]
+        doubted = unnamed if unnamed and self._is_behind(answer) else [m for m in unnamed if m.key in missed]
         verdicts: dict[str, Memory | None] = {}
 
         def check() -> None:
@@ -146,6 +129,23 @@ class Finder:
             except (queue.Empty, BilincError):
                 self._refresher.hasten()
         return [replace(i, memory=now) for i in chosen if (now := verdicts.get(i.memory.key, i.memory))]
+
+    def _search_copy(self, space: Space, text: str, ranked: list[str]) -> list[Hit]:
+        """Every candidate is kept, so that many weak matches cannot crowd out what the server chose."""
+        patience, self._patience = self._patience, _PATIENCE_WITH_MODEL
+        return self._copy.index.search(
+            text,
+            2 * _DEPTH + len(ranked),
+            scopes=[space.label],
+            ranked=ranked,
+            patience=patience,
+            depth=_DEPTH,
+        )
+
+    def _is_behind(self, answer: Page) -> bool:
+        with self.sparing():
+            return answer.state is None or answer.state != self._copy.note("state")
+        return True
 
     def _current(self, memory: Memory, *, may_have_expired: bool) -> Memory | None:
         api = self._connection.api
@@ -183,7 +183,7 @@ def _is_live(row: Row) -> bool:
 
 
 def _is_news(memory: Memory, row: Row | None) -> bool:
-    return not (row and _is_live(row) and (row.standing == "queued" or row.text == memory.text))
+    return not (row and (row.standing == "queued" or row.text == memory.text))
 
 
 def _weighed_apart(space: Space, query: str, memories: dict[str, Memory], ranked: Sequence[str]) -> list[Hit]:
@@ -198,9 +198,7 @@ def _weighed_apart(space: Space, query: str, memories: dict[str, Memory], ranked
 
 def _was_due(memory: Memory, query: str, answer: Page) -> bool:
     """Whether a full-text search would have named this memory, unless it has expired."""
-    asked = {word for word in keywords(query) if len(word) > 2}
-    if asked.isdisjoint(keywords(memory.text)) or evidence.ranks_by_meaning(
-        query, answer.memories[:_TELLING_PLACES]
-    ):
+    if len(answer.memories) == PAGE:
         return False
-    return len(answer.memories) < PAGE
+    shares_a_word = any(len(word) > 2 for word in set(keywords(query)) & set(keywords(memory.text)))
+    return shares_a_word and not evidence.ranks_by_meaning(query, answer.memories)

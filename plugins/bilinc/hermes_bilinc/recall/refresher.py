@@ -30,6 +30,8 @@ class Refresher:
         self._is_running = self._is_wanted = self._is_copying = self._has_waited = False
         self._due = -math.inf
         self._recalled: dict[str, Memory] = {}
+        self.problem: str | None = None
+        """Why Bilinc did not answer the last round."""
 
     def hasten(self, recalled: Iterable[Memory] = ()) -> None:
         """The copy is known to be behind. ``recalled`` are memories that it lacks."""
@@ -104,9 +106,11 @@ class Refresher:
         try:
             self.update()
             self._outage.ended()
+            self.problem = None
         except BilincError as error:
             # Recall and the sender report an outage, and doctor asks for itself.
             logging.getLogger(__name__).debug("The local copy was not refreshed: %s", error)
+            self.problem = str(error)
             self.hasten()
         expiry = self._copy.next_expiry()
         with self._changed:

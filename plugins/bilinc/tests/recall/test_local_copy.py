@@ -40,6 +40,20 @@ def test_recall_works_without_the_server_and_says_so_once(copied, start, server,
     assert (result["memories"][0]["key"], "may be stale" in result["note"]) == ("dog", True)
 
 
+def test_an_outage_is_told_where_no_query_would_find_it_out(copied, server):
+    chat, refresher = copied.chat(server_recall=False), copied.profile.refresher
+
+    def is_told():
+        refresher.wake()
+        assert refresher.settle(90)
+        return "may be stale" in chat.turn.notice(UTC)
+
+    server.stop()
+    assert [is_told(), is_told()] == [True, False]
+    server.start()
+    assert (is_told(), refresher.problem) == (False, None)
+
+
 def test_queued_writes_are_recalled_as_they_will_be(copied, server):
     server.stop()
     chat = copied.chat()

@@ -214,6 +214,25 @@ def test_what_the_server_finds_by_meaning_needs_no_keyword(process, server, is_c
     assert "anaphylaxis" in process.chat().recall("The GP gave me amoxicillin, is that ok?").splitlines()[1]
 
 
+def test_many_weak_matches_do_not_crowd_out_the_servers_choice(process, server):
+    chosen = {"pills": "Takes warfarin", "knee": "Had knee surgery", "history": "Anaphylaxis from penicillin"}
+    for key, text in chosen.items():
+        server.put(key, text)
+    for number in range(400):
+        server.put(f"note{number}", f"Ben gave Ada present {number}" if number % 4 == 0 else "Rain again")
+    server.rank = lambda _: list(chosen)
+    process.refresh()
+    assert "penicillin" in process.chat().recall("Who gave me this?")
+
+
+def test_the_same_wording_comes_first(process, server):
+    server.put("one", "The red door is behind the shed")
+    server.put("two", "The door is behind the red shed")
+    process.refresh()
+    for words, first in (("the red door", "[one]"), ("door of the red shed", "[two]")):
+        assert first in process.chat(server_recall=False).recall(words).splitlines()[1]
+
+
 def test_words_that_only_begin_alike_do_not_match(process, server):
     server.put("net", "The internet is with Zen")
     process.refresh()
