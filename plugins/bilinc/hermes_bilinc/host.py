@@ -137,13 +137,6 @@ def save(config: dict[str, Any], secrets: dict[str, str]) -> None:
     save_config(config)
 
 
-def typed_part(message: str) -> str:
-    """A message without the text of a skill that it invokes."""
-    from agent.skill_commands import extract_user_instruction_from_skill_message
-
-    return str(extract_user_instruction_from_skill_message(message) or "")
-
-
 def speaker(opened_by: dict[str, Any], author_id: object, author_is_bot: bool) -> Caller:
     """Who speaks in this turn. ``opened_by`` is what ``initialize`` was told."""
     platform = str(opened_by.get("platform") or "")

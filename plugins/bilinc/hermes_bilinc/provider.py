@@ -15,7 +15,7 @@ from agent.memory_provider import MemoryProvider
 from . import host
 from ._shared.caller import Caller
 from ._shared.failures import never_raises
-from ._shared.host import PluginContext, hermes_home, is_isolated, require_host, timezone
+from ._shared.host import PluginContext, hermes_home, is_isolated, require_host, timezone, typed_part
 from ._shared.owners import named_owners
 from ._shared.settings import SettingsError
 from .cli import set_up
@@ -247,7 +247,7 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def _finish(self, user_content: str, assistant_content: str, messages: list[Json]) -> None:
         # By now a message with an image has had other plugins' context added to it, so take it as it came.
         opening = self._this_opening(user_content)
-        turn, words = opening.turn, said(host.typed_part(opening.message))
+        turn, words = opening.turn, said(typed_part(opening.message))
         reply = answered(assistant_content, opening.message)
         turn.conversation.record(words, reply, messages)
         try:

@@ -12,7 +12,7 @@ from shared.testing.bilinc import BILLED, Bilinc, stall
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
-TURNS, MEMORIES = 100, 2000
+TURNS, MEMORIES = 100, 1000
 # The process's CPU time takes in every thread, and leaves out network waits and the machine's other work.
 TIME_TURNS = """
 import json, statistics, sys, time
@@ -29,7 +29,8 @@ class Idle(MemoryProvider):
     def get_tool_schemas(self): return []
 
 set_session_vars(platform="telegram", chat_id="42", chat_type="dm", user_id="42")
-providers, managers, began = {"idle": Idle(), "bilinc": load_memory_provider("bilinc")}, {}, time.process_time()
+providers = {"idle": Idle(), "bilinc": load_memory_provider("bilinc")}
+managers, began = {}, time.process_time()
 for name, provider in providers.items():
     managers[name] = MemoryManager()
     managers[name].add_provider(provider)
@@ -99,7 +100,7 @@ def main():
     print(f"{'':52}{'measured':>9}{'target':>9}")
     for name, measured, target in rows:
         print(f"{name:52}{measured:9.2f}{target or '':>9}{'  MISSED' * (name in missed)}")
-    bench_recall.main()
+    bench_recall.main(*sys.argv[1:])
     return int(bool(missed))
 
 

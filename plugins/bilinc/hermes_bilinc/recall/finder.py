@@ -56,8 +56,6 @@ class Finder:
         except Exception as error:
             self._outage.began(describe(error))
             self._refresher.hasten()
-        else:
-            self._outage.ended()
 
     def ask(self, query: str, patience: float) -> Page | None:
         """Bilinc's answer, for one credit, unless it is paused, fails or is slow."""
@@ -91,6 +89,7 @@ class Finder:
         with self.sparing():
             hits = self._search_copy(space, text, list(theirs))
             rows = self._copy.rows(hit.item.key for hit in hits)
+            self._outage.ended()
             if answer and answer.state != self._state:
                 self._state = answer.state
                 if self._is_behind(answer):

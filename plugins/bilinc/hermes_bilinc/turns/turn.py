@@ -79,7 +79,9 @@ class Turn:
 
     def notice(self, zone: tzinfo | None) -> str:
         """That Bilinc is not answering, once in a conversation for each outage."""
-        problem = (self.profile.connection if self.settings.server_recall else self.profile.refresher).problem
+        problem = self.profile.connection.problem
+        if not self.settings.server_recall:  # Then no query finds an outage out.
+            problem = problem or self.profile.refresher.problem
         was_told, self.conversation.knows_of_outage = self.conversation.knows_of_outage, bool(problem)
         if not problem or was_told or not (self.access.space and self.settings.auto_recall):
             return ""

@@ -196,6 +196,13 @@ def test_a_lost_or_damaged_file_is_made_again(copied, start, server, file, spoil
     assert "Biscuit" in process.chat().recall("my dog")
 
 
+def test_an_index_that_keeps_failing_is_logged_once(copied, warnings):
+    (copied.home / "index.db").unlink()
+    (copied.home / "index.db").mkdir()
+    assert all("Biscuit" in copied.chat().recall("my dog") for _ in range(3))
+    assert len(warnings()) == 1
+
+
 def test_another_account_starts_with_an_empty_copy(copied, server):
     copied.profile.configure(Account(server.url, "another"), ())
     assert on_disk(copied, b"kkazebr") == []
