@@ -63,6 +63,8 @@ class Telegram(StandIn):
         self.sent: list[Sent] = []
         self.blocked_chats: set[int] = set()
         """Sends to these fail, as they do when a person has blocked the bot."""
+        self.lost_files: set[str] = set()
+        """The ids of files that cannot be downloaded for now."""
         self._last_sent_at = 0.0
         self._files: dict[str, bytes] = {}
         self._updates: list[dict[str, Any]] = []
@@ -156,7 +158,8 @@ class Telegram(StandIn):
     def respond(self, request: Request) -> Response:
         prefix, _, name = request.path.rpartition("/")
         if prefix == f"/file/bot{self.token}":
-            return Response(self._files[name]) if name in self._files else Response(status=404)
+            is_there = name in self._files and name not in self.lost_files
+            return Response(self._files[name]) if is_there else Response(status=404)
         if prefix != f"/bot{self.token}":
             return _error(401, "Unauthorized")
         params = request.form()

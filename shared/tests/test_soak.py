@@ -1,6 +1,7 @@
 """5,000 messages in 50 chats through all five plugins, while things go wrong around them.
 
 A round is 500 messages: one turn of the agent in each chat, and otherwise group talk that does not wake it.
+Each message that the stand-in for Telegram was given must be in the vault exactly once.
 """
 
 import json
@@ -22,9 +23,21 @@ from shared.testing.telegram import HOUSEMATE, OWNER, Group
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(3600)]
 
 GROUPS = [Group(-1000 - number, f"Circle {number}") for number in range(49)]
-ROUNDS = ["kill", "outage and kill", "kill", "calm", "calm", "outage", "failing disk", "calm", "calm", "calm"]
-WARM_AFTER = 4
+ROUNDS = [
+    "kill",
+    "outage and kill",
+    "stop",
+    "kill",
+    "reload",
+    "calm",
+    "outage",
+    "failing disk",
+    "calm",
+    "calm",
+]
+WARM_AFTER = 5
 ROUND = 500
+WHILE_DOWN = 120
 
 
 class Soak:
@@ -33,6 +46,7 @@ class Soak:
         self.random = random.Random(0)
         self.said = 0
         self.facts = []
+        self.under_way = 0
 
     def words(self, text):
         self.said += 1
@@ -67,6 +81,9 @@ class Soak:
         notes = self.stage.home.data_dir("chat_recorder").rglob("*.md")
         return {note: note.read_bytes() for note in notes}
 
+    def sent(self):
+        return set(map(int, re.findall(r"\(m(\d+)\.\)", json.dumps(self.stage.telegram.received))))
+
     def recorded(self):
         return Counter(map(int, re.findall(rb"\(m(\d+)\.\)", b"".join(self.vault().values()))))
 
@@ -100,7 +117,6 @@ class Soak:
         process.rlimit(resource.RLIMIT_FSIZE, limits)
 
     def play(self, trouble):
-        """One round. Returns the messages that may be missing: those under way at a kill."""
         first, telegram = self.said + 1, self.stage.telegram
         self.command()
         if "outage" in trouble:
@@ -115,17 +131,18 @@ class Soak:
                 wait_for(lambda: not telegram.undelivered, "Hermes to take the messages")
                 assert self.said not in self.recorded()
         burst = self.said + 1
-        self.chatter(first + ROUND - burst)
-        under_way = set()
-        if "kill" in trouble:
-            wait_for(lambda: burst + 100 in self.recorded(), "the middle of the burst")
-            self.gateway.kill()
-            under_way = set(range(burst, self.said + 1)) - self.recorded().keys()
+        self.chatter(first + ROUND - WHILE_DOWN - burst)
+        if ends := "kill" in trouble or trouble == "stop":
+            wait_for(lambda: burst in self.recorded(), "the start of the burst", interval=0.001)
+            (self.gateway.stop if trouble == "stop" else self.gateway.kill)()
+            self.under_way += len(set(range(burst, self.said + 1)) - self.recorded().keys())
+        elif trouble == "reload":
+            self.stage.home.reload_plugins()
+        self.chatter(WHILE_DOWN)
+        if ends:
             self.gateway.start()
-            wait_for(lambda: not telegram.undelivered, "Hermes to catch up")
-        expected = set(range(first, self.said + 1)) - under_way
-        wait_for(lambda: expected <= self.recorded().keys(), "the round to reach the vault", interval=0.3)
-        return under_way
+        wait_for(lambda: not telegram.undelivered, "Hermes to catch up")
+        wait_for(lambda: self.sent() <= self.recorded().keys(), "the round to reach the vault", interval=0.3)
 
 
 def test_soak(stage):
@@ -142,22 +159,21 @@ def test_soak(stage):
     start_afresh(stage)  # Bilinc captures nothing more of a conversation that has touched the Book.
     commands_before = soak.ledger().count(b"\n")
 
-    under_way, footprints = set(), []
+    footprints = []
     for trouble in ROUNDS:
         vault, ledger = soak.vault(), soak.ledger()
-        under_way |= soak.play(trouble)
+        soak.play(trouble)
         assert [note for note, old in vault.items() if not note.read_bytes().startswith(old)] == []
         assert soak.ledger().startswith(ledger)
         footprints.append(soak.footprint())
         print(f"{soak.said:5} messages, {trouble:16} {footprints[-1]}")
 
-    recorded = soak.recorded()
-    missing = set(range(1, soak.said + 1)) - recorded.keys()
-    print(f"Missing from the vault: {len(missing)} of the {len(under_way)} that were under way at a kill")
-    assert soak.said == 5000
-    assert missing <= under_way
-    assert set(recorded.values()) == {1}
+    print(f"Not yet in the vault when the gateway ended: {soak.under_way}")
+    assert soak.under_way, "no kill came in mid-burst"
+    assert len(soak.sent()) == 5000
+    assert soak.recorded() == dict.fromkeys(soak.sent(), 1)
     for content in soak.vault().values():
+        assert b"stage:gap" not in content
         assert set(Counter(re.findall(rb"<!-- event:\S+ -->", content)).values()) == {1}
 
     rows = [json.loads(line) for line in soak.ledger().splitlines()[commands_before:]]

@@ -61,7 +61,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     forget = actions.add_parser("forget", help="remove a chat, a person or old days from the vault for good")
     forget.add_argument("--chat", default="", help="a chat's id, title or folder")
     forget.add_argument("--person", default="", help="a name, or an id such as telegram:43")
-    forget.add_argument("--before", default="", metavar="DATE", help="only the days before this YYYY-MM-DD")
+    forget.add_argument(
+        "--before", default="", metavar="DATE", help="only what is older than this day, month or year"
+    )
     forget.add_argument("--yes", "-y", action="store_true", help="do not ask")
     forget.set_defaults(act=_forget)
 
@@ -163,7 +165,7 @@ def _forget(arguments: Namespace) -> int:
         return 2
     before = upkeep.start_of(arguments.before, settings.zone) if arguments.before else None
     wish = Wish(partial(settings.is_named_by, chat) if chat else None, person, before)
-    return upkeep.forget(settings.open_vault(), wish, is_confirmed=arguments.yes)
+    return upkeep.forget(settings.open_vault(), wish, settings.zone, is_confirmed=arguments.yes)
 
 
 def _catalog(settings: "Settings", progress: "Progress | None" = None) -> "Catalog":

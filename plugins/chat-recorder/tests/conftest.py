@@ -13,7 +13,14 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def open_intake(root):
+def data(tmp_path):
+    """The plugin's data folder."""
+    (folder := tmp_path / "data").mkdir()
+    return folder
+
+
+@pytest.fixture
+def open_intake(root, data):
     """Opens an intake without Hermes. Each call is another run of the gateway."""
     with ExitStack() as stack:
 
@@ -22,7 +29,7 @@ def open_intake(root):
                 {"plugins": {"chat_recorder": {"vault_root": str(root), "timezone": "UTC", **settings}}}
             )
             return stack.enter_context(
-                closing(Intake(lambda: chosen, report, lambda *file: host.read_words(*file)))
+                closing(Intake(lambda: chosen, report, lambda *file: host.read_words(*file), data))
             )
 
         yield opened

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from hermes_recorder._shared.settings import SettingsError
+from hermes_recorder.messages import Chat
 from hermes_recorder.settings import read
 
 
@@ -45,3 +46,21 @@ def test_a_tilde_is_the_home_folder():
 def test_a_bad_setting_is_named(original, current, variable, complaint):
     with pytest.raises(SettingsError, match=complaint):
         settings_from(original, current, variable)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Mum's Club",
+        "mum’s\u00a0club ",
+        "Mum-s-Club",
+        "telegram/Mum-s-Club",
+        "Renamed-By-Hand",
+        "Telegram: -100200",
+        -100200,
+    ],
+)
+def test_a_chat_is_excluded_however_its_name_is_typed(entry):
+    settings = settings_from({}, {"exclude_chats": [entry]})
+    assert settings.excludes(Chat("telegram", "-100200", "Mum’s Club"), "Renamed-By-Hand")
+    assert not settings.excludes(Chat("telegram", "100200", "Mum’s Club 2"), "Mum-s-Club-2")

@@ -24,7 +24,7 @@ def admitted(message: Message, settings: Rules, vault: Vault) -> Message | None:
         author = original and ("" if original.stage == "sent" else original.fields.get("sender_id"))
         if author not in (None, message.sender_id):  # Only its author can edit a message.
             message = replace(message, id=message.change_id, change="", change_id="", reply_to=message.id)
-    may_answer_forgotten = message.reply_to and vault.forgotten().concerns(message.chat.address)
+    may_answer_forgotten = message.reply_to and vault.forgotten().concerns(message.chat)
     if may_answer_forgotten and not vault.find(message.chat, message.reply_to):
         return replace(privacy.answering(message, None), quote="", reply_sender="")
     if privacy.quotes_another(message):

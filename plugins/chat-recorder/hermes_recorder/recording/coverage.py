@@ -4,6 +4,7 @@ It lies in the data folder and holds ids and times, but no words. Only the write
 """
 
 import json
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +19,7 @@ _HEARTBEAT_SECONDS = 60
 _ASLEEP_SECONDS = 150
 _GAPS_KEPT = 200
 _CHATS_KEPT = 5000
+_NUMBER_BYTES = 64
 # Telegram holds far fewer updates. A longer jump is its renumbering after a quiet week, or another bot.
 _LONGEST_JUMP = 1_000_000
 
@@ -140,8 +142,11 @@ class Coverage:
         """Call it before the updates are acknowledged, once they are all on disk."""
         if self._data and platform in self._numbers:
             number = (0, 0.0) if platform in self._skipping else self._numbers[platform]
-            with suppress(OSError), open(self._data / f"{platform}.number", "wb", opener=private) as file:
-                file.write(json.dumps(number).encode())
+            # Written over in place, so that neither a kill nor a full disk leaves the file empty.
+            with suppress(OSError):
+                file = self._data / f"{platform}.number"
+                with os.fdopen(private(str(file), os.O_WRONLY | os.O_CREAT), "wb") as opened:
+                    opened.write(json.dumps(number).encode().ljust(_NUMBER_BYTES))
 
     def save(self) -> None:
         self._saved_at, self._has_changed = self._clock(), False

@@ -1,14 +1,13 @@
 """What ``forget`` and ``repair`` do and print. Each returns its exit code."""
 
-import re
 import time
-from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 
 from .._shared.settings import SettingsError
 from ..media.processor import Read
+from ..search import catalog, filters
 from ..vault import Vault
-from ..vault.forgetting import Plan, Wish
+from ..vault.forgetting import Plan, Wish, sweep
 from . import retries
 from .state import live_state
 
@@ -21,15 +20,20 @@ _LONGEST_REPAIR_SECONDS = 900
 
 
 def start_of(day: str, zone: tzinfo | None) -> datetime:
-    with suppress(ValueError, OverflowError):
-        if parts := re.fullmatch(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)", day.strip()):
-            return datetime(int(parts[1]), int(parts[2]), int(parts[3]), tzinfo=zone).astimezone(zone)
-    raise SettingsError(f"--before must be a date with the year first, such as 2025-03-14, not {day!r}.")
+    """The start of a day, a month or a year."""
+    try:
+        first, _ = filters.period(day, datetime.now(zone).date())
+    except filters.SearchError as error:
+        raise SettingsError(f"--before: {error}") from None
+    return datetime(first.year, first.month, first.day, tzinfo=zone).astimezone(zone)
 
 
-def forget(vault: Vault, wish: Wish, *, is_confirmed: bool) -> int:
+def forget(vault: Vault, wish: Wish, zone: tzinfo | None, *, is_confirmed: bool) -> int:
     plan = Plan(vault, wish)
     if not plan.days:
+        if vault.root.is_dir():  # The notes may have been deleted by hand, or by a run that was killed.
+            sweep(vault)
+            _purge_index(vault, zone)
         print("Nothing in the vault matches. `hermes chat-recorder status` says where the vault is.")
         return 1
     _show(plan)
@@ -42,10 +46,16 @@ def forget(vault: Vault, wish: Wish, *, is_confirmed: bool) -> int:
         print("Nothing was removed.")
         return 1
     plan.carry_out(datetime.now(UTC))
+    _purge_index(vault, zone)
     print(f"Forgot {plan.messages.total():,} message(s). No history, import or repair will bring them back.")
     if not wish.before:
         print("New messages are still recorded, unless `exclude_chats` names their chat.")
     return 0
+
+
+def _purge_index(vault: Vault, zone: tzinfo | None) -> None:
+    if vault.data:
+        catalog.purge(vault.root, vault.data, zone)
 
 
 def _show(plan: Plan) -> None:
@@ -65,7 +75,7 @@ def _show(plan: Plan) -> None:
 def _agrees() -> bool:
     try:
         return input("Forget them for good? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
+    except (EOFError, KeyboardInterrupt):
         print("\nThere was no answer. --yes skips the question.")
         return False
 

@@ -18,7 +18,9 @@ Job: TypeAlias = Callable[[], object]
 T = TypeVar("T")
 
 MOST_WAITING = 50_000
-_TICK_SECONDS, _IDLE_TICK_SECONDS, _IDLE_AFTER_SECONDS = 1.0, 30.0, 600.0
+_TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 30.0
+_SLOWING = 1 / 20
+"""The pause between ticks grows to this share of the time since the last job."""
 
 logger = logging.getLogger(__name__)
 
@@ -83,8 +85,8 @@ class Writer:
                         item.set()
             if time.monotonic() >= next_tick:
                 self._catch_up()
-                is_idle = not self._stalled and time.monotonic() - worked_at > _IDLE_AFTER_SECONDS
-                next_tick = time.monotonic() + (_IDLE_TICK_SECONDS if is_idle else _TICK_SECONDS)
+                idle = 0 if self._stalled else time.monotonic() - worked_at
+                next_tick = time.monotonic() + min(max(idle * _SLOWING, _TICK_SECONDS), _IDLE_TICK_SECONDS)
 
     def _accept(self, lane: str, job: Job) -> None:
         if lane not in self._stalled:

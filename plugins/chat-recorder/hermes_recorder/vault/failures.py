@@ -5,9 +5,9 @@ import re
 from .markup import PLACEHOLDER
 from .sections import Section
 
-# A file that the settings leave out is no failure.
+# A file that the settings leave out, or that an imported export lacked, is no failure.
 _REMARK = re.compile(
-    r"^\((?:download or io failure|no local media path|not copied: (?!larger)"
+    r"^\((?:download or io failure|no local media path|not copied: (?!larger|the file is missing)"
     r"|(?:transcription|description) failed).*\)[ \r]*$",
     re.MULTILINE,
 )

@@ -1,5 +1,6 @@
 """Taking a chat, a person or an early time out of the vault, with the files and the quotations."""
 
+import glob
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
+from .._shared.caller import identity
 from .._shared.files import write_atomically
 from ..messages import Chat
 from . import conflicts, continuations, entries, forgotten, names, notes, sections
@@ -17,6 +19,7 @@ from .forgotten import Rule
 from .sections import Section
 from .store import Vault
 
+_CLOCK_ERROR_SECONDS = 60
 _QUOTED_LINES = re.compile(r"^(?:\\?>.*\n)+\s*", re.MULTILINE)
 _REPLY_TO = re.compile(r"↩ Reply to ((?:\\.|[^\]*·])+)")
 
@@ -69,6 +72,8 @@ class Plan:
     files: int = 0
     days: set[str] = field(default_factory=set)
     _private_chats: set[str] = field(default_factory=set)
+    _titled: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The addresses of all chats in the vault, by the mark of each title that they have had."""
     _names: set[tuple[str, str]] = field(default_factory=set)
     _ids: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _owners: dict[Path, Chat] = field(default_factory=dict)
@@ -98,12 +103,7 @@ class Plan:
         for path in reversed(self._paths()):
             with vault.lock():
                 self._purge(path)
-        with vault.lock():
-            vault.journals.keep_only(notes.all_in(vault.root))
-            for folder in notes.folders_in(vault.root)[1:]:
-                for emptied in (folder / "attachments", folder):
-                    with suppress(OSError):
-                        emptied.rmdir()
+        sweep(vault)
 
     def _paths(self) -> list[Path]:
         copies = (copy for copy, _ in conflicts.copies_in(self.vault.root))
@@ -139,6 +139,8 @@ class Plan:
             if (chat, folder) not in seen:
                 seen.add((chat, folder))
                 name = "" if folder == self.vault.root else folder.name
+                for title in filter(None, (chat.title, name)):
+                    self._titled[forgotten.title_mark(chat.platform, title)].add(chat.address)
                 if is_chat is None or is_chat(chat, name):
                     self.titles[chat.address] = chat.title or self.titles.get(chat.address) or name
             if found.is_message and found.section.stage != "sent":
@@ -202,15 +204,22 @@ class Plan:
     def _rules(self, now: datetime) -> Iterator[Rule]:
         wish = self.wish
         # Platforms count in whole seconds, and a message of this very second may be a new one.
-        until = wish.before.timestamp() if wish.before else max(int(now.timestamp()), self._latest + 1)
+        until = max(int(now.timestamp()), min(self._latest + 1, now.timestamp() + _CLOCK_ERROR_SECONDS))
+        if wish.before:
+            until = min(until, wish.before.timestamp())
         people = [forgotten.id_mark(*account) for account in self.accounts]
         people += [forgotten.name_mark(name, platform) for platform, name in self._names]
         people += [forgotten.name_mark(wish.person)] if wish.person else []
-        chats = tuple(map(forgotten.chat_mark, self.titles)) if wish.is_chat else ()
+        chats = self._marks_of(set(self.titles)) if wish.is_chat else ()
         if chats or not wish.is_chat:
             yield Rule(until, chats, tuple(people))
         if self._private_chats:
-            yield Rule(until, tuple(map(forgotten.chat_mark, self._private_chats)))
+            yield Rule(until, self._marks_of(self._private_chats))
+
+    def _marks_of(self, addresses: set[str]) -> tuple[str, ...]:
+        """A title stands for the chats only if no other chat has it too."""
+        titles = (mark for mark, bearers in self._titled.items() if bearers <= addresses)
+        return (*map(forgotten.chat_mark, addresses), *titles)
 
     def _purge(self, path: Path) -> None:
         text = notes.read(path)
@@ -223,7 +232,8 @@ class Plan:
         for each in gone:
             _delete_files(path, each.section)
         self.vault.journals.of(path).drop({each.section.block_id for each in changed})
-        path.with_name(f".{path.name}.new").unlink(missing_ok=True)
+        for draft in path.parent.glob(f".{glob.escape(path.name)}.*"):  # What a kill has left of a rewrite.
+            draft.unlink()
         top = text[: len(text) - sum(len(each.section.text) for each in found)]
         owner = sections.address_in_frontmatter(top)
         left = {each.chat.address for each in found if not self._goes(each)}
@@ -257,10 +267,19 @@ class Plan:
         return head + (_QUOTED_LINES.sub("", text[len(head) :]) if is_text else text[len(head) :])
 
 
+def sweep(vault: Vault) -> None:
+    """Remove what deleted notes leave behind: their journals, and folders that still bear a chat's name."""
+    with vault.lock():
+        vault.journals.keep_only(notes.all_in(vault.root))
+        for folder in notes.folders_in(vault.root)[1:]:
+            for emptied in (folder / "attachments", folder):
+                with suppress(OSError):
+                    emptied.rmdir()
+
+
 def _is_named(wanted: str, platform: str, sender_id: str, name: str) -> bool:
     bare = re.sub(rf"(?i)^{re.escape(platform)}\s*:\s*", "", wanted)
-    spelled = re.sub(r"[\s()-]", "", bare) if re.fullmatch(r"\+[\d\s()-]+", bare) else bare
-    is_id = sender_id and forgotten.id_mark(platform, spelled) == forgotten.id_mark(platform, sender_id)
+    is_id = sender_id and identity(platform, bare) == identity(platform, sender_id)
     return bool(is_id or (name and names.loose(bare) == names.loose(name)))
 
 

@@ -6,11 +6,11 @@ The file holds digests, and no name or id.
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from pathlib import Path
 
+from .._shared.caller import identity
 from .._shared.files import write_atomically
-from ..messages import Message
+from ..messages import Chat, Message
 from . import markup, names, sections
 
 FILE = "forgotten.json"
@@ -20,8 +20,13 @@ def chat_mark(address: str) -> str:
     return sections.digest("chat", address, length=16)
 
 
+def title_mark(platform: str, title: str) -> str:
+    """A phone's export knows a chat by its title alone."""
+    return sections.digest("title", platform, names.loose(markup.name(title)), length=16)
+
+
 def id_mark(platform: str, sender_id: str) -> str:
-    return sections.digest("id", platform, sender_id.removeprefix("+").casefold(), length=16)
+    return sections.digest("id", identity(platform, sender_id), length=16)
 
 
 def name_mark(name: str, platform: str = "") -> str:
@@ -31,24 +36,30 @@ def name_mark(name: str, platform: str = "") -> str:
 
 @dataclass(frozen=True)
 class Rule:
-    """Covers what was sent before ``until`` in one of the chats, by one of the people. None means all."""
+    """Covers what was sent before ``until`` in one of the chats, by one of the people. Empty means all."""
 
     until: float
     chats: tuple[str, ...] = ()
     people: tuple[str, ...] = ()
 
-    def concerns(self, address: str) -> bool:
-        return not self.chats or chat_mark(address) in self.chats
+    def concerns(self, chat: Chat) -> bool:
+        if not self.chats:
+            return True
+        marks = [chat_mark(f"{chat.platform}:{each}") for each in (chat.id, chat.parent_id) if each]
+        return any(mark in self.chats for mark in (*marks, title_mark(chat.platform, chat.title)))
 
-    def names(self, platform: str, sender_id: str, sender: str) -> bool:
-        marks = (id_mark(platform, sender_id), name_mark(sender), name_mark(sender, platform))
-        return not self.people or any(mark in self.people for mark in marks)
+    def names(self, message: Message) -> bool:
+        """An export may give a phone number where a name would stand."""
+        if not self.people:
+            return True
+        platform = message.chat.platform
+        marks = [id_mark(platform, each) for each in (message.sender_id, message.sender) if each]
+        for name in filter(None, (message.sender, message.forwarded_from)):
+            marks += [name_mark(name), name_mark(name, platform)]
+        return any(mark in self.people for mark in marks)
 
-    def covers(self, address: str, sender_id: str, sender: str, time: datetime) -> bool:
-        is_early = time.timestamp() < self.until
-        return (
-            is_early and self.concerns(address) and self.names(address.partition(":")[0], sender_id, sender)
-        )
+    def covers(self, message: Message) -> bool:
+        return message.time.timestamp() < self.until and self.concerns(message.chat) and self.names(message)
 
 
 @dataclass(frozen=True)
@@ -72,17 +83,12 @@ class Forgotten:
         write_atomically(data / FILE, json.dumps({"version": 1, "rules": rules}).encode())
 
     def covers(self, message: Message) -> bool:
-        about = message.chat.address, message.sender_id, message.sender, message.time
-        return any(rule.covers(*about) for rule in self.rules)
+        return any(rule.covers(message) for rule in self.rules)
 
-    def concerns(self, address: str) -> bool:
+    def concerns(self, chat: Chat) -> bool:
         """Whether anything of a chat may have been forgotten."""
-        return any(rule.concerns(address) for rule in self.rules)
+        return any(rule.concerns(chat) for rule in self.rules)
 
     def may_cover_earlier(self, message: Message) -> bool:
         """Whether an earlier message of the same sender in the same chat may have been forgotten."""
-        chat = message.chat
-        return any(
-            rule.concerns(chat.address) and rule.names(chat.platform, message.sender_id, message.sender)
-            for rule in self.rules
-        )
+        return any(rule.concerns(message.chat) and rule.names(message) for rule in self.rules)

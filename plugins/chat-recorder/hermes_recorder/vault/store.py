@@ -251,8 +251,16 @@ class Vault:
             time = datetime.fromisoformat(fields["at"])
         except (KeyError, ValueError):
             return bool(self.forgotten().rules)
-        about = fields.get("chat", owner), fields.get("sender_id", ""), section.sender, time
-        return any(rule.covers(*about) for rule in self.forgotten().rules)
+        platform, _, chat_id = fields.get("chat", owner).partition(":")
+        message = Message(
+            Chat(platform, chat_id),
+            section.id,
+            time,
+            sender_id=fields.get("sender_id", ""),
+            sender=section.sender,
+            forwarded_from=fields.get("forwarded_from", ""),
+        )
+        return self.forgotten().covers(message)
 
     def _note(self, path: Path) -> Note:
         if path not in self._notes:

@@ -3,6 +3,7 @@
 import uuid
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from support import SETTINGS, entries, entry, everything_in, hear, install, png, recording, vault_of
 
@@ -21,7 +22,7 @@ def matrix(module_stage, synapse):
     home.set("streaming", {"enabled": True, "edit_interval": 0.2})
     home.set("display.platforms.matrix.streaming", False)
     model.transcribe = hear
-    module_stage.open(home.gateway())
+    gateway = module_stage.open(home.gateway())
     return SimpleNamespace(**locals(), vault=vault_of(home))
 
 
@@ -142,3 +143,34 @@ def test_a_letter_its_echo_and_a_quote_of_it_stay_out(matrix):
     mira.ask(matrix.club, "!recall that", expect="PRIVATE")
     entry(matrix.vault, "confidential", kind="notice")
     assert "PRIVATE" not in everything_in(matrix.vault)
+
+
+def assert_recorded_once_in_order(matrix, sent):
+    entry(matrix.vault, id=sent[-1])
+    assert [each.id for each in entries(matrix.vault) if each.id in sent] == sent
+
+
+def test_what_is_sent_while_the_machine_sleeps_is_paged_back_to(matrix):
+    process = psutil.Process(matrix.gateway.process.pid)
+    process.suspend()
+    try:
+        sent = [matrix.ben.say(matrix.club, f"asleep {number}") for number in range(130)]
+    finally:
+        process.resume()
+    assert_recorded_once_in_order(matrix, sent)
+
+
+def test_what_is_sent_while_the_gateway_is_down_is_recorded_at_its_start(matrix):
+    matrix.gateway.kill()
+    unknown = matrix.mira.create_room(matrix.bot, matrix.ben, name="New room")
+    first = matrix.ben.say(unknown, "in a room that the recorder has never seen")
+    spoken, _ = send_voice(matrix.ben, matrix.club, "while you were out")
+    sent = [spoken, *(matrix.ben.say(matrix.club, f"down {number}") for number in range(5))]
+    matrix.gateway.start()
+    assert_recorded_once_in_order(matrix, [*sent, matrix.ben.say(matrix.club, "back again")])
+    assert entry(matrix.vault, id=spoken).body.endswith("> while you were out")
+    assert entry(matrix.vault, id=first).note.parent.name == "New-room"
+    recorded = [each.id for each in entries(matrix.vault)]
+    assert len(recorded) == len(set(recorded))
+    assert "PRIVATE" not in everything_in(matrix.vault)
+    assert "stage:gap" not in everything_in(matrix.vault)

@@ -1,0 +1,84 @@
+"""Catching up from a platform's history, with a connection that stands for any such platform."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+import pytest
+from support import CHAT, entries, ids, message
+
+from hermes_recorder.messages import now
+from hermes_recorder.platforms import history
+from hermes_recorder.platforms.connection import Connection
+from hermes_recorder.platforms.history import CatchUp
+
+
+@dataclass(frozen=True)
+class Remembering(Connection):
+    has_history = True
+
+    said: list = field(default_factory=list)
+    answers: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def history(self, chat_id, after_id, after):
+        await self.answers.wait()
+        for each in self.said[int(after_id) :]:
+            if each is None:
+                raise ConnectionError
+            yield each
+
+
+def lines(count):
+    return [message(number, f"line {number}", time=now()) for number in range(1, count + 1)]
+
+
+def restart(open_intake, said, meanwhile=(), *, is_stopped=False):
+    """One run of the gateway, in which ``meanwhile`` arrives before the history does."""
+
+    async def run():
+        connection = Remembering(CHAT.platform, said=said)
+        stop = CatchUp(connection, intake).listen()
+        for each in meanwhile:
+            intake.add(each)
+        if is_stopped:
+            stop()
+        connection.answers.set()
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
+
+    intake = open_intake()
+    asyncio.run(run())
+    intake.close()
+
+
+@pytest.fixture
+def said(open_intake):
+    """Six lines, of which the first is in the vault."""
+    said = lines(6)
+    restart(open_intake, said, said[:1])
+    return said
+
+
+def test_the_hole_is_filled_before_what_has_arrived_since(root, open_intake, said):
+    restart(open_intake, said[:5], said[4:])
+    assert ids(root) == list("123456")
+
+
+def test_a_stop_while_catching_up_leaves_the_hole_to_the_next_start(root, open_intake, said):
+    restart(open_intake, said, said[5:], is_stopped=True)
+    restart(open_intake, said)
+    assert ids(root) == list("123456")
+
+
+def test_history_that_cannot_be_had_is_marked(root, open_intake, said, monkeypatch):
+    monkeypatch.setattr(history, "_PAUSES", (0,))
+    restart(open_intake, [*said[:2], None], said[5:])
+    assert [each.id if each.kind == "text" else each.kind for each in entries(root)] == ["1", "2", "gap", "6"]
+
+
+def test_history_keeps_codes_and_letters_out(root, open_intake, said):
+    texts = ["my code is PSY-123456", "/psychopomp seal Bo: " + "dearest " * 500, "dearest, the rest"]
+    restart(open_intake, [said[0], *(replace(m, text=t) for m, t in zip(said[1:], texts, strict=False))])
+    assert [each.body.replace("\\", "") for each in entries(root)[1:]] == [
+        "my code is [confidential]",
+        "/psychopomp seal [confidential]",
+        "[confidential]",
+    ]
