@@ -65,6 +65,8 @@ class Telegram(StandIn):
         """Sends to these fail, as they do when a person has blocked the bot."""
         self.lost_files: set[str] = set()
         """The ids of files that cannot be downloaded for now."""
+        self.fetched = 0
+        """The id of the latest update that a poll has been given."""
         self._last_sent_at = 0.0
         self._files: dict[str, bytes] = {}
         self._updates: list[dict[str, Any]] = []
@@ -197,7 +199,9 @@ class Telegram(StandIn):
                 self._updates = self._updates[offset:]
             self._updates = [update for update in self._updates if update["update_id"] >= offset]
             self._changed.wait_for(lambda: self._updates or poll != self._polls, min(timeout, 0.5))
-            return _ok(self._updates[: min(limit, 100)] if poll == self._polls else [])
+            batch = self._updates[: min(limit, 100)] if poll == self._polls else []
+            self.fetched = batch[-1]["update_id"] if batch else self.fetched
+            return _ok(batch)
 
     def _send(self, method: str, params: dict[str, Any]) -> Response:
         chat_id, text = int(params["chat_id"]), params.get("text") or params.get("caption") or ""

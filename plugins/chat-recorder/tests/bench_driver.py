@@ -1,4 +1,4 @@
-"""Measures one recorder as a black box, in a process of its own. ``bench.py`` runs it."""
+"""Measures one recorder as a black box, in a process of its own. ``bench_writing.py`` runs it."""
 
 import asyncio
 import ctypes
