@@ -40,7 +40,6 @@ def live(module_stage):
 
 def test_the_doctor_finds_a_working_recorder_healthy(live):
     report = live.run("doctor")
-    print(report.stdout)
     assert report.returncode == 0
     for words in ("telegram:42", "It records telegram through its adapter", "session_search"):
         assert words in report.stdout
@@ -60,7 +59,6 @@ def test_misplaced_keys_a_missing_private_name_and_a_conflict_copy_are_named(liv
     doctor, status = live.run("doctor", "--json"), live.run("status")
     (home.path / "config.yaml").write_text(config)
     copy.unlink()
-    print(doctor.stdout, status.stdout)
     assert (doctor.returncode, status.returncode) == (1, 1)
     assert json.loads(doctor.stdout)
     for words in ("exclude_rooms", "plugins.entries.chat-recorder", "_enqueue_text_event", copy.name):
@@ -114,7 +112,6 @@ def test_forget_beside_a_running_gateway(live):
     assert "owner" in live.run("forget", "--person", "ines", "--yes", env=housemate).stderr
 
     done = live.run("forget", "--person", "ines", stdin="y\n")
-    print(done.stdout)
     assert "Forgot 1 message(s)" in done.stdout
     telegram.deliver(message=said)
     entry(vault, id=telegram.say("carrying on", to=FAMILY)["message_id"])

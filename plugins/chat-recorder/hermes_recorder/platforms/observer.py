@@ -21,6 +21,7 @@ from .history import CatchUp
 from .outbound import Outbound, Trigger
 
 _IDS_REMEMBERED = 4096
+_SEEN = "_chat_recorder_seen_ids"
 
 
 class Observer:
@@ -41,6 +42,9 @@ class Observer:
         """Start on an adapter, or start again after it has reconnected."""
         adapter = connection.adapter
         self._release(adapter)
+        # After a reload, Hermes may still pass on what the recorder before this one has heard.
+        self._seen_ids.update(dict(vars(adapter).get(_SEEN, {})))
+        setattr(adapter, _SEEN, self._seen_ids)
         undos = self._outbound.observe(connection) + self._wrap_all(
             adapter,
             handle_message=partial(self._around_message, connection),
@@ -99,7 +103,7 @@ class Observer:
 
     def _add(self, message: Message) -> None:
         self._seen_ids[message.chat.address, message.id] = None
-        if len(self._seen_ids) > _IDS_REMEMBERED:
+        while len(self._seen_ids) > _IDS_REMEMBERED:
             self._seen_ids.popitem(last=False)
         self._intake.add(message)
 

@@ -12,7 +12,6 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 
-from .._shared.confidential import Part, Sequels
 from ..media.processor import Processor, Read, Task
 from ..messages import Chat, Message, privacy
 from ..vault import Place, Vault
@@ -22,6 +21,7 @@ from . import admission, coverage, retries
 from .coverage import Coverage, Gap, Position
 from .retries import Refetch
 from .rules import Rules
+from .sequels import LastingSequels
 from .writer import Writer
 
 _CHATS_REMEMBERED = 4096
@@ -53,9 +53,9 @@ class Intake:
         self._diversions: dict[str, Callable[[Message], None]] = {}
         self._refetches: dict[str, Refetch] = {}
         self._repairs: dict[str, set[Place]] = {}
-        self._sequels = Sequels()
         self._tidied_at = -math.inf
         self._writer = Writer(self._tick)
+        self._sequels = LastingSequels(data, self._writer.ask)
         self.media = Processor(self._complete, read)
 
     def add(self, message: Message) -> None:
@@ -70,10 +70,7 @@ class Intake:
 
     def admit(self, message: Message) -> None:
         if not (message.is_outbound or message.change):
-            chat, has_file = message.chat, bool(message.attachment)
-            part = Part(chat.platform, message.text, message.time.timestamp(), has_file, message.album)
-            if self._sequels.follows((chat.address, message.sender_id), part):
-                message = privacy.withheld(message)
+            message = self._sequels.screened(message)
         self._writer.submit(message.chat.address, partial(self._take, message))
 
     def lose(self, reason: str) -> None:

@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 import pytest
-from support import CHAT, entries, ids, message
+from support import CHAT, entries, everything_in, ids, message
 
-from hermes_recorder.messages import now
+from hermes_recorder.messages import Attachment, now
 from hermes_recorder.platforms import history
 from hermes_recorder.platforms.connection import Connection
 from hermes_recorder.platforms.history import CatchUp
@@ -82,3 +82,18 @@ def test_history_keeps_codes_and_letters_out(root, open_intake, said):
         "/psychopomp seal [confidential]",
         "[confidential]",
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "sequel"),
+    [
+        ("/psychopomp seal Bo: " + "dearest " * 500, {"text": "dearest, the rest"}),
+        ("/psychopomp attach 1", {"kind": "image", "attachment": Attachment("dearest.png")}),
+    ],
+    ids=["a split text", "a file"],
+)
+def test_a_restart_between_the_parts_of_a_letter_lets_none_in(root, record, command, sequel):
+    record(message(1, command))
+    record(message(2, **sequel), message(3, "and now the shopping"))
+    assert "dearest" not in everything_in(root.parent)
+    assert entries(root)[2].body == "and now the shopping"

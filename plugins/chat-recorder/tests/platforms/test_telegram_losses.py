@@ -30,9 +30,9 @@ def live(module_stage):
     module_stage.model.transcribe = hear
     gateway, vault, numbers = module_stage.open(home.gateway()), vault_of(home), itertools.count()
 
-    def burst(count, **fields):
-        lines = zip(itertools.islice(numbers, count), itertools.cycle(GROUPS), strict=False)
-        return [telegram.say(f"line {n}.", HOUSEMATE, group, **fields)["text"] for n, group in lines]
+    def burst(count, chats=GROUPS):
+        lines = zip(itertools.islice(numbers, count), itertools.cycle(chats), strict=False)
+        return [telegram.say(f"line {n}.", HOUSEMATE, chat)["text"] for n, chat in lines]
 
     def recorded():
         return Counter(re.findall(r"line \d+\.", "".join(note.read_text() for note in vault.rglob("*.md"))))
@@ -64,18 +64,18 @@ def test_an_end_in_mid_burst_and_the_time_after_it_lose_nothing(live, ending):
         assert order == sorted(order)
 
 
-def test_a_reload_loses_nothing_and_hermes_answers_once(live):
+def test_a_reload_neither_loses_nor_doubles_what_hermes_is_joining_into_one_turn(live):
     lines = []
     with ThreadPoolExecutor() as pool:
         reloading = pool.submit(live.home.reload_plugins)
         while not reloading.done():
-            lines += live.burst(1)
+            lines += live.burst(2, [FAMILY, None])
             time.sleep(0.05)
         reloading.result()
-    live.assert_once(lines + live.burst(20))
     live.model.when("after the reload", "Still with you.")
-    live.telegram.ask("after the reload", expect="Still with you")
+    live.telegram.say("after the reload", HOUSEMATE)
     assert entry(live.vault, "Still with you.").kind == "reply"
+    live.assert_once(lines)
 
 
 def test_a_full_disk_holds_up_no_answer_and_is_reported(live):
