@@ -16,6 +16,7 @@ _NAME = re.compile(
     r"""\s*(?:["“„«](?P<quoted>[^"“”«»\n]*)["“”»]|(?P<plain>[^:：\n]*?)(?=[:：\n]|\s(?:only\s+via|via|on)\s|\Z))""",
     re.IGNORECASE,
 )
+_TO = re.compile(r"\s*(?:to|for) +(?=[^a-z ]|my |our |the )")
 _VIA = re.compile(r"[^\S\n]+(?P<only>only\s+)?via\s+", re.IGNORECASE)
 _ON = re.compile(r"[^\S\n]+on\s+(?P<day>[^:：\n]*?)(?=[:：\n]|\s(?:only\s+)?via\s|\Z)", re.IGNORECASE)
 _PLATFORM = re.compile(r"(?P<platform>[A-Za-z][\w-]*) ?: ?")
@@ -41,7 +42,8 @@ class Heading:
 
 def split_heading(typed: str, witnesses: Sequence[str]) -> tuple[Heading, str]:
     """The heading, and the letter's words."""
-    name = _NAME.match(head := typed[:_LONGEST_HEADING])
+    to = _TO.match(head := typed[:_LONGEST_HEADING])
+    name = _NAME.match(head, to.end() if to else 0)
     if not name or not (name["quoted"] or _is_a_name(name["plain"] or "", _VIA.match(head, name.end()))):
         raise Refusal(_UNCLEAR.format("the name"))
     heading, at = Heading((name["quoted"] or name["plain"]).strip()), name.end()

@@ -25,6 +25,8 @@ CONFESSION = "Dear Kit, a confession. Listen: it was my fault."
         ("Dr. Anne-Marie O'Neil: ", Heading("Dr. Anne-Marie O'Neil")),
         ("Mum and Dad: ", Heading("Mum and Dad")),
         ("my little sister: ", Heading("my little sister")),
+        ("to Mum: ", Heading("Mum")),
+        ("for my little sister via Leo: ", Heading("my little sister", "Leo")),
         ("aunt olivia: ", Heading("aunt olivia")),
         ("“Everyone at no. 5, Elm Road”: ", Heading("Everyone at no. 5, Elm Road")),
         ("Kit via telegram:93:", Heading("Kit", "telegram:93")),
