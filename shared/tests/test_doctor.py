@@ -4,8 +4,9 @@ import types
 
 import pytest
 
-from shared.runtime.checks import examine, note, passed, print_report
+from shared.runtime.checks import examine, failed, note, passed, print_report
 from shared.runtime.doctor import check_folder, is_gone
+from shared.runtime.settings import SettingsError
 
 
 class Adapter:
@@ -36,6 +37,15 @@ def test_a_step_that_raises_fails_without_quoting_its_data_and_the_rest_still_ru
     report = capsys.readouterr().out
     assert [check["state"] for check in json.loads(report)["checks"]] == ["failed", "ok"]
     assert "private word" not in report
+
+
+def test_a_bad_setting_is_reported_once():
+    def needs_it():
+        raise SettingsError("limit must be a number.")
+
+    steps = {"Settings": lambda: [failed("Settings", "limit must be a number.", "")], "Owner": needs_it}
+    assert [check.state for check in examine(steps)] == ["failed", "note"]
+    assert [check.state for check in examine({"Owner": needs_it})] == ["failed"]
 
 
 def test_a_note_is_printed_with_its_cure_and_fails_nothing(capsys):
