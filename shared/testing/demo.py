@@ -6,6 +6,7 @@
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from rich.console import Console
@@ -18,8 +19,8 @@ from shared.tooling.hosts import selected_host
 from shared.tooling.manifests import discover
 
 from .installs import Repository, from_git, prepare_package_manager
-from .scenes import scene_of
-from .stage import open_stage
+from .scenes import acts_of, scene_of
+from .stage import Stage, open_stage
 from .telegram import Telegram
 
 HOME = WORK / "demo"
@@ -36,27 +37,33 @@ def demo() -> None:
     shutil.rmtree(HOME, ignore_errors=True)
     scenes = {folder: scene_of(folder) for folder in discover()}
     with open_stage(selected_host(), HOME) as stage:
+        # The pinned Hermes lacks its translations, and would echo a voice note as a message's key.
+        stage.home.set("stt.echo_transcripts", False)
         repository = Repository.of_checkout(HOME / "suite")
         for folder, scene in scenes.items():
             console.print(f"$ hermes plugins install 'file://…#plugins/{folder}' --enable", style="dim")
             from_git(stage, repository, folder)
             scene.prepare(stage)
-        console.print("$ hermes gateway run", style="dim")
+        console.print("$ hermes gateway run\n", style="dim")
         with stage.home.gateway() as gateway:
-            for folder, scene in scenes.items():
-                console.print()
+            for folder in scenes:
                 console.rule(Text(folder, "bold"), align="left")
-                earlier = (len(stage.telegram.received), len(stage.telegram.sent))
-                outcome = scene.play(stage)
-                console.print(_chat(stage.telegram, *earlier))
-                console.print(Padding(Text(outcome, "green"), (1, 0, 0, 2), expand=False))
+                for act in acts_of(folder):
+                    _show(stage, act)
             gateway.stop()
-        console.print()
         console.rule(Text("Look around", "bold"), align="left")
         console.print("python3 noxfile.py -s hermes -- command-log all    # Hermes, in the demo's home")
-        for folder, scene in scenes.items():
-            if artefact := getattr(scene, "artefact", None):
-                print(f"{folder}: {artefact(stage)}")
+        for scene in scenes.values():
+            for name, path in getattr(scene, "artefacts", lambda _: {})(stage).items():
+                print(f"{name}: {path}")
+
+
+def _show(stage: Stage, act: Callable[[Stage], str]) -> None:
+    earlier = (len(stage.telegram.received), len(stage.telegram.sent))
+    outcome = act(stage)
+    if (chat := _chat(stage.telegram, *earlier)).row_count:
+        console.print(chat, "")
+    console.print(Padding(Text(outcome, "green"), (0, 0, 1, 2), expand=False))
 
 
 def _chat(telegram: Telegram, received: int, sent: int) -> Table:
@@ -73,7 +80,7 @@ def _chat(telegram: Telegram, received: int, sent: int) -> Table:
 
 
 def _words(message: dict[str, object]) -> str:
-    attached = [f"(sends a {kind})" for kind in ("voice", "photo", "document") if kind in message]
+    attached = ["(sends a voice note)"] if "voice" in message else []
     return " ".join([*attached, str(message.get("text") or message.get("caption") or "")])
 
 

@@ -12,6 +12,7 @@ from email.parser import BytesHeaderParser
 from pathlib import Path
 from typing import Self
 
+import pexpect
 import trustme
 
 from shared.tooling.catalog import entry
@@ -143,28 +144,44 @@ def _publish(stage: Stage, repository: Repository) -> None:
 
 
 def from_wheel(stage: Stage, repository: Repository, folder: str) -> None:
-    """The wheel is built from the sdist, far from ``shared/``."""
+    _pip_install(stage.home, folder, _wheel(stage, repository, folder))
+    _enable(stage.home, folder)
+
+
+def _wheel(stage: Stage, repository: Repository, folder: str) -> Path:
+    """It is built from the sdist, far from ``shared/``."""
     dist = stage.home.root / "dist" / repository.head / folder
     build = [sys.executable, "-m", "hatchling", "build", "--clean", "--target=sdist", f"--directory={dist}"]
     subprocess.run(build, cwd=repository.path / "plugins" / folder, check=True, capture_output=True)
     _pip("wheel", f"--wheel-dir={dist}", *dist.glob("*.tar.gz"))
-    _pip_install(stage.home, folder, max(dist.glob("*.whl")))
+    return max(dist.glob("*.whl"))
 
 
 def from_pip_git(stage: Stage, repository: Repository, folder: str) -> None:
-    _pip_install(stage.home, folder, f"git+{repository.path.as_uri()}#subdirectory=plugins/{folder}")
+    _pip_install(stage.home, folder, _git_requirement(repository, folder))
+    _enable(stage.home, folder)
+
+
+def _git_requirement(repository: Repository, folder: str) -> str:
+    return f"git+{repository.path.as_uri()}#subdirectory=plugins/{folder}"
 
 
 def upgrade(
     stage: Stage, repository: Repository, folder: str, install: Callable[[Stage, Repository, str], None]
 ) -> None:
     """Move a plugin to the repository's newest commit, as someone would who had used ``install``."""
-    if install in (from_wheel, from_pip_git):
-        install(stage, repository, folder)
-        return
-    if install is from_catalog:
+    if install is from_wheel:
+        _pip_install(stage.home, folder, _wheel(stage, repository, folder))
+    elif install is from_pip_git:
+        _pip_install(stage.home, folder, _git_requirement(repository, folder))
+    elif install is from_catalog:
         _publish(stage, repository)
-    stage.home.run("plugins", "update", discover(repository.path)[folder].id)
+        # Hermes asks before it takes a version that has more hooks or tools, and only at a terminal.
+        with stage.home.repl("plugins", "update", discover(repository.path)[folder].id) as repl:
+            repl.terminal.sendline("y")
+            repl.terminal.expect(pexpect.EOF)
+    else:
+        stage.home.run("plugins", "update", discover(repository.path)[folder].id)
 
 
 def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
@@ -173,6 +190,9 @@ def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
     shutil.rmtree(site, ignore_errors=True)
     _pip("install", f"--target={site}", requirement)
     home.env["PYTHONPATH"] += f"{os.pathsep}{site}"
+
+
+def _enable(home: Home, folder: str) -> None:
     plugin = discover()[folder]
     if plugin.is_memory_provider:
         home.run("config", "set", "memory.provider", plugin.id)

@@ -1,5 +1,6 @@
 """A home with a model and a Telegram bot: where every end-to-end test, and the demo, begins."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,11 @@ class Stage:
     def open(self, resource: AbstractContextManager[T]) -> T:
         """Keep a gateway or a stand-in open for as long as the stage is."""
         return self._stack.enter_context(resource)
+
+    def shell(self, command: str, *, check: bool = True) -> str:
+        """Run ``hermes COMMAND``, and return it with its output as a terminal would show them."""
+        output = self.home.run(*shlex.split(command), check=check).stdout
+        return f"$ hermes {command}\n{output}".replace(str(self.home.root), "~").rstrip()
 
 
 @contextmanager

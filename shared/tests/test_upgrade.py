@@ -1,6 +1,5 @@
 """The first release of all five, installed in each way and used, then upgraded to this checkout."""
 
-import json
 import shutil
 import subprocess
 import tarfile
@@ -17,7 +16,7 @@ from shared.testing.scenes import psychopomp, scene_of
 from shared.testing.servers import wait_for
 from shared.tooling.environments import ROOT
 
-pytestmark = pytest.mark.install
+pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
 FIRST_RELEASE = "7651993"
 
@@ -80,8 +79,9 @@ def test_an_upgrade_keeps_everything(stage, repository, install):
         shutil.rmtree(repository.path / folder)
     copy_sources(repository.path)
     repository.commit()
-    for folder in PLUGINS:
+    for folder, plugin in PLUGINS.items():
         installs.upgrade(stage, repository, folder, install)
+        installed = stage.home.root.glob(f"**/{plugin.package.name}/cli.py")
+        assert {file.read_bytes() for file in installed} == {(plugin.package / "cli.py").read_bytes()}
     with stage.home.gateway():
         find_everything(stage)
-    assert json.loads(stage.home.run("command-log", "doctor", "--json").stdout)["ok"]

@@ -1,18 +1,21 @@
-"""bilinc: the owner states a fact, corrects it, and is reminded of another."""
+"""bilinc: the owner states a fact, corrects it, and is reminded of others, in an outage too."""
 
 import json
 
 from ..bilinc import Bilinc
-from ..model import Call
+from ..model import Call, Prompt
+from ..servers import wait_for
 from ..stage import Stage
 
 _BOILER = "The boiler was last serviced in March, by Hallam Heating."
+_SPARE_KEY = "The spare key is under the blue flowerpot."
 
 
 def prepare(stage: Stage) -> None:
     server = stage.services["bilinc"] = stage.open(Bilinc())
     stage.home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
     server.put("boiler", _BOILER)
+    server.put("spare_key", _SPARE_KEY)
 
 
 def play(stage: Stage) -> str:
@@ -41,6 +44,29 @@ def play(stage: Stage) -> str:
     # Played again, the conversation already holds the memory, and it is not added twice.
     [recalled] = (line for line in stage.model.prompt_for(question).text.splitlines() if _BOILER in line)
 
-    history = stage.home.run("bilinc", "history", key).stdout.rstrip()
+    history = stage.shell(f"bilinc history {key}")
     assert "- Ada's dentist is Dr Okafor." in history, history
-    return f"Recalled for the question:\n{recalled}\n$ hermes bilinc history {key}\n{history}"
+    return f"Recalled for the question:\n{recalled}\n{history}"
+
+
+def encore(stage: Stage) -> str:
+    """Recall while Bilinc is down."""
+    server: Bilinc = stage.services["bilinc"]
+    files = stage.home.data_dir("bilinc").glob
+    wait_for(
+        lambda: any(_SPARE_KEY.encode() in file.read_bytes() for file in files("*.db")), "the local copy"
+    )
+
+    def answer(prompt: Prompt) -> str:
+        return "It is under the blue flowerpot." if _SPARE_KEY in prompt.user_text else "It is lost to me."
+
+    question = "Where is the spare key?"
+    stage.model.when(question, answer)
+    server.stop()
+    reply = stage.telegram.ask(question, expect="It is")
+    server.start()
+    assert "flowerpot" in reply, reply
+    [recalled] = (
+        line for line in stage.model.prompt_for(question).user_text.splitlines() if _SPARE_KEY in line
+    )
+    return f"Bilinc was down, so this came from the plugin's local copy:\n{recalled}"

@@ -1,4 +1,4 @@
-"""A witness, a page, a sealed letter, and the watch begun."""
+"""A witness, a page, a sealed letter, the watch begun, and a kit."""
 
 import json
 import re
@@ -18,10 +18,14 @@ PAGE = (
 
 
 def prepare(stage: Stage) -> None:
-    stage.home.set("plugins.entries.psychopomp.settings.owners", [f"telegram:{OWNER.id}"])
+    """Psychopomp needs no settings."""
 
 
-def artefact(stage: Stage) -> Path:
+def artefacts(stage: Stage) -> dict[str, Path]:
+    return {"The Book": _book(stage), "The kit and its cards": stage.home.root / "kit"}
+
+
+def _book(stage: Stage) -> Path:
     """The Book, as Telegram received it."""
     return stage.home.root / f"The-Book-of-{OWNER.name}.html"
 
@@ -42,7 +46,7 @@ def begin_the_watch(stage: Stage) -> None:
 
 def play(stage: Stage) -> str:
     telegram = stage.telegram
-    if not artefact(stage).exists():
+    if not _book(stage).exists():
         begin_the_watch(stage)
     draft = Call("psychopomp_draft_page", {"title": "The lighthouse", "text": PAGE})
     stage.model.when("write my page", draft, _show_draft)
@@ -52,7 +56,7 @@ def play(stage: Stage) -> str:
     telegram.ask("/psychopomp book")
     [book] = telegram.sent[-1].files
     assert b"dry socks" in book.content
-    artefact(stage).write_bytes(book.content)
+    _book(stage).write_bytes(book.content)
 
     stored = b"".join(file.read_bytes() for file in stage.home.data_dir("psychopomp").glob("*.*"))
     assert b"dry socks" in stored and b"quince" not in stored
@@ -60,3 +64,11 @@ def play(stage: Stage) -> str:
         f"The Book is one file, {book.name}. The letter to Mia is stored only encrypted.\n"
         f"Nothing is carried without 30 days of silence, three check-ins and {WITNESS.name}'s code."
     )
+
+
+def encore(stage: Stage) -> str:
+    """A kit, which the family can open when this machine is gone."""
+    made = stage.shell("psychopomp kit ~/kit --shares 3 --needed 2")
+    [kit], cards = stage.home.root.glob("kit/Words-*"), list(stage.home.root.glob("kit/Card-*"))
+    assert len(cards) == 3 and "quince" not in kit.read_text(encoding="utf-8")
+    return "\n".join(made.split("\n\n")[:3])

@@ -1,4 +1,4 @@
-"""Ada saw an error in her terminal, closed it, and now asks what it was."""
+"""Ada saw an error in her terminal, closed it, and now asks what it was. Then she misspells a setting."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -39,6 +39,17 @@ def play(stage: Stage) -> str:
     found = stage.telegram.ask("/recall db.internal:5432", expect="worker logs")
     assert "screenpipe://frame/1" in found, found
     return f"From 203 captured frames, the model was given:\n{block}"
+
+
+def encore(stage: Stage) -> str:
+    """A doctor's advice. Each of the five has one."""
+    key = "plugins.entries.screenpipe.settings"
+    settings = stage.home.config["plugins"]["entries"]["screenpipe"]["settings"]
+    stage.home.set(key, {**settings, "exlude_apps": ["Banking"]})
+    report = stage.shell("screenpipe doctor", check=False)
+    stage.home.set(key, settings)
+    assert report.count("exclude_apps") == 1, report
+    return f"Ada has misspelt a setting, as exlude_apps.\n{report}"
 
 
 def _answer(prompt: Prompt) -> str:
