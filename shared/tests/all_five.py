@@ -10,7 +10,7 @@ from shared.tooling.manifests import discover
 
 PLUGINS = discover()
 # Psychopomp's own tests know how to move a stored watch through its days.
-sys.path += [str(PLUGINS["psychopomp"].path), str(PLUGINS["psychopomp"].path / "tests")]
+sys.path += [*(str(plugin.path) for plugin in PLUGINS.values()), str(PLUGINS["psychopomp"].path / "tests")]
 
 
 def add_all(stage):
@@ -20,8 +20,8 @@ def add_all(stage):
 
 
 def set_owners(home, *owners):
-    for folder in ("command-ledger", "screenpipe", "psychopomp", "bilinc"):
-        home.add_plugin(folder, owners=list(owners))
+    """Once, for all five."""
+    home.set("plugins.owners", list(owners))
 
 
 def start_afresh(stage):

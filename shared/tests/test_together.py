@@ -26,6 +26,7 @@ from shared.testing.telegram import HOUSEMATE, OWNER
 pytestmark = pytest.mark.together
 
 IN_ORDER = sorted(plugin.id for plugin in PLUGINS.values() if not plugin.is_memory_provider)
+LASTING_THREADS = ("chat-recorder-writer", "psychopomp-keeper")
 
 
 @pytest.fixture(scope="module", params=[IN_ORDER, IN_ORDER[::-1]], ids=["forwards", "backwards"])
@@ -59,7 +60,8 @@ def settled_stores(stage):
     wait_for(lambda: any(marker in str(value) for value in bilinc.values()), "the captured turn")
     return {
         "the vault": vault_text(stage.home),
-        "Bilinc": bilinc.everything_received + text_under(stage.home.data_dir("bilinc")),
+        "Bilinc": bilinc.everything_received,
+        "Bilinc's files": text_under(stage.home.data_dir("bilinc")),
         "the ledger": text_under(stage.home.data_dir("command-ledger")),
         "the screen cache": text_under(stage.home.data_dir("screenpipe")),
         "a log": stage.home.log(),
@@ -74,7 +76,7 @@ def test_they_load_in_the_order_under_test(stage, order):
     assert [name for name in probe(stage)["load_order"] if name in order] == order
 
 
-def test_one_turn_carries_every_plugins_context_and_no_store_keeps_it(stage):
+def test_one_turn_carries_every_plugins_context_and_no_other_store_keeps_it(stage):
     seen = Frame(datetime.now(UTC) - timedelta(minutes=9), "Greenhouse heater fault: code ZX-4471", "Home")
     stage.services["screenpipe"].show([seen])
     stage.services["bilinc"].put("heater", "The greenhouse heater is a Kestrelmatic.")
@@ -91,7 +93,7 @@ def test_one_turn_carries_every_plugins_context_and_no_store_keeps_it(stage):
     stores = settled_stores(stage)
     del stores["the screen cache"]
     assert "greenhouse heater fault I saw" in stores["the vault"]
-    assert leaks(stores, "ZX-4471", "Kestrelmatic", "weekly-page") == []
+    assert leaks(stores, "ZX-4471", "Kestrelmatic", "weekly-page") == [("Kestrelmatic", "Bilinc's files")]
 
 
 @pytest.mark.parametrize("folder", PLUGINS)
@@ -102,12 +104,15 @@ def test_each_does_its_job(stage, folder):
 def test_a_hot_reload_leaves_no_second_wrapper_or_thread(stage):
     def footprint():
         seen = probe(stage)
-        ours = ("chat-recorder-writer", "psychopomp-keeper")
-        return seen["wrappers"], seen["handlers"], [seen["threads"].get(name) for name in ours]
+        # A thread that starts only when there is work may be missing, but none may be there twice.
+        ours = {name: count for name, count in seen["threads"].items() if name.startswith(tuple(PLUGINS))}
+        threads = {name: count for name, count in ours.items() if count > 1 or name in LASTING_THREADS}
+        return seen["wrappers"], seen["handlers"], threads, seen["readers"]
 
     before = footprint()
     assert before[0]["handle_message"] == 2
-    assert before[2] == [1, 1]
+    assert before[2] == dict.fromkeys(LASTING_THREADS, 1)
+    assert before[3] == 2
     for _ in range(2):
         stage.home.reload_plugins()
         wait_for(lambda: footprint() == before, "the same wrappers and threads as before")

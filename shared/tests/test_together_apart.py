@@ -36,7 +36,6 @@ def test_two_profiles_share_no_data_key_owner_or_bot(stage):
     work.home.use_telegram(work.telegram, HOUSEMATE)
     for profile, key in ((stage, "home-key"), (work, "work-key")):
         add_all(profile)
-        profile.home.set("plugins.entries.psychopomp.settings.owners", [])
         profile.home.set("memory.bilinc.capture_turns", True)
         profile.services["bilinc"].key = profile.services["screenpipe"].key = key
         profile.home.set_secrets(BILINC_API_KEY=key, SCREENPIPE_API_KEY=key)

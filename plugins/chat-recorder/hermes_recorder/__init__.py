@@ -10,7 +10,7 @@ from . import cli
 from ._shared.adapters import on_every_adapter
 from ._shared.failures import never_raises
 from ._shared.guard import FileGuard
-from ._shared.host import PluginContext, require_host
+from ._shared.host import PluginContext, hermes_home, require_host
 from .tools import SearchTool
 
 if TYPE_CHECKING:
@@ -30,8 +30,11 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
-    guard = FileGuard(PLUGIN_ID, lambda: recorder.settings().owners, lambda: [recorder.settings().root])
-    guard.register(ctx)
+    FileGuard(
+        PLUGIN_ID,
+        lambda: recorder.settings().owners,
+        lambda: [recorder.settings().root, hermes_home() / "logs"],  # Hermes logs how each message begins.
+    ).register(ctx)
     SearchTool(PLUGIN_ID, recorder.settings).register(ctx)
     ctx.on_unload(recorder.close)
     ctx.register_cli_command(

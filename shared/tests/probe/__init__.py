@@ -29,6 +29,7 @@ def register(ctx):
             "threads": Counter(thread.name for thread in threading.enumerate()),
             "wrappers": {name: len(chain) for name, chain in wrappers_on(adapter).items()},
             "handlers": sum(map(len, adapter._app.handlers.values())),
+            "readers": len(adapter._app.updater.bot._readers),
         }
         (get_hermes_home() / "probe.json").write_text(json.dumps(seen))
         return "Probed."

@@ -40,7 +40,10 @@ def examine(steps: Mapping[str, Callable[[], Iterable[Check]]]) -> list[Check]:
         try:
             checks.extend(step())
         except SettingsError as error:
-            checks.append(failed(name, f"It could not be checked. {error}", "Correct that setting."))
+            if is_healthy(check for check in checks if check.name == "Settings"):
+                checks.append(failed(name, f"It could not be checked. {error}", "Correct that setting."))
+            else:
+                checks.append(note(name, "It cannot be checked until the settings are corrected."))
         except Exception as error:
             cure = "Mend any other failure first. If this one remains, report it."
             checks.append(failed(name, f"It could not be checked: {describe(error)}", cure))
