@@ -6,6 +6,7 @@ import re
 import shutil
 import struct
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -74,8 +75,11 @@ def entry(root, holding="", **wanted):
 
 def everything_in(root):
     """Every name and byte under a folder, as text."""
-    files = [path for path in root.rglob("*") if path.is_file()]
-    return "\n".join(f"{path}\n{path.read_bytes().decode(errors='replace')}" for path in files)
+    found = []
+    for path in filter(Path.is_file, root.rglob("*")):
+        with suppress(FileNotFoundError):  # A running recorder's draft.
+            found += [str(path), path.read_bytes().decode(errors="replace")]
+    return "\n".join(found)
 
 
 def vault_of(home):

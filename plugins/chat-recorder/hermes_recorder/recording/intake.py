@@ -206,7 +206,7 @@ class Intake:
         if not settings.excludes(chat, *vault.folder_names(chat)):
             end = datetime.fromtimestamp(gaps[-1][1], UTC).astimezone(settings.zone)
             text = coverage.wording(gaps, settings.zone)
-            notice = Message(chat, f"gap:{gaps[-1][1]:.0f}", end, "gap", text, sender="chat-recorder")
+            notice = Message(chat, f"gap:{gaps[-1][1]:.3f}", end, "gap", text, sender="chat-recorder")
             vault.add(notice, stage="gap", override=settings.override("rooms", chat.id))
 
     def _take(self, message: Message) -> None:

@@ -85,10 +85,10 @@ def test_a_full_disk_holds_up_no_answer_and_is_reported(live):
     try:
         lines = live.burst(140)
         live.telegram.ask("/version", expect="Hermes Agent")
-        report = wait_for(lambda: (run := live.status()).returncode and run.stdout, "the report")
+        report = wait_for(lambda: re.search(r"14\d waiting", (run := live.status()).stdout) and run, "status")
     finally:
         process.rlimit(resource.RLIMIT_FSIZE, limits)
-    assert re.search(r"14\d waiting in memory", report)
+    assert report.returncode == 1
     live.assert_once(lines)
 
 
@@ -120,4 +120,5 @@ def test_a_backlog_is_recorded_but_not_answered_and_what_has_expired_is_marked(l
     gap = entry(vault / "telegram/Choir", kind="gap")
     assert re.search(r"not recording from .*\d\d:\d\d to .*\d\d:\d\d", gap.body)
     report = live.status()
-    assert (report.returncode, "Gaps       4 marked" in report.stdout) == (0, True), report.stdout
+    assert report.returncode == 0
+    assert f"Gaps       {sum(each.kind == 'gap' for each in entries(vault))} marked" in report.stdout

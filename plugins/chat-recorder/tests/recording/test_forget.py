@@ -7,6 +7,8 @@ import pytest
 from support import CHAT, MORNING, entries, entry, everything_in, ids, message
 
 from hermes_recorder._shared.settings import SettingsError
+from hermes_recorder.imports.importer import Importer
+from hermes_recorder.imports.sources import Hints, opened
 from hermes_recorder.messages import Attachment, Chat, now
 from hermes_recorder.recording import upkeep
 from hermes_recorder.search.catalog import Catalog
@@ -94,7 +96,12 @@ def test_a_later_edit_or_quotation_brings_nothing_back_and_a_new_message_is_reco
 @pytest.mark.parametrize("chat", ["mum's club", "whatsapp:1203@g.us", "Mum-s-Club"])
 def test_a_chat_goes_and_an_export_that_knows_only_its_title_cannot_bring_it_back(root, vault, record, chat):
     assert forget(vault, chat=chat) == 0
-    record(*HISTORY, message("line-1", "quince jam", chat=Chat("whatsapp", "export:1", "Mum's Club")))
+    record(*HISTORY)
+    export = root.with_name("WhatsApp Chat with Mum's Club.txt")
+    export.write_text("14/03/2026, 09:14 - Granny: quince jam\n")
+    with opened(export, Hints(UTC)) as source:
+        summary = Importer(source, vault, Settings(timezone="UTC")).run()
+    assert summary.skipped["forgotten earlier"] == 1
     assert [word for word in ("quince", "mum", "4915100") if word in all_that_is_kept(vault)] == []
     assert entry(root, id=2).body == "zebra one"
 
