@@ -35,7 +35,7 @@ def household(module_stage):
 
 
 def search(stage, who=OWNER, to=None, **arguments):
-    words = f"Errand {next(turns)}: {arguments.get('query', '')}"
+    words = f"Errand {next(turns)}: {arguments.get('query', 'read on')}"
     stage.model.when(words, Call("chat_recorder_search", arguments), "Looked.")
     stage.telegram.ask(words, who, to=to, expect="Looked")
     return json.loads(stage.model.prompt_for(words).tool_results[-1])
