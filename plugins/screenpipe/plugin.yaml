@@ -2,7 +2,7 @@ name: screenpipe
 version: "1.0.0"
 description: >-
   Answers "what was that error?" from what your local Screenpipe saw and heard. Redacted excerpts go to
-  your model, for the owner in a private chat only. It connects to Screenpipe and to nothing else.
+  your model, for the owner in a private chat only. Your captures go nowhere else.
 author: The Hermes plugin suite contributors
 license: MIT
 requires_hermes: ">=0.21.5"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ._shared import meaning_command
 from ._shared.checks import Check, examine, failed, note, passed
 from ._shared.doctor import Step, check_folder, check_gateway, common_steps
 from ._shared.host import data_dir
@@ -16,6 +17,7 @@ def diagnose(profile: Profile) -> list[Check]:
         {
             **_local_steps(profile),
             "Screenpipe": lambda: _check_server(profile),
+            "Search by meaning": lambda: meaning_command.checks(profile.meaning, f"hermes {PLUGIN_ID}"),
             "Turns": lambda: _check_turns(profile),
             "Gateway": lambda: check_gateway("only the terminal can recall", is_needed=False),
         }

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import deque
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ._shared import host
@@ -15,6 +16,7 @@ from .server.cache import Cache
 from .settings import PLUGIN_ID, Settings, address
 
 if TYPE_CHECKING:
+    from ._shared.meaning import Meaning
     from .recall.act import Recall
 
 PRIVATE_NAMES: dict[str, str] = {}
@@ -43,7 +45,17 @@ class Profile:
             raise SettingsError(f"SCREENPIPE_API_URL must be {accepts}.") from None
         server = Server(url, host.secret("SCREENPIPE_API_KEY") or host.secret("SCREENPIPE_LOCAL_API_KEY"))
         clock = Clock(datetime.now(UTC), host.timezone())
-        return Recall(settings, server, clock, self._turnstile, self.cache, tuple(self.questions))
+        self.meaning.warm()
+        meaning = self.meaning if self.meaning.is_on else None
+        return Recall(settings, server, clock, self._turnstile, self.cache, tuple(self.questions), meaning)
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from ._shared.meaning import Meaning
+
+        return Meaning(host.hermes_home() / "plugin-data" / PLUGIN_ID)
 
     def close(self) -> None:
         self.cache.close()
+        if "meaning" in vars(self):
+            self.meaning.close()

@@ -1,6 +1,7 @@
 """Recall quality by kind of question, among 100,000 further frames too, and what the hook costs a turn.
 
-The clock stands at a fixed afternoon, so the time of the run changes nothing.
+``python tests/bench.py [PART ...]`` runs the parts named in ``PARTS``, or all of them. The sets are asked
+with the clock at a fixed afternoon, so the time of the run changes nothing.
 """
 
 import statistics
@@ -10,9 +11,11 @@ import time
 import timeit
 from itertools import repeat
 
-from hermes_screenpipe.plugin import Plugin
+import bench_in_hermes
 from recall_sets import AFTERNOON, HELD_OUT, NAMES, Score, further_frames, injected, load, recall_from, rows
 
+from hermes_screenpipe.hooks import before_turn
+from hermes_screenpipe.host import Profile
 from hermes_screenpipe.question.intent import recall_intent
 from shared.testing.screenpipe import Screenpipe
 from shared.testing.servers import Response
@@ -76,10 +79,10 @@ def quality():
 
 
 def ordinary_turn():
-    plugin = Plugin()
+    profile = Profile()
     messages = [row["message"] for row in rows(NAMES[0], "questions") if not recall_intent(row["message"])]
     for title, group in (("ordinary message", messages), ("1 MB paste", ["a line of some log\n" * 55_000])):
-        costs = [min(timeit.repeat(lambda m=m: plugin.before_turn(m), number=5)) / 5 for m in group]
+        costs = [min(timeit.repeat(lambda m=m: before_turn(profile, m), number=5)) / 5 for m in group]
         print(
             f"{title:22}median {statistics.median(costs) * 1000:.3f} ms, slowest {max(costs) * 1000:.3f} ms"
         )
@@ -100,9 +103,16 @@ def bad_servers():
         check(seconds <= DEADLINE, f"a server that {title}: {DEADLINE} s")
 
 
+PARTS = {
+    "words": lambda: missed.extend(bench_in_hermes.measure()),
+    "meaning": lambda: missed.extend(bench_in_hermes.measure(by_meaning=True)),
+    "sets": quality,
+    "cost": ordinary_turn,
+    "deadline": bad_servers,
+}
+
 if __name__ == "__main__":
-    quality()
-    print()
-    ordinary_turn()
-    bad_servers()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
+        print()
     sys.exit("Missed: " + "; ".join(missed) if missed else 0)

@@ -56,6 +56,25 @@ def test_under_isolation_nobody_is_the_owner(home, model, desk):
     assert desk.requests == []
 
 
+STRANGERS = """
+import os
+from hermes_cli.plugins import discover_plugins
+from tools.registry import registry
+
+discover_plugins()
+for source in ("bot_room", "tool", "a2a", "something new"):
+    os.environ["HERMES_SESSION_SOURCE"] = source
+    print(registry.dispatch("screenpipe_search", {"query": "connection error"}))
+"""
+
+
+@pytest.mark.slow
+def test_a_session_from_an_unknown_source_is_refused(home, desk):
+    answers = home.python(STRANGERS, env={"SCREENPIPE_API_KEY": desk.key}).splitlines()
+    assert [json.loads(answer)["kind"] for answer in answers] == ["refused"] * 4
+    assert desk.requests == []
+
+
 CACHE = """
 import json, sys, threading, time
 from hermes_cli.plugins import discover_plugins

@@ -17,6 +17,8 @@ def excerpt_of(hit: Hit, question: Question, matcher: Matcher) -> Excerpt:
     capture, lines = hit.reading.capture, hit.reading.passages
     nearby = range(max(0, hit.focus - 40), min(len(lines), hit.focus + 40))
     worth = {place: _worth_beside(hit, place, question) for place in nearby if place != hit.focus}
+    own = [place for place in hit.reading.spoken if place != hit.focus]
+    worth |= {place: 10 + worth[place] for place in own if place in worth}
     passages: list[Passage] = []
     for place in [hit.focus, *sorted((p for p in worth if worth[p] > 0), key=lambda p: -worth[p])]:
         if sum(len(passage.text) for passage in passages) < _LONGEST:
@@ -30,6 +32,7 @@ def excerpt_of(hit: Hit, question: Question, matcher: Matcher) -> Excerpt:
         speaker=_without_brackets(label(capture.speaker, 40)),
         frame_id=capture.frame_id,
         passages=tuple(passages),
+        spoken=tuple(hit.reading.spoken),
     )
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from operator import eq
 
 import snowballstemmer
 
+from .._shared.lexicon import IRREGULAR_FORMS
 from .._shared.words import fold
 from ..question.reading import Credits, Kind, Question, Term
 from ..question.text import WORD
@@ -20,6 +21,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DEVERBAL = re.compile(r"[a-z]{5,}(?:s|pt|sit)ions?")
 """Nouns that respell the end of their verb."""
 _OCR_SLIPS = str.maketrans("10i", "lol")
+_FORMS = {form: entry.split() for entry in IRREGULAR_FORMS.split("|") for form in entry.split()}
 _IP_ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b")
 
 
@@ -39,6 +41,9 @@ class Matcher:
         self._synonyms = {
             term: {word for group in SYNONYMS if group & {term.text, stem} for word in group}
             for term, stem in self._stems.items()
+        }
+        self._irregular = {
+            term: _FORMS.get(term.text) or _FORMS.get(stem, []) for term, stem in self._stems.items()
         }
         self._patterns = {term: _pattern(term) for term in question.terms if term.kind is not Kind.WORD}
         self._clues = {term: self._clues_of(term) for term in question.terms}
@@ -64,7 +69,7 @@ class Matcher:
         seen = [word for word, _ in self._seen[term].most_common(3)]
         base = re.sub(r"(?:ing|ed|ion|(?<!s)s)$", "", term.text) if len(term.text) > 3 else term.text
         likely = [base, f"{base.removesuffix('e')}ed", f"{base}s"] if term.text.isascii() else []
-        return list(dict.fromkeys([term.text, *seen, *likely]))
+        return list(dict.fromkeys([term.text, *seen, *self._irregular[term], *likely]))
 
     def usual_form(self, term: Term) -> str:
         return next((word for word, _ in self._seen[term].most_common(1)), term.text)
@@ -88,11 +93,21 @@ class Matcher:
             self._by_text[text] = found
         return self._by_text[text]
 
+    def spellings(self, vocabulary: Iterable[str]) -> dict[Term, dict[str, float]]:
+        """For each term, the words that match it and how well."""
+        found: dict[Term, dict[str, float]] = {term: {} for term in self._clues}
+        clues = re.compile("|".join(re.escape(clue) for clues in self._clues.values() for clue in clues))
+        for word in filter(clues.search, vocabulary):
+            for term, credit in self.credits(word).items():
+                found[term][word] = credit
+        return found
+
     def _clues_of(self, term: Term) -> list[str]:
         if term.kind is Kind.WORD:
             return [
                 self.prefix(term)[:4],
                 *self._synonyms[term],
+                *self._irregular[term],
                 *([term.text[-4:]] if term.text[5:] else []),
             ]
         return [WORD.findall(spelling)[-1] for spelling in (term.text, as_stored(term.text))]
@@ -108,6 +123,8 @@ class Matcher:
         typed = term.text
         if word == typed:
             return 1
+        if word in self._irregular[term]:
+            return 0.97
         if word[:3] == typed[:3] and not typed[-1].isdigit():
             shorter, longer = sorted((self._stem_word(word), self._stems[term]), key=len)
             if shorter == longer or word == f"{typed}s" or typed == f"{word}s":

@@ -18,7 +18,8 @@ from .echo import Echo
 from .excerpts import excerpt_of
 from .matching import Matcher
 from .privacy import Exclusions, redacted
-from .ranking import Hit, Reading, judge, timing, value_of
+from .ranking import Hit, Reading, best_passage, timing, value_of
+from .speech import Speech
 
 _WORTH_READING, _IN_TITLE = 0.35, 0.5
 _READ_PER_PAGE, _CHARACTERS_PER_PAGE, _LINES_TO_SKIM = 60, 300_000, 200
@@ -43,12 +44,17 @@ class Evidence:
     def __init__(self, question: Question, exclusions: Exclusions, echo: Echo, now: datetime) -> None:
         self.matcher = Matcher(question)
         self._question, self._exclusions, self._echo, self._now = question, exclusions, echo, now
+        self._speech = Speech(question, self.matcher, exclusions, echo, now)
         self._best_timing: dict[Likeness, float] = {}
         self._guesses: dict[str, float] = {}
         self._kept: dict[Likeness, _Kept] = {}
         self._windows_showing: dict[str, set[str]] = defaultdict(set)
 
     def add(self, captures: Iterable[Capture], seconds_left: Callable[[], float]) -> None:
+        captures = list(captures)
+        if self._question.terms:
+            self._speech.add(capture for capture in captures if capture.is_speech)
+            captures = [capture for capture in captures if not capture.is_speech]
         kept_for_reading = seconds_left() / 2
         fresh: dict[Likeness, tuple[Capture, float]] = {}
         for capture in takewhile(lambda _: seconds_left() > kept_for_reading, captures):
@@ -71,14 +77,15 @@ class Evidence:
             if (characters := characters + len(capture.text)) > _CHARACTERS_PER_PAGE:
                 break
 
-    def hits(self) -> list[Hit]:
-        """The best first, each saying something that no better one says."""
-        judged, passages = [], 0
+    def hits(self, reconsider: Callable[[list[Hit]], list[Hit]] = list) -> list[Hit]:
+        """The best first, each saying something that no better one says. ``reconsider`` sees near misses too."""
+        judged, passages = list(self._speech.hits()), 0
         for kept in sorted(self._kept.values(), key=lambda kept: -kept.prospect):
-            if hit := judge(self._read(kept), self._question, self._now):
+            if hit := best_passage(self._read(kept), self._question, self._now):
                 judged.append(hit)
             if (passages := passages + len(kept.passages)) > _MOST_PASSAGES:
                 break
+        judged = [hit for hit in reconsider(judged) if hit.is_enough]
         versions: dict[str, dict[str, Hit]] = defaultdict(dict)
         for hit in sorted(judged, key=lambda hit: -hit.score):
             gist = self._gist(hit)

@@ -1,18 +1,18 @@
 """Whether one capture answers a question, how well, and at which passage."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from .._shared.words import fold
 from ..question.reading import Credits, Kind, Question
 from ..question.text import flatten
 from ..question.times import HOUR
-from ..question.vocabulary import ADDRESS, CONCRETE, FIGURE
+from ..question.vocabulary import ADDRESS, ANY_SHAPE, CONCRETE, FIGURE
 from ..server.captures import Capture
 
 # The share of a question that a capture must match. A question that may be about the world asks more.
-_ENOUGH, _ENOUGH_IF_UNSURE, _CONVINCING = 0.55, 0.66, 0.9
+_ENOUGH, _ENOUGH_IF_UNSURE, _CLOSE, _CONVINCING = 0.52, 0.66, 0.76, 0.9
 _NEARNESS = (1.0, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.5)
 """What a match is worth that many passages away."""
 _IN_LABEL, _IN_FURNITURE = 0.95, 0.45
@@ -38,6 +38,8 @@ class Reading:
     furniture: set[int]
     is_literal: bool
     """Whether it holds every word of an explicit search."""
+    spoken: range = range(0)
+    """Of speech, the passages of the utterance itself."""
 
     def repeats_label(self, place: int) -> bool:
         words = flatten(self.passages[place]).removeprefix("subject ")
@@ -68,10 +70,16 @@ class Hit:
     """The share of the question that is matched at or near the focus."""
     value: float
     score: float
+    is_enough: bool = True
+    """False of a near miss, which only its meaning can bring in."""
 
     @property
     def is_convincing(self) -> bool:
         return self.coverage >= _CONVINCING and self.value == 1 and self.reading.is_statement(self.focus)
+
+
+def is_unnamed(speaker: str) -> bool:
+    return bool(_UNNAMED_SPEAKER.fullmatch(speaker))
 
 
 def timing(question: Question, at: datetime, now: datetime) -> float:
@@ -91,6 +99,12 @@ def value_of(passage: str, question: Question) -> float:
 
 
 def judge(reading: Reading, question: Question, now: datetime) -> Hit | None:
+    hit = best_passage(reading, question, now)
+    return hit if hit and hit.is_enough else None
+
+
+def best_passage(reading: Reading, question: Question, now: datetime) -> Hit | None:
+    """The best of those that match enough, or else the nearest miss."""
     shares = {place: question.share(credits) for place, credits in enumerate(reading.credits) if credits}
     matched = sorted(shares, key=lambda place: -shares[place])[:20]
     content = [place for place in range(len(reading.passages)) if place not in reading.furniture]
@@ -104,12 +118,13 @@ def judge(reading: Reading, question: Question, now: datetime) -> Hit | None:
         standing += 0.2
     places = matched + longest if reading.labelled or not matched else matched
     hits = (_hit_at(place, matched, reading, question, standing) for place in dict.fromkeys(places))
-    return max((hit for hit in hits if _is_enough(hit, question)), key=lambda hit: hit.score, default=None)
+    judged = (replace(hit, is_enough=_is_enough(hit, question)) for hit in hits)
+    return max(judged, key=lambda hit: (hit.is_enough, hit.score), default=None)
 
 
 def _hit_at(focus: int, matched: list[int], reading: Reading, question: Question, standing: float) -> Hit:
     near = {term: credit * _IN_LABEL for term, credit in reading.labelled.items()}
-    if reading.capture.is_speech and _UNNAMED_SPEAKER.fullmatch(reading.capture.speaker) and matched:
+    if reading.capture.is_speech and is_unnamed(reading.capture.speaker) and matched:
         near |= {term: 0.5 for term in question.terms if term.text == question.speaker}
     for place in matched:
         worth = _NEARNESS[min(abs(place - focus), len(_NEARNESS) - 1)]
@@ -117,7 +132,8 @@ def _hit_at(focus: int, matched: list[int], reading: Reading, question: Question
         for term, credit in reading.credits[place].items():
             near[term] = max(near.get(term, 0), credit * worth)
     coverage = question.share(near)
-    if any(term.kind is Kind.EXACT and term not in near for term in question.terms):
+    lacks_a_string = any(term.kind is Kind.EXACT and term not in near for term in question.terms)
+    if lacks_a_string or question.lacks_a_name(near):
         coverage *= 0.5
     passage = reading.passages[focus]
     following = "" if focus + 1 in reading.furniture else "".join(reading.passages[focus + 1 : focus + 2])
@@ -143,7 +159,10 @@ def _is_enough(hit: Hit, question: Question) -> bool:
         # A sum or a date can be spelled in ways we don't know, so a close match is let off.
         is_close = hit.coverage >= 0.85 and len(question.key_terms) > 1
         return has_shape or is_close or not shape.is_required
-    return (has_shape or not shape.is_required) and not _is_background(hit, question)
+    is_vouched_for = hit.coverage >= _CLOSE or (hit.value == 1 and len(question.terms) > 1)
+    if len(question.terms) == 1 and shape is not ANY_SHAPE:  # One word in common may well be chance.
+        is_vouched_for = is_vouched_for and (hit.value == 1 or shape.is_required)
+    return is_vouched_for and (has_shape or not shape.is_required) and not _is_background(hit, question)
 
 
 def _is_background(hit: Hit, question: Question) -> bool:

@@ -23,6 +23,7 @@ _EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, 0.3, 0.15
 _ASKED_FOR, _ASIDE = 0.6, 0.2
 
 _CONTROLS = re.compile(r"[\x00-\x08\ud800-\udfff]")
+_NAME = re.compile(r"(?<=[a-z,] )[A-ZÀ-Þ][a-zß-ÿ]+")
 _QUOTED = re.compile(r'["“`]([^"“”`]{2,120})["”`]')
 _PUNCTUATED = re.compile(r"[^\W_]+(?:(?:[.:/@_\\]+|-(?=\w*\d)|(?<=\d)[-,])[^\W_]+)+")
 _CLAUSE_END = re.compile(rf"[,;!?\n，。？]|[.:](?: |$)| - |\b(?:but|because|so)\b|\band(?= (?:i|now|{WH})\b)")
@@ -81,6 +82,20 @@ class Question:
     """The words of an explicit search, less its time. A capture that holds them all is always a hit."""
     phrases: tuple[str, ...] = ()
     """Terms that were typed side by side, such as "booth number". The weightiest first."""
+    names: tuple[str, ...] = ()
+    """Terms that were typed with a capital."""
+    words: str = ""
+    """All of it but its time, for the index."""
+
+    @property
+    def has_subject(self) -> bool:
+        """False of "any plans for the weekend?", whose words could be about anything."""
+        return bool(self.terms) and (self.witnessed or self.terms[0].weight > _VAGUE)
+
+    def lacks_a_name(self, credits: Credits) -> bool:
+        """Whether it names someone or something, and none of those names is matched."""
+        named = (credit for term, credit in credits.items() if term.text in self.names)
+        return bool(self.names) and not self.witnessed and max(named, default=0) < 0.5
 
     @property
     def key_terms(self) -> list[Term]:
@@ -124,6 +139,8 @@ def read_question(
         witnessed=is_explicit or not intent or intent.witnessed,
         typed=typed if terms else "",
         phrases=_phrases(text, terms),
+        names=tuple(name for name in map(fold, _NAME.findall(message)) if name in terms and not language),
+        words=" ".join([*(term.text for term in exact), text]),
     )
 
 

@@ -1,12 +1,19 @@
-"""Text as Screenpipe's index sees it: without case, accents or punctuation."""
+"""The word lists, and text as Screenpipe's index sees it: without case, accents or punctuation."""
 
 import re
+import tomllib
+from pathlib import Path
 
 from .._shared.words import fold
 
+ENGLISH, OTHER_LANGUAGES = (
+    tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("english.toml", "languages.toml")
+)
 UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 """Scripts written without spaces, as the inside of a character class."""
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0966-\u0dff]+[^\W_]*)*")
+"""The vowel signs of Indic scripts are no letters to Python, but do not end a word."""
 
 
 def flatten(text: str) -> str:

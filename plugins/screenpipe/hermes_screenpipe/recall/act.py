@@ -3,14 +3,18 @@
 import hashlib
 import json
 import threading
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from itertools import starmap
 from typing import Any, Protocol
 
+from .._shared.meaning import Meaning
 from ..evidence.echo import Echo
 from ..evidence.pool import Evidence
 from ..evidence.privacy import Exclusions, ExclusionSettings
+from ..evidence.ranking import Hit
+from ..evidence.sense import by_meaning
 from ..question.intent import Intent
 from ..question.reading import Question, read_question
 from ..question.times import Clock
@@ -22,7 +26,8 @@ from .retrieval import Findings, Search, search_range
 
 TURN_SECONDS = 1.5
 _SECONDS_TO_RANK = 0.1
-_EXCERPTS_PER_TURN = 3
+_SECONDS_FOR_MEANING = 0.5
+_EXCERPTS_PER_TURN = 5
 
 
 class RecallSettings(ExclusionSettings, Protocol):
@@ -38,6 +43,8 @@ class Recall:
     turnstile: threading.Lock
     cache: Cache | None = None
     recent_questions: tuple[str, ...] = ()
+    meaning: Meaning | None = None
+    """None while search by meaning is off."""
 
     def connect(self, seconds: float) -> Client:
         return Client(self.server, seconds, self.turnstile)
@@ -51,7 +58,9 @@ class Recall:
     def for_turn(self, message: str, intent: Intent) -> Findings | None:
         """None when the message gives nothing to search for."""
         question = read_question(message, intent, self.clock)
-        if not (question.terms or (question.period and intent.witnessed and question.is_about_activity)):
+        if not (
+            question.has_subject or (question.period and intent.witnessed and question.is_about_activity)
+        ):
             return None
         span = search_range(question, self.clock.now, self.settings.history_hours)
         try:
@@ -65,17 +74,33 @@ class Recall:
     ) -> Findings:
         moments = (*span, *((question.period.start, question.period.end) if question.period else ()))
         minutes = [int(moment.timestamp() // 60) for moment in moments]
-        sought = (replace(question, period=None, language=None), minutes, most, self.recent_questions)
+        sought = (
+            replace(question, period=None, language=None),
+            minutes,
+            most,
+            self.recent_questions,
+            bool(self.meaning),
+        )
         key = hashlib.sha256(
             repr((sought, self.settings, self.server.url, self.server.key)).encode()
         ).hexdigest()
         if self.cache and (stored := self.cache.get(key)):
             return Findings([_revived(**fields) for fields in json.loads(stored)])
-        findings = Search(question, self.evidence(question), client, span).run(most)
+
+        def reconsider(hits: list[Hit]) -> list[Hit]:
+            if not (self.meaning and question.terms):
+                return hits
+            patience = (
+                client.seconds_left() if question.typed else min(client.seconds_left(), _SECONDS_FOR_MEANING)
+            )
+            return by_meaning(self.meaning, question, patience, hits)
+
+        findings = Search(question, self.evidence(question), client, span).run(most, reconsider)
         if self.cache and findings.excerpts and not findings.fault:
             self.cache.put(key, json.dumps(list(map(asdict, findings.excerpts)), default=str))
         return findings
 
 
-def _revived(at: str, passages: list[Any], **fields: Any) -> Excerpt:
-    return Excerpt(at=datetime.fromisoformat(at), passages=tuple(starmap(Passage, passages)), **fields)
+def _revived(at: str, passages: list[Any], spoken: Iterable[int] = (), **fields: Any) -> Excerpt:
+    restored = tuple(starmap(Passage, passages))
+    return Excerpt(at=datetime.fromisoformat(at), passages=restored, spoken=tuple(spoken), **fields)

@@ -1,12 +1,13 @@
 """Turning a question into a few searches of a server that matches every word exactly."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import combinations, filterfalse, islice, product
 
 from ..evidence.matching import as_stored
 from ..evidence.pool import Evidence
+from ..evidence.ranking import Hit
 from ..question.reading import Kind, Question, Term
 from ..question.times import HOUR
 from ..server.captures import Excerpt, conversations
@@ -15,7 +16,7 @@ from ..server.faults import Fault
 
 MOST_REQUESTS = 24
 _LONG_AGO_HOURS = 72
-_FIRST_PAGE, _LATER_PAGE, _PREFIX_PAGE, _SPEECH_PAGE = 150, 400, 100, 500
+_FIRST_PAGE, _LATER_PAGE, _PREFIX_PAGE, _SPEECH_PAGE = 150, 400, 100, 1000
 _SECONDS_FOR_A_REQUEST = 0.15
 _RIVAL = 0.72
 """A lesser hit is shown when it scores this share of the best."""
@@ -48,7 +49,7 @@ class Search:
         self._more: dict[Query, int | None] = {}
         """Each query that was sent, and the offset of its next page."""
 
-    def run(self, most: int) -> Findings:
+    def run(self, most: int, reconsider: Callable[[list[Hit]], list[Hit]] = list) -> Findings:
         fault = None
         try:
             plan = self._plan() if self._question.terms else self._survey()
@@ -58,9 +59,13 @@ class Search:
                 self._fetch(query)
         except Fault as error:
             fault = error
-        hits = self._evidence.hits()[:most]
+        hits = self._evidence.hits(reconsider)[:most]
         least = _RIVAL * hits[0].score if hits and self._question.terms else 0
-        rivals = [hit for hit in hits if hit.score >= least or hit.reading.is_literal]
+        rivals = [
+            hit
+            for hit in hits
+            if hit.score >= least or hit.reading.is_literal or (self._question.typed and hit.reading.spoken)
+        ]
         return Findings([self._evidence.excerpt(hit) for hit in rivals], fault)
 
     def _survey(self) -> Iterator[Query]:
@@ -154,7 +159,9 @@ class Search:
         limit = _SPEECH_PAGE if query.speech else _PREFIX_PAGE if query.prefixes else limit
         page = self._client.search(query, *self._span, limit)
         self._more[query] = page.next_offset
-        captures = conversations(page.captures) if query.speech else page.captures
+        captures = (
+            conversations(page.captures) if query.speech and not self._question.terms else page.captures
+        )
         self._evidence.add(captures, self._client.seconds_left)
 
 

@@ -55,6 +55,11 @@ class Capture:
                 )
         return list(filter(None, passages))
 
+    def sentences(self) -> list[str]:
+        return [
+            sentence for passage in self.passages() for sentence in _SENTENCE_END.split(passage) if sentence
+        ]
+
 
 def spoken_once(utterances: Iterable[Capture]) -> list[Capture]:
     """In order of time, without the microphone's copies of what came out of the loudspeaker."""
@@ -117,6 +122,8 @@ class Excerpt:
     frame_id: int | None
     passages: tuple[Passage, ...]
     """The most telling first."""
+    spoken: tuple[int, ...] = ()
+    """Of speech, the places of the utterance's own sentences. The rest is what was said around it."""
 
     def text(self, width: int) -> str:
         """As many of the passages as fit, in the order they were captured."""
@@ -126,10 +133,13 @@ class Excerpt:
             if len(passage) <= room or room > 50 or not chosen:
                 chosen[place] = _clip(passage, pivot, room)
                 room -= len(chosen[place]) + 3
-        joined = "".join(
-            (" | " if place - 1 in chosen else " … ") + chosen[place] for place in sorted(chosen)
-        )
-        return joined[3:]
+
+        def joint(place: int) -> str:
+            return (
+                " … " if place - 1 not in chosen else " " if {place - 1, place} <= set(self.spoken) else " | "
+            )
+
+        return "".join(joint(place) + chosen[place] for place in sorted(chosen))[3:]
 
 
 def _clip(passage: str, pivot: int, width: int) -> str:

@@ -81,6 +81,7 @@ def test_that_error_is_the_latest_one(server):
         ("call getUserName(id)", "getUserName"),
         ("dial tcp [IP_ADDRESS]:5432 refused", "127.0.0.1:5432"),
         ("错误：数据库连接失败，代码 1045", "连接失败"),
+        ("पार्सल सोलह फ़रवरी को पहुँचेगा", "पार्सल"),
         ("서버 연결에 실패했습니다", "연결"),
         ("to be or not to be", '"not to be"'),
     ],
