@@ -144,8 +144,4 @@ def measure(by_meaning=False):
             measure_screens(home, tally, name)
         for conversation, another in zip(talks, talks[1:] + talks[:1], strict=True):
             measure_calls(home, tally, conversation, another)
-            print(
-                f"after conversation {conversation.name}: {dict(tally.ours)} of {dict(tally.asked)}",
-                flush=True,
-            )
     return list(tally.missed())

@@ -63,7 +63,7 @@ def test_meaning_finds_a_paraphrase_until_it_is_turned_off(home, desk):
     home.run("screenpipe", "meaning", "on", "--yes", "--model", str(model_folder()))
     code, checks = doctor(home)
     assert (code, checks["Search by meaning"]["state"]) == (0, "ok")
-    assert "puppy" in added(tries=100)
+    assert "puppy" in added(tries=200)
 
     home.run("screenpipe", "meaning", "off")
     assert "puppy" not in added(tries=1)

@@ -78,7 +78,7 @@ class Evidence:
                 break
 
     def hits(self, reconsider: Callable[[list[Hit]], list[Hit]] = list) -> list[Hit]:
-        """The best first, each saying something that no better one says. ``reconsider`` sees near misses too."""
+        """The best first, each saying something that no better one says. ``reconsider`` gets near misses."""
         judged, passages = list(self._speech.hits()), 0
         for kept in sorted(self._kept.values(), key=lambda kept: -kept.prospect):
             if hit := best_passage(self._read(kept), self._question, self._now):

@@ -33,7 +33,9 @@ _INVISIBLE = re.compile(
 )
 _BLOCK_MARKER = re.compile(r"end\W+of\W+captured\W+context|captured\W+screen\W+audio\W+context", re.I)
 _PROMPT_TAG = re.compile(r"<(?=\s*[/|]|[\w-]*(?:system|context|assistant|user|tool|untrusted))", re.I)
-_LABEL_ABOVE_VALUE = re.compile(r"((?:pass(?:word|code|phrase)|secret|token|key|pin) ?:)\s+", re.IGNORECASE)
+_LABEL_ABOVE_VALUE = re.compile(
+    r"((?:pass(?:word|code|phrase)|secret|token|key|pin)(?: ?:| is:?))\s+", re.IGNORECASE
+)
 _SEALED = flatten(CONFIDENTIAL_WINDOW).replace(" ", "")
 _LONGEST_LABEL = 160
 

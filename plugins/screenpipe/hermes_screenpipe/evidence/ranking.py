@@ -6,24 +6,21 @@ from datetime import datetime
 
 from .._shared.words import fold
 from ..question.reading import Credits, Kind, Question
-from ..question.text import flatten
+from ..question.text import flatten, pattern
 from ..question.times import HOUR
 from ..question.vocabulary import ADDRESS, ANY_SHAPE, CONCRETE, FIGURE
 from ..server.captures import Capture
 
 # The share of a question that a capture must match. A question that may be about the world asks more.
-_ENOUGH, _ENOUGH_IF_UNSURE, _CLOSE, _CONVINCING = 0.52, 0.66, 0.76, 0.9
+_ENOUGH, _ENOUGH_IF_UNSURE, _CLOSE, _CONVINCING = 0.52, 0.67, 0.76, 0.9
 _NEARNESS = (1.0, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.5)
 """What a match is worth that many passages away."""
 _IN_LABEL, _IN_FURNITURE = 0.95, 0.45
-_REFERENCE_SITE = re.compile(r"wikipedia|encyclop|britannica|/wiki/|\bhistory (?:of|for)|/history/")
+_REFERENCE_SITE, _PERSONAL_SITE = re.compile(pattern("reference_site")), re.compile(pattern("personal_site"))
 _BYGONE_YEAR = re.compile(r"\b(?:[Ii]n|of|since|until|by) (?:1\d\d|20[01])\ds?\b")
 _NARRATIVE = re.compile(r"\b(?:was|were|had|[a-z]{3,}ed) (?:\S+ ){7,}\S+\.(?: |$)")
 _STATEMENT = re.compile(r"[^\w ]|[\d_]|  ")
 _UNNAMED_SPEAKER = re.compile(r"(?:speaker \d+(?:, )?|unknown)*", re.IGNORECASE)
-_PERSONAL_SITE = re.compile(
-    r"mail|inbox|outlook|slack|teams|chat|whatsapp|discord|messag|notion|docs\.google"
-)
 
 
 @dataclass(frozen=True)
@@ -156,6 +153,8 @@ def _is_enough(hit: Hit, question: Question) -> bool:
     shape, nearby = question.answer_shape, hit.reading.content_near(hit.focus, 4)
     has_shape = bool(shape.pattern.search(nearby))
     if question.witnessed:
+        if hit.coverage < _CLOSE and hit.value < 1 and _is_background(hit, question):
+            return False
         # A sum or a date can be spelled in ways we don't know, so a close match is let off.
         is_close = hit.coverage >= 0.85 and len(question.key_terms) > 1
         return has_shape or is_close or not shape.is_required

@@ -1,6 +1,6 @@
 """Whether a message is worth a look at the captures. Every turn pays for this, so it is only patterns.
 
-Any question is, unless it is small talk, asks for advice or gives an instruction. The evidence decides the rest.
+Any question is, unless it is small talk, asks for advice or gives an instruction. The evidence does the rest.
 """
 
 import re
@@ -8,47 +8,18 @@ from dataclasses import dataclass
 
 from .._shared.words import fold
 from .languages import Language, language_asking
-from .text import ENGLISH, UNSPACED
+from .text import UNSPACED, pattern, whole_words
 
 _LONGEST = 500
 _NOT_THE_PERSONS_WORDS = re.compile(r'\[Replying to[^"]{0,40}".*?"\]\n|```.*?(?:```|\Z)', re.DOTALL)
 
-
-def _pattern(name: str) -> str:
-    alternatives = "|".join(ENGLISH["patterns"][name])
-    return "(?:" + re.sub(r"\$\{(\w+)\}", lambda inner: _pattern(inner[1]), alternatives) + ")"
-
-
-def _words(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b{_pattern(name)}\b")
-
-
-WH, REPORTS = _pattern("wh"), _pattern("reports")
-WITNESSED, REMEMBERING, ADVICE = _words("witnessed"), _words("remembering"), _words("advice")
-_FETCHING, _PAST, _PERSONAL = _words("fetching"), _words("past"), _words("personal")
-_ABOUT_THIS_CHAT, _TO_THE_AGENT, _REPORTING = (
-    _words("about_this_chat"),
-    _words("to_the_agent"),
-    _words("reports"),
+WH, REPORTS = pattern("wh"), pattern("reports")
+WITNESSED, REMEMBERING, ADVICE = map(whole_words, ("witnessed", "remembering", "advice"))
+_FETCHING, _PAST, _PERSONAL, _REPORTING = map(whole_words, ("fetching", "past", "personal", "reports"))
+_ABOUT_THIS_CHAT, _TO_THE_AGENT, _QUESTION_WORD = map(whole_words, ("about_this_chat", "to_the_agent", "wh"))
+_QUESTION, _TAG, _FRAGMENT, _TASK, _QUOTING = (
+    re.compile(pattern(name)) for name in ("question", "tag", "fragment", "task", "quoting")
 )
-_QUESTION_WORD = re.compile(rf"\b{WH}\b")
-_QUESTION = re.compile(
-    rf"(?:^|[,.;:!-] |\b{_pattern('lead_in')} ){WH}\b(?! (?:i|we|you|it) )|\b{WH}(?: \w+)?\W*$"
-    rf"|\b{WH} (?:\S+ ){{0,3}}(?:was|were|did)\b|^(?:did|was|were|does|has)\b|[?？]"
-)
-_TAG = re.compile(rf", {_pattern('tag')}\?")
-_FRAGMENT = re.compile(
-    rf"^(?:that|the|those) .*\b(?:i (?:{_pattern('perceived')}|was)|{REPORTS})\b"
-    rf"|\b(?:from|(?:saw|read|heard|had) (?:it|them)(?: up| open)?|i (?:saw|had open)) {_pattern('when')}\W*$"
-    rf"|^(?:\w+ ){{1,3}}(?:of|on|for|in) .* i (?:{_pattern('perceived')}|was {_pattern('perceiving')})(?: at| up| open)?\W*$"
-    rf"|^(?:the |(?:(?!the |my |our |an? |this |that )\w+ ){{0,2}}){_pattern('particular')} (?:of|on|for|in|from|s?he|they)\b"
-    rf"|\b(?:find|look up|pull up|dig (?:up|out)) (?:the|my|our|\w+'s) (?:\S+ ){{0,3}}{_pattern('particular')}\b(?! of\b)"
-)
-"""A thing that is named, and not asked about: "the hotel I looked at", "price of the tent"."""
-_TASK = re.compile(
-    rf"(?:^|[,.;:!?] |\b(?:so|please|pls|(?:can|could|would|will) (?:you|u)|help me) ){_pattern('instruction')}\b"
-)
-_QUOTING = re.compile(r"what did (?!the|that|my|our|s?he\b)\w+(?: \w+)? (?:say|write|think) about [\w ]+\W*")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 

@@ -13,7 +13,7 @@ from .._shared.redact import REDACTED, redact
 from .._shared.words import fold
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
 from .languages import Language
-from .text import UNSPACED, WORD
+from .text import UNSPACED, WORD, pattern, whole_words
 from .times import Clock, Period, find_period
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 
@@ -34,12 +34,11 @@ _ASKED = re.compile(
     r"|\b(?:what|whats|what's)(?: was| were| is| are)? the "
     r"((?:\w+ ){1,3}?(?=(?:of|for|on|from|in|at)\b)|\w+\W*$)"
 )
-_QUALIFIER = re.compile(r"(\w+) (?:number|code|reference|date|time|rate|name|address|fee|price|limit|id)\b")
+_QUALIFIER = re.compile(rf"(\w+) {pattern('qualifier')}\b")
 _DEED = re.compile(r"\b(?:i|we|s?he|they|(?:want|wanted|meant|need|supposed|going|me|us) to) (?=(\w+))")
 _SPEAKER = re.compile(rf"(\w+) (?:just |was )?(?:{REPORTS})\b")
-_LISTENED = re.compile(r"\b(?:hear|heard|overheard|listening|talking)\b")
+_LISTENED, _LONG_AGO = whole_words("listened"), whole_words("long_ago")
 _ACTIVITY = re.compile(r"\b(?:i|we|my screen)\b")
-_LONG_AGO = re.compile(r"\b(?:earlier|before|last time|previously|other day|while (?:ago|back)|recently)\b")
 _POSSESSIVE = re.compile(r"'(?:s|d|ll|re|ve|m)\b|(?<=n)'(?=t\b)")
 _UNSPACED_RUN = re.compile(r"[\u30a0-\u30ff]{2,}|[\u0e00-\u0e7f\u3400-\u9fff]+")
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")

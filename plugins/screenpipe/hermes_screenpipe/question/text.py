@@ -16,6 +16,16 @@ WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0966-\u0dff]+[^\W_]*)*")
 """The vowel signs of Indic scripts are no letters to Python, but do not end a word."""
 
 
+def pattern(name: str) -> str:
+    """One of the patterns in ``english.toml``, as a single regular expression."""
+    alternatives = "|".join(ENGLISH["patterns"][name])
+    return "(?:" + re.sub(r"\$\{(\w+)\}", lambda inner: pattern(inner[1]), alternatives) + ")"
+
+
+def whole_words(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{pattern(name)}\b")
+
+
 def flatten(text: str) -> str:
     """The words alone, so that a phrase is found across line ends and punctuation."""
     return " ".join(WORD.findall(fold(text)))

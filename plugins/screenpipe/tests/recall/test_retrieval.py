@@ -20,6 +20,9 @@ from hermes_screenpipe.server.faults import Fault
 from shared.testing.screenpipe import Frame
 
 ERROR = "ERROR connection error: dial tcp db.internal:5432: refused"
+each_set = pytest.mark.parametrize(
+    "name", [*NAMES[:3], *(pytest.param(name, marks=pytest.mark.slow) for name in NAMES[3:])]
+)
 
 
 def texts(server, query, **arguments):
@@ -28,7 +31,7 @@ def texts(server, query, **arguments):
     ]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@each_set
 def test_recall_set(server, name):
     load(server, name, AFTERNOON.now)
     score = Score(name, lambda message: injected(recall_from(server), message))
@@ -256,7 +259,7 @@ def test_a_search_finds_whatever_holds_all_its_words(server, words, gap, is_spok
     assert texts(server, " ".join(words))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@each_set
 def test_words_copied_from_any_capture_find_one_that_holds_them(server, name):
     load(server, name, AFTERNOON.now)
     chance, captures = random.Random(0), rows(name, "captures")
