@@ -234,3 +234,9 @@ def bench(session: nox.Session, folder: str) -> None:
     prepare_host(session)
     with session.chdir(SUITES[folder]):
         python(session, "tests/bench.py", *session.posargs)
+
+
+@nox.session(name="bench-search")
+def bench_search(session: nox.Session) -> None:
+    """Measure the search engine beside plain BM25. It needs LOCOMO_DIR: see shared/docs/search.md."""
+    python(session, "shared/tests/bench_search.py")

@@ -52,8 +52,8 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     return parser
 
 
-def run(args: argparse.Namespace, meaning: Meaning, open_index: Callable[[], Index]) -> int:
-    """Carry the command out, and return its exit code."""
+def run(args: argparse.Namespace, meaning: Meaning, open_index: Callable[[], Index] | None = None) -> int:
+    """Carry the command out, and return its exit code. A plugin that keeps no index has none to open."""
     try:
         if args.switch == "on":
             return _turn_on(meaning, open_index, args.model_folder, args.yes)
@@ -85,7 +85,9 @@ def checks(meaning: Meaning, command: str) -> Iterator[Check]:
             yield failed(name, f"Words answer instead, because {error}", f"{cure} again.")
 
 
-def _turn_on(meaning: Meaning, open_index: Callable[[], Index], named: Path | None, is_agreed: bool) -> int:
+def _turn_on(
+    meaning: Meaning, open_index: Callable[[], Index] | None, named: Path | None, is_agreed: bool
+) -> int:
     earlier = meaning.choice
     if named:
         name = folder = str(named.expanduser().resolve())
@@ -105,7 +107,9 @@ def _turn_on(meaning: Meaning, open_index: Callable[[], Index], named: Path | No
         print(f"  - install {', '.join(LIBRARIES)} ({_LIBRARIES_SIZE})")
     if must_download:
         print(f"  - download {name} from the Hugging Face hub ({_MODEL_MEGABYTES} MB)")
-    print(f"  - build the index with {name}, which takes about 200 MB of memory while Hermes runs")
+    if open_index:
+        print("  - build the index, at about 70 short texts a second")
+    print(f"  - keep {name} loaded while Hermes runs, which takes about 200 MB of memory")
     print(f"Its files go into {meaning.folder}, and `meaning off` removes them.", flush=True)
     if not (is_agreed or _agrees()):
         print("Nothing was changed. Answer y, or add --yes, to go ahead.")
@@ -121,22 +125,24 @@ def _turn_on(meaning: Meaning, open_index: Callable[[], Index], named: Path | No
     choice = Choice(name, folder, _digest(meaning.folder / folder))
     _try_out(meaning, choice)
     write_atomically(meaning.choice_file, json.dumps(dataclasses.asdict(choice)).encode())
-    _build(open_index())
+    if open_index:
+        _build(open_index())
     print("Search by meaning is on. A running Hermes needs no restart.")
     return 0
 
 
-def _turn_off(meaning: Meaning, open_index: Callable[[], Index]) -> int:
+def _turn_off(meaning: Meaning, open_index: Callable[[], Index] | None) -> int:
     if not meaning.folder.exists():
         print("Search by meaning is off already.")
         return 0
     meaning.choice_file.unlink(missing_ok=True)
     meaning.close()
-    index = open_index()
-    index.embed()
-    index.scrub()
+    if open_index:
+        index = open_index()
+        index.embed()
+        index.scrub()
     shutil.rmtree(meaning.folder)
-    print("Search by meaning is off. Its vectors, and all that it downloaded, have been removed.")
+    print("Search by meaning is off. All that it installed, downloaded and computed has been removed.")
     return 0
 
 

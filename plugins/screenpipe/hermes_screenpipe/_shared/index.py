@@ -18,7 +18,7 @@ from .terms import terms
 T = TypeVar("T")
 Row = tuple[Any, ...]
 _EMBEDDED_AT_ONCE = 128
-_NEAREST = 40
+_MORE_BY_WORDS, _MORE_BY_MEANING = 60, 40
 _FEW = 5000
 """Filters that pass no more rows than this are applied before the comparison of vectors, others after."""
 logger = logging.getLogger(__name__)
@@ -81,21 +81,24 @@ class Index:
         until: float | None = None,
         ranked: Sequence[str] = (),
         patience: float = 0.4,
+        depth: int = 0,
     ) -> list[Hit]:
         """The best items first or, for a query without words, the newest. Quoted phrases are required.
 
         ``ranked`` is somebody else's ranking, as keys. The model gets ``patience`` seconds to answer.
+        Words and meaning each propose ``depth`` candidates, or else well over ``limit``.
         """
         filters = Filters(scopes, people, since, until)
-        vector, nearest = self._by_meaning(query, filters, limit + _NEAREST, patience) or (b"", [])
+        by_words, by_meaning = depth or limit + _MORE_BY_WORDS, depth or limit + _MORE_BY_MEANING
+        vector, nearest = self._by_meaning(query, filters, by_meaning, patience) or (b"", [])
 
         def find(db: sqlite3.Connection) -> list[Hit]:
             search = Query(db, query, filters)
             if not search.has_words and not ranked:
                 return search.newest(limit)
             theirs = db.execute(f"SELECT id FROM items WHERE key {AMONG}", (as_list(ranked),)).fetchall()
-            rows = search.by_words(limit) + [row for (row,) in theirs]
-            candidates = search.surroundings(rows + search.allowed(nearest)[: limit + _NEAREST])
+            rows = search.by_words(by_words) + [row for (row,) in theirs]
+            candidates = search.surroundings(rows + search.allowed(nearest)[:by_meaning])
             hits = search.weigh(candidates, search.similarities(vector, candidates), ranked)
             return [hit for hit in hits if hit.score > 0][:limit]
 

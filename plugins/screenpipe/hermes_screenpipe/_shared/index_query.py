@@ -13,7 +13,6 @@ from .terms import keywords, phrases, terms
 
 FIELDS = "key, text, label, grp, scope, who, at, data"
 AMONG = "IN (SELECT value FROM json_each(?))"
-_CANDIDATES = 60
 _MOST_KEYWORDS = 32
 _LONGEST_QUERY = 4000
 _REACH = max(NEIGHBOURS)
@@ -95,7 +94,7 @@ class Query:
         rows = self._db.execute(
             f"SELECT words.rowid FROM words {join} WHERE words MATCH ?"
             " ORDER BY bm25(words), words.rowid DESC LIMIT ?",
-            (*self._values, " AND ".join(wanted), limit + _CANDIDATES),
+            (*self._values, " AND ".join(wanted), limit),
         )
         return [row for (row,) in rows]
 

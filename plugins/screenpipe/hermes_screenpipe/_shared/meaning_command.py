@@ -108,7 +108,7 @@ def _turn_on(
     if must_download:
         print(f"  - download {name} from the Hugging Face hub ({_MODEL_MEGABYTES} MB)")
     if open_index:
-        print("  - build the index, at about 100 short texts a second")
+        print("  - build the index, at about 70 short texts a second")
     print(f"  - keep {name} loaded while Hermes runs, which takes about 200 MB of memory")
     print(f"Its files go into {meaning.folder}, and `meaning off` removes them.", flush=True)
     if not (is_agreed or _agrees()):
