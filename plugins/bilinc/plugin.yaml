@@ -1,5 +1,5 @@
 name: bilinc
-version: "1.0.0"
+version: "1.1.0"
 description: >-
   Long-term memory in Bilinc, with a history of every change. It sends your messages as recall queries,
   Hermes's built-in memory and what the agent saves to Bilinc, and keeps unsent writes and a copy of the

@@ -15,7 +15,7 @@ from .records import Change, History, Json, Memory, Page, Plan
 
 T = TypeVar("T")
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 TIMEOUT = 10.0
 _WRITE_TIMEOUT = 45.0
 PAGE = 100
