@@ -128,8 +128,12 @@ def _import(arguments: Namespace) -> int:
         return 2
     bot_id = secret("TELEGRAM_BOT_TOKEN").partition(":")[0]
     is_history = arguments.path.lower() == "hermes"
+    path = hermes_home() / "state.db" if is_history else Path(arguments.path).expanduser()
+    if is_history and not path.exists():
+        print("This Hermes has no history yet, so there is nothing to import.")
+        return 0
     return command.run(
-        hermes_home() / "state.db" if is_history else Path(arguments.path).expanduser(),
+        path,
         Hints(zone, arguments.title.strip(), arguments.date_order or "", bot_id, typed_part, is_silence),
         settings.open_vault(),
         settings,

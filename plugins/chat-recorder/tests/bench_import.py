@@ -73,7 +73,8 @@ def run(sizes=SIZES):
             each = [(seconds - start) / count for (seconds, _), count in zip(runs, sizes, strict=True)]
             for count, (seconds, memory), cost in zip(sizes, runs, each, strict=True):
                 print(
-                    f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, {cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most"
+                    f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, "
+                    f"{cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most"
                 )
             targets[f"import of {name} is linear: within {_MOST_GROWTH} times the cost a message"] = (
                 each[-1] <= _MOST_GROWTH * each[0]

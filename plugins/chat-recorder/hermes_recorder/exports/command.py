@@ -39,6 +39,5 @@ def _only(name: str, found: Sequence[Conversation], is_named_by: IsNamedBy) -> C
         f"\n  {each.chat.platform}:{each.chat.id or each.folder}  {each.chat.title}"
         for each in named or found
     )
-    raise ExportError(
-        f"{'Several chats are' if named else 'No chat is'} called {name!r}. Name one of these:{''.join(choices)}"
-    )
+    subject = "Several chats are" if named else "No chat is"
+    raise ExportError(f"{subject} called {name!r}. Name one of these:{''.join(choices)}")

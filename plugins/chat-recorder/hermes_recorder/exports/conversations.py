@@ -52,7 +52,7 @@ class Said:
 
 
 class Reading:
-    """One pass over a conversation finds what later messages say of earlier ones, and a second yields them."""
+    """One pass finds what later messages say of earlier ones, and a second yields the messages."""
 
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation

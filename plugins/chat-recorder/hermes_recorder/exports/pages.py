@@ -149,7 +149,9 @@ class _Site:
             listed.last = target
             listed.days.setdefault(entry.time.date(), page)
             about = (entry.fields.get("subject"), said.latest.text, entry.words, entry.file_name)
-            row = [target.href, f"{entry.time:%Y-%m-%d %H:%M}", entry.sender, " ".join(filter(None, about))]
+            author = entry.fields.get("forwarded_from")
+            who = f"{entry.sender}, forwarded from {author}" if author else entry.sender
+            row = [target.href, f"{entry.time:%Y-%m-%d %H:%M}", who, " ".join(filter(None, about))]
             index.write(f"{json.dumps(row, ensure_ascii=False)},\n")
             file = _copied(said, self._folder / listed.folder)
             # With one person in a chat, it is theirs with the bot.

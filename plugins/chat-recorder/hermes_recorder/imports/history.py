@@ -38,7 +38,8 @@ _CONTEXT = re.compile(
     re.DOTALL,
 )
 _NOTE = re.compile(
-    r"\[The user sent an image~.*?image_url: [^\n]*\]|\[(?:The user sent|User sent|voice message|Image attached)[^\n]*\]",
+    r"\[The user sent an image~.*?image_url: [^\n]*\]"
+    r"|\[(?:The user sent|User sent|voice message|Image attached)[^\n]*\]",
     re.DOTALL,
 )
 _CACHED = re.compile(
@@ -140,7 +141,7 @@ class History:
             reply = Past(
                 blank.chat,
                 f"out:{digest(asked.id, text, length=12)}",
-                answer["timestamp"],
+                int(answer["timestamp"]),
                 text,
                 kind="reply",
             )
@@ -153,7 +154,8 @@ class History:
             return None
         note = _NOTE.search(prompt)
         text = _NOTE.sub("", prompt).partition(SCREEN_CONTEXT)[0].strip()
-        past = blank._replace(at=row["timestamp"])
+        # Platforms count whole seconds. Within one, the session's order holds.
+        past = blank._replace(at=int(row["timestamp"]))
         speaker = None if self.chats[blank.chat].chat.is_direct else _SPEAKER.match(text)
         # Only a shared session names its speakers. In any other, brackets are the sender's own.
         if speaker and (

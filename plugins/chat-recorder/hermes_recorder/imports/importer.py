@@ -153,7 +153,11 @@ class Importer:
 
     def _import_day(self, day: str, batch: _Batch, other: Chat | None) -> None:
         chat = batch[0][1].chat
-        found = already_there([message for _, message in batch], self._around(day, chat, other))
+        typed = [
+            replace(message, text=message.text.replace(past.added, "")) if past.added else message
+            for past, message in batch
+        ]
+        found = already_there(typed, self._around(day, chat, other))
         self._summary.skipped["already in the vault"] += len(found)
         path = self._path(chat, day)
         owner = (
@@ -185,7 +189,7 @@ class Importer:
             return self.vault.note_path(chat, day, override=self.rules.override("rooms", chat.id))
 
     def _around(self, day: str, chat: Chat, other: Chat | None) -> Sequence[Holdings]:
-        """Near midnight, or after a change of time zone, a message may be in the note of a neighbouring day."""
+        """Near midnight, or after a change of time zone, a message may be in the next day's note."""
         days = [(date.fromisoformat(day) + timedelta(offset)).isoformat() for offset in (-1, 0, 1)]
         held = {}
         for each in filter(None, (chat, other)):

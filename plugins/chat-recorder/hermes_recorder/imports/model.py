@@ -32,6 +32,8 @@ class Past(NamedTuple):
     duration: str = ""
     description: str = ""
     is_private: bool = False
+    added: str = ""
+    """The part of the text that the app has written, such as "image omitted"."""
 
 
 @dataclass(frozen=True)

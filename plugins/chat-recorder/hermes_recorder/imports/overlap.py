@@ -16,11 +16,12 @@ from ..messages import Chat, Message
 from ..text.model import plain
 from ..vault import continuations, entries, sections
 from .staging import Known
+from .stamps import MARKS
 
 _NEAR_SECONDS = 120
 _NEAR_SECONDS_FOR_THE_BOT = 600
 _SHORTEST_PART = 40
-_NO_WORDS = re.compile(r"@\w+bot\b|https?://\S+|[\s!-/:-@\[-`{-~•]")
+_NO_WORDS = re.compile(rf"@\w+bot\b|@\d+|@\u2068.*?\u2069|https?://\S+|[\s!-/:-@\[-`{{-~•{MARKS}]")
 
 
 @dataclass(eq=False)
@@ -117,6 +118,8 @@ def _is_same(message: Message, gist: str, recorded: _Recorded) -> bool:
         return (
             bool(message.sender_id and recorded.sender_id) or message.is_outbound or gist in recorded.versions
         )
+    if message.kind == "text" and not gist:  # A file that the export has left out.
+        return recorded.kind not in ("text", "reply", "notice")
     if recorded.is_outbound:
         # A platform numbers the lists of the bot's Markdown itself.
         short, long = sorted(

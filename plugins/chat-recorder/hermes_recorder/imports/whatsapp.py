@@ -27,7 +27,13 @@ _NAME = r"(?P<name>[^<>\n]{1,200}\.[A-Za-z0-9]{2,5})"
 _IPHONE_FILE = re.compile(rf"<[^<>:\n]{{1,30}}[:：]\s*{_NAME}[{MARKS}]*>")
 _ANDROID_FILE = re.compile(rf"\A{_NAME}[{MARKS}]* \((?P<note>[^()\d\n]{{2,40}})\)[{MARKS}]*$", re.MULTILINE)
 _CAMERA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+")
-_OMITTED = re.compile(r"<[^<>\n]{4,40}>|[\w ]{3,20} omitted")
+_APP = "\u200e"
+"""An iPhone puts this direction mark before its own words."""
+# "<Media omitted>", "<This message was edited>" and "image omitted", in any language.
+_ADDED = re.compile(
+    rf"\A<[^<>\n]{{4,40}}>(?=\n|\Z)|(?<= )<[^<>\n]{{4,60}}>\Z|(?<={_APP})[^\n{_APP}]{{3,40}}\Z"
+    r"|\A\w+ omitted\Z"
+)
 _KINDS: dict[str, Kind] = {".opus": "voice", ".m4a": "voice", ".webp": "image", ".heic": "image"}
 _TITLES = (
     r".*?WhatsApp\S*(?: \S+)? - (.+)",
@@ -59,27 +65,33 @@ class WhatsAppExport:
         return marks.whatsapp
 
     def messages(self, skipped: Counter[str]) -> Iterator[Past]:
-        days = dates_of(self._survey(), self._order)
+        lines, speakers = self._survey()
+        days = dates_of(lines, self._order)
         if not self._title:
             raise Refused(f"The name {self._file} does not say which chat this is. Give --title.")
         repeats: Counter[tuple[str, str]] = Counter()
-        latest = 0.0
+        latest, announcer = 0.0, ""
         for index, (_, stamp) in enumerate(self._stamped()):
             said = _SENDER.match(stamp.rest)
-            # An iPhone gives the notice of encryption a sender, and marks it only with a direction mark.
-            if not said or (not index and re.fullmatch("\u200e[^<\n]{60,}", stamp.rest[said.end() :])):
+            sender, body = (said[1], stamp.rest[said.end() :]) if said else ("", "")
+            # An iPhone gives notices the chat's name as their sender. The first is that of encryption.
+            is_opening = not index and bool(re.fullmatch(f"{_APP}[^<\n]{{60,}}", body))
+            if is_opening and len(speakers) > 1 and sender not in speakers:
+                announcer = sender
+            if is_opening or sender in ("", announcer):
                 skipped["service messages"] += 1
                 continue
             local = datetime.combine(
                 days[stamp.numbers], time(stamp.hour, stamp.minute, stamp.second), self._zone
             )
-            # When the clocks go back an hour comes twice, and only the order of the lines tells which is meant.
+            # When the clocks go back an hour comes twice. The order of the lines tells which is meant.
             latest = (
                 local.timestamp() if local.timestamp() >= latest - 120 else local.replace(fold=1).timestamp()
             )
-            text, name = self._file_in(stamp.rest[said.end() :].strip(f"\n{MARKS}"))
+            text, name = self._file_in(body.strip("\n\u200f\ufeff").replace(_APP, ""))
+            added = found[0] if not name and (found := _ADDED.search(body)) else ""
             # The export has no ids. These are the same whatever names and media another export of it has.
-            about = local.isoformat()[:16], "" if _OMITTED.fullmatch(text) else text.strip()
+            about = local.isoformat()[:16], text.replace(added, "").strip()
             repeats[about] += 1
             if len(repeats) > 100_000:
                 repeats = Counter({key: count for key, count in repeats.items() if key[0] == about[0]})
@@ -88,18 +100,23 @@ class WhatsAppExport:
                 digest(*about, str(repeats[about]), length=12),
                 latest,
                 text,
-                said[1].translate(_WITHOUT_MARKS).removeprefix("~").strip(),
+                sender.translate(_WITHOUT_MARKS).removeprefix("~").strip(),
                 kind=_kind_of(name) if name else "text",
                 file=name and self._path(name),
                 file_name=name,
+                added=added,
             )
 
-    def _survey(self) -> dict[Numbers, int]:
+    def _survey(self) -> tuple[dict[Numbers, int], set[str]]:
+        """The first line of each date, and those who have written words of their own."""
+        speakers: set[str] = set()
         lines: dict[Numbers, int] = {}
         words: dict[str, int] = {}
         for number, stamp in self._stamped():
             lines.setdefault(stamp.numbers, number)
             words.setdefault(stamp.unknown_word, number)
+            if (said := _SENDER.match(stamp.rest)) and not stamp.rest.startswith(_APP, said.end()):
+                speakers.add(said[1])
             if max(stamp.minute, stamp.second) > 59:
                 raise Refused(f"Line {number:,} has an impossible time.")
         if not lines:
@@ -113,7 +130,7 @@ class WhatsAppExport:
                 f"Line {words[word]:,}: the time of day {word!r} is unknown. "
                 "Set the phone to a 24-hour clock, and export the chat again."
             )
-        return lines
+        return lines, speakers
 
     def _stamped(self) -> Iterator[tuple[int, Stamp]]:
         """Each message's line number, and its stamp with all of its lines."""

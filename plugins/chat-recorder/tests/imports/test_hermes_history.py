@@ -21,12 +21,12 @@ def database(path, *rows, **session):
         "display_name": "Ada",
         "user_id": "42",
     } | session
-    columns = "id INTEGER PRIMARY KEY, session_id, role, content, timestamp, tool_calls, api_content, _compressed_summary"
+    columns = "session_id, role, content, timestamp, tool_calls, api_content, _compressed_summary"
     with closing(sqlite3.connect(path)) as made, made:
         made.execute(
             f"CREATE TABLE sessions AS SELECT {', '.join(f':{key} AS {key}' for key in session)}", session
         )
-        made.execute(f"CREATE TABLE messages ({columns})")
+        made.execute(f"CREATE TABLE messages (id INTEGER PRIMARY KEY, {columns})")
         for number, (role, content, *more) in enumerate(rows):
             row = {
                 "session_id": "s",

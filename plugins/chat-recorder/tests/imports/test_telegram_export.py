@@ -6,7 +6,6 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from hermes_recorder.vault.forgotten import Forgotten, Rule, name_mark
 from importing import BOT_ID, chat, exported, result_json, run_import, said_in
 from rendered import Page
 from support import MORNING, everything_in, message, png
@@ -14,6 +13,7 @@ from support import MORNING, everything_in, message, png
 from hermes_recorder.imports import json_stream
 from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.messages import Chat
+from hermes_recorder.vault.forgotten import Forgotten, Rule, name_mark
 
 BEN, BOT = ("Ben", 43), ("Hermes", BOT_ID)
 DAY = 24 * 60

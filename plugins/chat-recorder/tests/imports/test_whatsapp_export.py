@@ -1,6 +1,7 @@
 """WhatsApp's export, as phones really write it."""
 
 import zipfile
+from datetime import timedelta
 
 import pytest
 from importing import run_import, said_in
@@ -9,6 +10,8 @@ from support import MORNING, everything_in, message, png
 from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.imports.whatsapp import title_in
 from hermes_recorder.messages import Chat
+from hermes_recorder.vault import Vault
+from hermes_recorder.vault.forgetting import Plan, Wish
 
 
 @pytest.fixture
@@ -148,6 +151,46 @@ def test_it_joins_the_live_chat_of_that_title(root, record, export):
     run_import(export("14/03/2026, 09:10 - Oma: Hello\n14/03/2026, 09:13 - Oma: *Tomatoes* are in\n"), root)
     assert [each.text for each in said_in(root)] == ["Hello", "*Tomatoes* are in"]
     assert len(list(root.glob("whatsapp/*"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("live", "kind", "line"),
+    [
+        ("", "image", "<Media omitted>"),
+        ("The roses", "image", "<Medien ausgeschlossen>"),
+        ("The roses", "image", "<Media omitted>\nThe roses"),
+        ("", "voice", "\u200eAudio weggelassen"),
+        ("The roses", "image", "The roses \u200eimage omitted"),
+        ("At six", "text", "At six <This message was edited>"),
+        ("At six", "text", "At six \u200e<Diese Nachricht wurde bearbeitet.>"),
+        ("@4917012 are you in?", "text", "@\u2068Ben K\u2069 are you in?"),
+    ],
+)
+def test_what_the_app_has_added_makes_no_new_message(root, record, export, live, kind, line):
+    record(message("3EB0", live, chat=Chat("whatsapp", "1@s.whatsapp.net", "Oma"), kind=kind))
+    summary = run_import(export(f"14/03/2026, 09:14 - Oma: {line}\n14/03/2026, 09:14 - Oma: New\n"), root)
+    assert (summary.messages, summary.skipped["already in the vault"]) == (1, 1)
+
+
+def test_an_iphone_s_notices_are_not_the_group_s_words(root, export):
+    lines = [
+        "Family: \u200eMessages and calls are end-to-end encrypted. Nobody else can read or listen to them.",
+        "Oma: Hello",
+        "Family: \u200eOma added Ben",
+        "Ben: Roses \u200eimage omitted",
+    ]
+    run_import(export("".join(f"[14/03/2026, 09:14:00] {line}\n" for line in lines)), root)
+    assert [(each.sender, each.text) for each in said_in(root)] == [
+        ("Oma", "Hello"),
+        ("Ben", "Roses image omitted"),
+    ]
+
+
+def test_a_forgotten_live_chat_does_not_come_back_by_its_title(root, record, export):
+    record(message("3EB0", "Tomatoes", chat=Chat("whatsapp", "1@s.whatsapp.net", "Oma")))
+    Plan(Vault(root, data=root.parent), Wish(lambda *_: True)).carry_out(MORNING + timedelta(days=1))
+    assert run_import(export("14/03/2026, 09:14 - Oma: Tomatoes\n"), root).skipped["forgotten earlier"] == 1
+    assert "Tomatoes" not in everything_in(root)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,9 @@ RICH = message(
     kind="image",
     attachment=Attachment("my roof.png"),
 )
-CLOSING = f"{sections.embed('attachments/a.png', 'a.png')}\n\n{sections.wording('image', Words('**Slates**.', 'No 4'))}"
+CLOSING = "\n\n".join(
+    [sections.embed("attachments/a.png", "a.png"), sections.wording("image", Words("**Slates**.", "No 4"))]
+)
 
 
 def test_the_fields_are_in_the_file_and_out_of_sight():
