@@ -6,7 +6,7 @@
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
 * A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
-* What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is not imported from history.
+* What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is never imported.
 """
 
 import re

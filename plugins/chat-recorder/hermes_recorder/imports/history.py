@@ -13,13 +13,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from .._shared.confidential import CONFIDENTIAL_WINDOW, PRIVATE_TOOLS, SCREEN_CONTEXT
+from .._shared.confidential import CONFIDENTIAL_WINDOW, PRIVATE_TOOLS, SCREEN_CONTEXT, WRITING
 from ..media import prompts
 from ..messages import Chat, Kind
 from ..text import commonmark, marks
 from ..text.model import Reader
 from ..vault.sections import digest
-from .bundles import Folder, Refused
+from .bundles import Bundle, Folder, Refused
 from .model import Past, PastChat
 
 _Row = dict[str, Any]
@@ -42,6 +42,7 @@ _NOTE = re.compile(
     r"|\[(?:The user sent|User sent|voice message|Image attached)[^\n]*\]",
     re.DOTALL,
 )
+_APPENDED = re.compile(rf"\n--- (?:Attached Context|Context Warnings) ---\n|{re.escape(SCREEN_CONTEXT)}")
 _CACHED = re.compile(
     r"(?:image_url:|saved at:|available at:|attached at:|message:) (\S+?)(?: ~\]|\]|\. | \()"
 )
@@ -69,7 +70,7 @@ class History:
     ) -> None:
         """``typed_in`` gives what a person typed of a prompt that a skill has expanded."""
         self._database, self._typed_in, self._is_silence = database.resolve(), typed_in, is_silence
-        self.bundle = Folder(self._database.parent / "cache")
+        self.bundle: Bundle = Folder(self._database.parent / "cache")
         self.chats: dict[str, PastChat] = {}
 
     def formatting(self, past: Past) -> Reader | None:
@@ -132,6 +133,8 @@ class History:
         is_private = any(map(_uses_private_tool, rows))
         asked = self._asked(first, blank) if first["role"] == "user" else None
         if asked:
+            # Hermes puts an attached text file's content before the command.
+            is_private = is_private or bool(WRITING.search(asked.text))
             yield asked._replace(is_private=is_private)
         # Whatever follows the answer was sent by something else, and copied into the session.
         answer = answers[0] if asked and answers and not self._is_silence(_text_of(answers[0])) else None
@@ -153,7 +156,7 @@ class History:
         if row.get("display_kind") or not prompt or prompt.startswith(_INJECTED):
             return None
         note = _NOTE.search(prompt)
-        text = _NOTE.sub("", prompt).partition(SCREEN_CONTEXT)[0].strip()
+        text = _APPENDED.split(_NOTE.sub("", prompt))[0].strip()
         # Platforms count whole seconds. Within one, the session's order holds.
         past = blank._replace(at=int(row["timestamp"]))
         speaker = None if self.chats[blank.chat].chat.is_direct else _SPEAKER.match(text)
@@ -172,7 +175,7 @@ class History:
         return past._replace(id=str(message_id), text=text)
 
     def _with_file(self, past: Past, note: str, prompt: str) -> Past:
-        kind = next((kind for word, kind in _KINDS.items() if word in note[:40].lower()), "file")
+        kind = _KINDS.get(next((word for word in _KINDS if word in note[:40].lower()), ""), "file")
         path = Path(cached[1]) if (cached := _CACHED.search(note)) else Path()
         description = "\n\n".join(words.text for words in prompts.descriptions_in(prompt).values()).strip()
         return past._replace(

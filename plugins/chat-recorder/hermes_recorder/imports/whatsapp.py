@@ -71,7 +71,7 @@ class WhatsAppExport:
             raise Refused(f"The name {self._file} does not say which chat this is. Give --title.")
         repeats: Counter[tuple[str, str]] = Counter()
         latest, announcer = 0.0, ""
-        for index, (_, stamp) in enumerate(self._stamped()):
+        for index, (_, stamp) in enumerate(self._stamped(skipped)):
             said = _SENDER.match(stamp.rest)
             sender, body = (said[1], stamp.rest[said.end() :]) if said else ("", "")
             # An iPhone gives notices the chat's name as their sender. The first is that of encryption.
@@ -112,7 +112,7 @@ class WhatsAppExport:
         speakers: set[str] = set()
         lines: dict[Numbers, int] = {}
         words: dict[str, int] = {}
-        for number, stamp in self._stamped():
+        for number, stamp in self._stamped(Counter()):
             lines.setdefault(stamp.numbers, number)
             words.setdefault(stamp.unknown_word, number)
             if (said := _SENDER.match(stamp.rest)) and not stamp.rest.startswith(_APP, said.end()):
@@ -132,17 +132,20 @@ class WhatsAppExport:
             )
         return lines, speakers
 
-    def _stamped(self) -> Iterator[tuple[int, Stamp]]:
+    def _stamped(self, skipped: Counter[str]) -> Iterator[tuple[int, Stamp]]:
         """Each message's line number, and its stamp with all of its lines."""
-        stamps, start, stamp, lines, size = Stamps(), 0, None, [], 0
+        stamps, start, stamp, size = Stamps(), 0, None, 0
+        lines: list[str] = []
         with text_of(self.bundle, self._file, LARGEST_TEXT) as file:
             for number, line in enumerate(iter(partial(file.readline, _LONGEST_MESSAGE + 1), ""), 1):
                 if following := stamps.read(line):
                     if stamp:
                         yield start, stamp._replace(rest="".join(lines).rstrip("\n"))
                     start, stamp, lines, size, line = number, following, [], 0, following.rest
-                elif not stamp and number > _LINES_BEFORE_FIRST:
-                    return
+                elif not stamp:
+                    if number > _LINES_BEFORE_FIRST:
+                        return
+                    skipped["lines before the first date"] += bool(line.strip())
                 lines.append(line)
                 if (size := size + len(line)) > _LONGEST_MESSAGE:
                     raise Refused(

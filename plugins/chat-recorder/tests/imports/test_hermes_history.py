@@ -74,12 +74,14 @@ def test_letters_pages_codes_and_captures_stay_out(root, tmp_path):
             ("assistant", "Welcome."),
             ("assistant", "A PRIVATE letter, mirrored"),
         ),
+        *(("user", "[Content of a.txt]:\nPRIVATE\n\n/psychopomp seal Leo"), ("assistant", "PRIVATE?")),
+        ("user", "See @file:a.txt\n\n--- Attached Context ---\n\nPRIVATE"),
         ("user", "A summary of PRIVATE things", {"_compressed_summary": 1}),
     )
     run_import(path, root)
     assert "PRIVATE" not in everything_in(root)
     assert [each.text for each in said_in(root) if each.text != "[confidential]"] == [
-        *("What did I read?", "And this?", "Thanks, [confidential]", "Welcome.")
+        *("What did I read?", "And this?", "Thanks, [confidential]", "Welcome.", "See @file:a.txt")
     ]
 
 

@@ -172,6 +172,11 @@ def test_what_the_app_has_added_makes_no_new_message(root, record, export, live,
     assert (summary.messages, summary.skipped["already in the vault"]) == (1, 1)
 
 
+def test_lines_before_the_first_message_are_counted(root, export):
+    summary = run_import(export("Our chat\n\n14/03/2026, 09:14 - Oma: Hello\n"), root)
+    assert (summary.messages, +summary.skipped) == (1, {"lines before the first date": 1})
+
+
 def test_an_iphone_s_notices_are_not_the_group_s_words(root, export):
     lines = [
         "Family: \u200eMessages and calls are end-to-end encrypted. Nobody else can read or listen to them.",
