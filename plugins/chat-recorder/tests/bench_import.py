@@ -74,7 +74,8 @@ def run(sizes=SIZES):
             for count, (seconds, memory), cost in zip(sizes, runs, each, strict=True):
                 print(
                     f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, "
-                    f"{cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most"
+                    f"{cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most",
+                    flush=True,
                 )
             targets[f"import of {name} is linear: within {_MOST_GROWTH} times the cost a message"] = (
                 each[-1] <= _MOST_GROWTH * each[0]

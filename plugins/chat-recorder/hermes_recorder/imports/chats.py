@@ -20,7 +20,7 @@ def namesake(vault: Vault, past: PastChat) -> Chat | None:
 
 
 def candidates(vault: Vault, past: PastChat) -> list[Chat]:
-    """The recorded chats that are this one if they share a message with it."""
+    """The recorded chats that are this one if they share their messages with it."""
     chats = (replace(past.chat, id=each, title="", parent_id="") for each in past.may_be)
     return [chat for chat in chats if vault.title_of(chat) is not None]
 

@@ -3,6 +3,7 @@
 A note is replaced in one step, after its files are in place, so a killed import can simply be run again.
 """
 
+import math
 import mimetypes
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -53,7 +54,6 @@ class Importer:
 
     def run(self) -> Summary:
         self._summary, self._zone, self._done, self._total = Summary(), self.rules.zone, 0, 0
-        self._holdings: dict[tuple[str, str], Holdings] = {}
         with closing(Staging()) as self._staging:
             for past in self.source.messages(self._summary.skipped):
                 if self._staging.add(past):
@@ -68,7 +68,11 @@ class Importer:
         return self._summary
 
     def _import_chat(self, key: str, about: PastChat) -> None:
-        other = chats.namesake(self.vault, about) or self._with_shared_messages(key, about)
+        self._holdings: dict[tuple[str, str], Holdings] = {}
+        alike = (
+            each for each in chats.candidates(self.vault, about) if self._shares_messages(key, about, each)
+        )
+        other = chats.namesake(self.vault, about) or next(alike, None)
         # A chat that an earlier import has begun stays where it is.
         chat = other if other and self.vault.title_of(about.chat) is None else about.chat
         chat = replace(chat, title=self.vault.title_of(chat) or chat.title)
@@ -86,14 +90,19 @@ class Importer:
             for draft in path.parent.glob(".????-??-??.md.*.tmp") if path else ():
                 draft.unlink()
 
-    def _with_shared_messages(self, key: str, about: PastChat) -> Chat | None:
-        for chat in chats.candidates(self.vault, about):
-            paths = {path.stem: path for path in self.vault.notes_of(chat)}
-            for day, batch in self._days(key, about, chat, Counter()):
-                held = [Holdings(notes.read(paths[day]), day, chat, "", self._zone)] if day in paths else []
-                if already_there([message for _, message in batch if message.text], held):
-                    return chat
-        return None
+    def _shares_messages(self, key: str, about: PastChat, chat: Chat) -> bool:
+        """Whether the source has half of what was recorded in its time. One "ok" in both proves nothing."""
+        paths = {path.stem: path for path in self.vault.notes_of(chat)}
+
+        def held(day: str) -> Holdings:
+            return Holdings(notes.read(paths[day]), day, chat, "", self._zone)
+
+        shared, first, last = 0, math.inf, 0.0
+        for day, batch in self._days(key, about, chat, Counter()):
+            first, last = min(first, batch[0][0].at), batch[-1][0].at
+            if day in paths:
+                shared += len(already_there([message for _, message in batch if message.text], [held(day)]))
+        return bool(shared) and 2 * shared >= sum(held(day).count_between(first, last) for day in paths)
 
     def _days(
         self, key: str, about: PastChat, chat: Chat, skipped: Counter[str]
@@ -178,7 +187,6 @@ class Importer:
             self._summary.chats[chat.title or chat.id] += len(new)
         if new and path and not self.is_dry_run:
             self._write(path, chat, text, new)
-            self._holdings.pop((chat.address, day), None)
 
     def _path(self, chat: Chat, day: str) -> Path | None:
         if self.is_dry_run:
@@ -189,7 +197,10 @@ class Importer:
             return self.vault.note_path(chat, day, override=self.rules.override("rooms", chat.id))
 
     def _around(self, day: str, chat: Chat, other: Chat | None) -> Sequence[Holdings]:
-        """Near midnight, or after a change of time zone, a message may be in the next day's note."""
+        """Near midnight, or after a change of time zone, a message may be in the next day's note.
+
+        What this import has written is not read back, since none of its messages stands for another.
+        """
         days = [(date.fromisoformat(day) + timedelta(offset)).isoformat() for offset in (-1, 0, 1)]
         held = {}
         for each in filter(None, (chat, other)):

@@ -42,7 +42,7 @@ class PastChat:
     has_platform_ids: bool = False
     """Whether its messages have the ids under which they would have been recorded live."""
     may_be: Sequence[str] = ()
-    """The ids of recorded chats that are this one if they share a message with it."""
+    """The ids of recorded chats that are this one if they share their messages with it."""
     is_known_by_title: bool = False
 
 

@@ -77,6 +77,9 @@ class Holdings:
             elif edited := recorded.get(fields.get("edits", "")):
                 edited.versions.append(_gist(entry.text))
 
+    def count_between(self, first: float, last: float) -> int:
+        return sum(first <= each.at <= last for minute in self.by_minute.values() for each in minute)
+
 
 def already_there(messages: Sequence[Message], holdings: Sequence[Holdings]) -> dict[int, Known]:
     """By each message's place in ``messages``."""

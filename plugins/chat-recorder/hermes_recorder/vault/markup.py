@@ -9,11 +9,14 @@ PLACEHOLDER = "(processing media…)"
 
 _LOOKALIKES = str.maketrans("[]<>`$^\\·", "()‹›'＄＾＼•")
 _DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_UNSAFE_IN_TOKEN = re.compile(r"[^\w$:./@+=!#,-]|(?<=:):|(?<=\$)\$")
 _LONGEST_NAME = 128
 
 
 def name(text: str) -> str:
     """A person's, chat's or file's name: one line, without markup."""
+    if not text:  # Most of a section's names are.
+        return ""
     line = " ".join(_DIRECTION_MARKS.sub("", clean(text)).split())
     return re.sub(r"([%:])\1+", r"\1", line.translate(_LOOKALIKES))[:_LONGEST_NAME].strip()
 
@@ -26,7 +29,7 @@ def shown(name: str) -> str:
 
 def token(value: str) -> str:
     """An id or a path, percent-encoded only where it has to be."""
-    return re.sub(r"[^\w$:./@+=!#,-]|(?<=:):|(?<=\$)\$", _percent_encoded, value)
+    return _UNSAFE_IN_TOKEN.sub(_percent_encoded, value)
 
 
 def _percent_encoded(match: re.Match[str]) -> str:

@@ -138,6 +138,19 @@ def test_in_a_whole_account_only_the_chat_with_the_bot_joins_a_live_private_chat
     }
 
 
+def test_a_word_said_to_both_does_not_make_a_friend_s_chat_the_bot_s(root, record, tmp_path):
+    with_the_bot = Chat("telegram", "42", "Annika", is_direct=True)
+    record(
+        *(
+            message(n, text, chat=with_the_bot, sender_id="42", time=MORNING + timedelta(minutes=n))
+            for n, text in enumerate(("weather?", "thanks", "and tomorrow?"), 1)
+        )
+    )
+    said = exported(0, "Lunch?", sender=BEN), exported(2, "thanks"), exported(9, "Bye", sender=BEN)
+    run_import(result_json(tmp_path / "ben", chat(*said, name="Ben", kind="personal_chat", number=43)), root)
+    assert texts(root / "telegram/Ben") == ["Lunch?", "thanks", "Bye"]
+
+
 def test_confidential_things_stay_out(root, export):
     path = export(
         exported(1, "/psychopomp seal Leo " + "PRIVATE " * 400),
