@@ -15,43 +15,9 @@ from hermes_recorder.text.model import clean, plain
 from hermes_recorder.vault import entries, sections
 
 PIECES = [
-    *(
-        "\n",
-        "\n",
-        "\n\n",
-        "\r",
-        "\u2028",
-        " ",
-        " ",
-        "    ",
-        "\t",
-        "\xa0",
-        "a",
-        "b ",
-        "word",
-        "\\",
-        "🎉",
-        "周",
-    ),
-    *(
-        "|",
-        "|-|-|",
-        "> ",
-        "- ",
-        "1. ",
-        "#",
-        "### ",
-        "---",
-        "===",
-        "***",
-        "*",
-        "**",
-        "_",
-        "__",
-        "~",
-        "~~",
-        ".",
-    ),
+    *("\n", "\n", "\n\n", "\r", "\u2028", " ", " ", "    ", "\t", "\xa0"),
+    *("a", "b ", "word", "\\", "🎉", "周", "|", "|-|-|", "> ", "- ", "1. ", "#", "### "),
+    *("---", "===", "***", "*", "**", "_", "__", "~", "~~", "."),
     *("`", "``", "```", "```\n", "\n```\n", "```dataviewjs\n", "~~~", "=", "= this.file", "$=", "$$", "$"),
     *("<", "<!--", "-->", "<!-- event:2 -->", "<script>", "<img src=x>", "<%", "&lt;", "%%", "::", "!", "("),
     *("![", "[[", "]]", "[", "]", "](http://a.invalid/x.png)", "[x]: y", " ^abc", "(processing media…)"),
@@ -71,24 +37,9 @@ entity = st.fixed_dictionaries(
         "url": hostile.map("https://b.invalid/{}".format),
     }
 )
-HARMLESS = {
-    "p",
-    "br",
-    "h3",
-    "a",
-    "span",
-    "strong",
-    "b",
-    "em",
-    "i",
-    "s",
-    "u",
-    "code",
-    "samp",
-    "pre",
-    "blockquote",
-    "hr",
-}
+STYLES = {"a", "span", "strong", "b", "em", "i", "s", "u", "code", "samp"}
+HARMLESS = STYLES | {"p", "br", "h3", "pre", "blockquote", "hr"}
+STRUCTURE = {"h4", "h5", "h6", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"}
 seeded = partial(settings, derandomize=True, deadline=None, database=None)
 
 
@@ -112,8 +63,10 @@ def checked(sent, closing=""):
     return page, note
 
 
-@seeded(max_examples=300)
-@given(hostile, st.lists(entity, max_size=4))
+@seeded(max_examples=200)
+@given(
+    hostile | st.builds("{}{}{}".format, hostile, st.text(max_size=8), hostile), st.lists(entity, max_size=4)
+)
 @example("---\xa0", [])
 @example("~~`a\n~~~(", [])
 @example("<a@b.c>", [{"type": "code", "offset": 1, "length": 6}])
@@ -136,20 +89,7 @@ def test_no_reader_name_or_transcript_changes_the_structure(text, name, read):
     sent = message(f"1{name}", text, formatting=read, quote=text, cc=(name,), **about)
     words = [sections.wording(kind, Words(text, text)) for kind in ("voice", "image")]
     page, _ = checked(sent, "\n\n".join(words))
-    assert page.tags <= HARMLESS | {
-        "h4",
-        "h5",
-        "h6",
-        "ul",
-        "ol",
-        "li",
-        "table",
-        "thead",
-        "tbody",
-        "tr",
-        "th",
-        "td",
-    }
+    assert page.tags <= HARMLESS | STRUCTURE
 
 
 @seeded(max_examples=100)
