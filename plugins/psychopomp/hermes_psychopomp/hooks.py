@@ -62,15 +62,18 @@ class Turns:
             self._has_warned = True
             logging.getLogger(__name__).warning("Under `plugins.isolation: host`, psychopomp keeps no watch.")
         caller = current_caller(platform)
-        if not caller.is_private or _is_automatic(user_message, conversation_history):
+        # The database is opened once an hour for each speaker, and not on an ordinary turn.
+        now = time.monotonic()
+        is_time_to_look = now >= self._next_look.get(caller.identity, now)
+        if not (caller.is_private and (is_time_to_look or caller.origin == "local")):
+            return None
+        if _is_automatic(user_message, conversation_history):
             return None
         if caller.origin == "local":
             if platform not in _SURFACES:
                 return None
             signs.leave(data_dir(PLUGIN_ID), f"a conversation in {_SURFACES[platform]}")
-        # The database is opened once an hour for each speaker, and not on an ordinary turn.
-        now = time.monotonic()
-        if now < self._next_look.get(caller.identity, now):
+        if not is_time_to_look:
             return None
         self._next_look = {who: until for who, until in self._next_look.items() if until > now}
         self._next_look[caller.identity] = now + _SECONDS_BETWEEN_LOOKS

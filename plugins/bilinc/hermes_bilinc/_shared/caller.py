@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from .host import is_isolated, stored_sessions
@@ -63,7 +64,7 @@ class Caller:
     chat_id: str = ""
     chat_type: str = ""
 
-    @property
+    @cached_property
     def identity(self) -> str:
         return identity(self.platform, self.user_id)
 

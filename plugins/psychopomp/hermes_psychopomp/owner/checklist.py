@@ -56,7 +56,7 @@ def _here(watch: Watch, has_gateway: bool) -> Step:
     chats = watch.state.chats
     hint = "/psychopomp test" if chats else "send /psychopomp here from your phone"
     if reached := [chat.address for chat in chats if chat.proved and not chat.failure]:
-        detail = f"Hermes will check in at {listed(reached)}."
+        detail = f"A message from Hermes has reached you at {listed(reached)}."
     elif not has_gateway:
         hint = f"run `hermes gateway start`, and then {hint}"
         detail = "No gateway is running, so nothing could receive your message. Start one first."
@@ -70,7 +70,7 @@ def _here(watch: Watch, has_gateway: bool) -> Step:
 def _witness(watch: Watch) -> Step:
     title, hint = "Choose your witness", "/psychopomp invite NAME"
     if reached := [w.name for w in watch.witnesses if w.chat and w.chat.proved and not w.chat.failure]:
-        detail = f"Hermes can reach {listed(reached)}."
+        detail = f"A message from Hermes has reached {listed(reached)}."
     elif names := listed([witness.name for witness in watch.witnesses]):
         title, hint = f"Check that Hermes can reach {names}", "/psychopomp test witnesses"
         detail = f"Hermes knows {names}, but needs to get a test through."

@@ -46,7 +46,9 @@ class Roster:
 
     def was_confided_in(self, caller: Caller) -> bool:
         """Whether their chat holds a letter or the Book. An address may name the chat or the person."""
-        return not self.confided.isdisjoint({caller.identity, identity(caller.platform, caller.chat_id)})
+        return bool(self.confided) and (
+            caller.identity in self.confided or identity(caller.platform, caller.chat_id) in self.confided
+        )
 
     def may_concern(self, caller: Caller, text: str) -> bool:
         """Whether a message from someone who is neither the owner nor a witness could be for the watch."""

@@ -136,7 +136,7 @@ class Door:
         if is_typed and caller.origin == "chat" and await self._takes(adapter, caller, event):
             return None
         roster = self._scheduler.roster
-        may_quote_us = bool(roster and roster.confided and roster.was_confided_in(caller))
+        may_quote_us = bool(roster and roster.was_confided_in(caller))
         if may_quote_us and caller.platform == "email":
             event.text = mail_text.own_words(event.text or "") or CONCEALED
         event.text = event.text and conceal(event.text)

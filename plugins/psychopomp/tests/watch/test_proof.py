@@ -28,9 +28,9 @@ SENDERS = st.sampled_from([LEO, NOOR, STRANGER])
 WORDS = st.sampled_from(
     ["STOP", "fine", "wait", "yes", "no", "book", "she", "is", "not", "died", "thanks", "?", "🙏", "123456"]
 )
-TEXTS = st.one_of(WORDS, st.lists(WORDS | st.text(max_size=6)).map(" ".join), st.text()).filter(
-    lambda text: not whole_code(text)
-)
+TEXTS = st.one_of(
+    st.just("STOP"), WORDS, st.lists(WORDS | st.text(max_size=6)).map(" ".join), st.text()
+).filter(lambda text: not whole_code(text))
 ROAD = ["resting", "watching", "checking_in", "asking", "grace", "carrying", "carried"]
 PASSED = ROAD[-2:]
 
@@ -113,14 +113,17 @@ class Passage(RuleBasedStateMachine):
         days=st.sampled_from([12, 0, 9, 13]),
         broken=st.sets(ADDRESSES, max_size=2),
         confirms=st.sampled_from([True, True, False]),
+        outcry=st.lists(st.tuples(WITNESSES, TEXTS, st.booleans(), st.booleans()), max_size=2),
     )
-    def begin(self, grace_hours, days, broken, confirms):
+    def begin(self, grace_hours, days, broken, confirms, outcry):
         """Start anywhere along the road, since random steps alone seldom reach its end."""
         self.world.configure(grace_hours=grace_hours)
         self.days_pass(days)
         self.world.post.blocked |= broken
         if confirms and self.codes:
             self.someone_sends_the_code(LEO)
+        for message in outcry:
+            self.someone_writes(*message)
 
     @rule(days=st.sampled_from([1, 3, 15]))
     def days_pass(self, days):
@@ -195,6 +198,7 @@ class Passage(RuleBasedStateMachine):
         if "so glad" in reply:
             self.start_afresh()
         elif before.phase == "grace" or (has_more_to_go and words in ("STOP", "fine")):
+            assert after.holds, "an objection held nothing"
             self.holds.setdefault(sender, self.uptime)
 
     @rule(address=ADDRESSES)
