@@ -53,5 +53,5 @@ class Vault:
                 if all(getattr(entry, key, entry.fields.get(key)) == value for key, value in wanted.items())
             ]
 
-        [found] = wait_for(matching, f"{wanted} in the vault for {self.root.name}", interval=0.1)
+        [found] = wait_for(matching, f"{wanted} in the vault for {self.root.name}", interval=0.25)
         return found

@@ -305,8 +305,8 @@ def test_a_long_letter_is_one_mail_and_a_reply_does_not_bring_it_into_the_vault(
 
 
 def missed_lines(platform):
-    """More than a page of history, where sending them is quick."""
-    return [f"Missed line {number}" for number in range(3 if platform.name in ("matrix", "email") else 210)]
+    count = 210 if platform.name in ("discord", "slack", "mattermost") else 3  # More than one of their pages.
+    return [f"Missed line {number}" for number in range(count)]
 
 
 def talk_behind_its_back(world):

@@ -113,7 +113,8 @@ class Platform(ABC):
     def connect(self, home: Home, *allowed: Person) -> None:
         """Connect the bot, and admit ``allowed``, or else the owner alone."""
         self.people |= {person.id: person for person in allowed}
-        home.set("plugins.load_timeout_seconds", 120)  # On a busy machine Hermes drops its own adapter.
+        for limit in ("plugins.load_timeout_seconds", "gateway.platform_connect_timeout"):
+            home.set(limit, 120)  # On a busy machine Hermes gives up on its own adapter.
         home.set(f"platforms.{self.name}.typing_indicator", False)
         home.set(f"platforms.{self.name}.gateway_restart_notification", False)
         self._configure(home, allowed or (OWNER,))

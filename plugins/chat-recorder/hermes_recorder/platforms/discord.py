@@ -14,6 +14,7 @@ from typing import Any
 import discord
 
 from .._shared.adapters import wrap
+from .._shared.confidential import conceal_typed
 from ..messages import Chat, Message, now
 from ..text import marks
 from . import events
@@ -152,7 +153,8 @@ class DiscordConnection(Connection):
             reply_sender=answered.display_name if answered else "",
             may_hold_quote=answered == self.native.user,
             thread=str(channel.id) if is_thread else "",
-            topic=channel.name if is_thread else "",
+            # Hermes names a thread after the words that opened it.
+            topic=conceal_typed(channel.name) if is_thread else "",
             forwarded_from=self._origin(original) if forwards else "",
             formatting=partial(marks.discord, names=self._names_in(text, original)),
             is_authorized=self.authorization(str(author.id), "dm" if is_direct else "group", str(channel.id)),

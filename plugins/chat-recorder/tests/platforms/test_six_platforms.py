@@ -130,6 +130,13 @@ def test_a_thread_on_discord_has_its_name_and_can_be_excluded_by_it(root, on):
     assert "More on the surprise" not in everything_in(root)
 
 
+def test_a_code_does_not_reach_the_vault_in_the_name_of_a_discord_thread(root, on):
+    opening, _ = answered(on["discord"], f"{on['discord'].mention()} is PSY-314159 real?", OWNER, FAMILY)
+    later = on["discord"].say("It is", HOUSEMATE, FAMILY, channel_id=opening.id)
+    assert "real?" in unquote(section(root, later).fields["topic"])
+    assert "PSY-314159" not in everything_in(root)
+
+
 def test_slack_s_links_and_escapes_are_read_once(root, on):
     slack = on["slack"]
     text = f"<https://example.com|the doc> &amp; {slack.mention(HOUSEMATE)} <#{slack.chat_id(FAMILY)}>"
