@@ -38,6 +38,8 @@ class World:
         self.home.add_plugin("chat-recorder")
         self.home.add_plugin("psychopomp", weekly_page=False)
         self.gateway = stage.open(self.home.gateway())
+        # Hermes's first turn imports so much that it stalls the loop, and with it the look-up of names.
+        self.platforms["telegram"].ask("Good morning", expect="Noted")
         self._outcomes = {}
 
     def once(self, step):

@@ -70,7 +70,8 @@ class Matrix(Platform):
         self.account(line.by).call("PUT", path, {})
 
     def _configure(self, home: Home, allowed: Sequence[Person]) -> None:
-        for chat in (*self.groups, *allowed):
+        chats: list[Chat] = [*self.groups, *allowed]
+        for chat in chats:
             self.chat_id(chat)
         use_matrix(home, self.account(BOT), self.chat_id(allowed[0]), *map(self.account, allowed))
 

@@ -59,7 +59,7 @@ class Mattermost(Platform, SocketStandIn):
 
     def _post(self, line: Line) -> None:
         line.id, earlier = _new_id(), line.reply_to
-        post = {
+        post: dict[str, Any] = {
             "id": line.id,
             **dict.fromkeys(("create_at", "update_at"), self._clock()),
             **dict.fromkeys(("edit_at", "delete_at"), 0),

@@ -45,7 +45,8 @@ class Signal(Platform, StandIn):
         self._deliver(line.by, line.raw["timestamp"], editMessage=edit)
 
     def delete(self, line: Line) -> None:
-        message = self._data_message(line.chat) | {"remoteDelete": {"timestamp": line.raw["timestamp"]}}
+        message = self._data_message(line.chat)
+        message["remoteDelete"] = {"timestamp": line.raw["timestamp"]}
         self._deliver(line.by, message["timestamp"], dataMessage=message)
 
     def _configure(self, home: Home, allowed: Sequence[Person]) -> None:

@@ -129,7 +129,8 @@ class Slack(Platform, SocketStandIn):
             "files.completeUploadExternal": self._end_upload,
         }
         try:
-            answer = methods.get(name, lambda _: {})(request.query | (request.form() if request.body else {}))
+            form = request.query | (request.form() if request.body else {})
+            answer = methods[name](form) if name in methods else {}
         except KeyError:
             return Response.json({"ok": False, "error": "channel_not_found"})
         return Response.json({"ok": True} | answer)
@@ -156,7 +157,8 @@ class Slack(Platform, SocketStandIn):
         return {"files": [{"id": file_id} for file_id in file_ids]}
 
     def _conversations(self, _: dict[str, Any]) -> _Answer:
-        return {"channels": [self._channel(chat) for chat in (*self.groups, *self.people.values())]}
+        chats: list[Chat] = [*self.groups, *self.people.values()]
+        return {"channels": [self._channel(chat) for chat in chats]}
 
     def _history(self, form: dict[str, Any]) -> _Answer:
         """Newest first, and without the replies in threads."""
