@@ -8,7 +8,7 @@ from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
 from . import PLUGIN
-from .windows import add_profile, in_desktop, service_of
+from .windows import Dashboard, add_profile, in_desktop, service_of
 
 _numbers = itertools.count()
 
@@ -42,6 +42,12 @@ def profile(web_stage):
 @pytest.fixture(scope="module")
 def backend(web_stage):
     return web_stage.open(run_backend(web_stage.home, "serve"))
+
+
+@pytest.fixture(scope="module")
+def dashboard(web_stage):
+    with Dashboard(web_stage.home) as running:
+        yield running
 
 
 @pytest.fixture

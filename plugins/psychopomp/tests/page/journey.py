@@ -28,6 +28,7 @@ def set_up(page, send_here, accept):
 
     page.get_by_label("Your witness’s name").fill("Leo")
     press(page, "Invite")
+    check_focus(page, "Send this to Leo")
     press(page, "Copy the message")
     check_looks(page)
     accept(CODE.search(clipboard(page, "Would you be that person?"))[0])

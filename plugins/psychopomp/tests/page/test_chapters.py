@@ -196,7 +196,11 @@ def test_a_letter_is_checked_as_it_is_typed_and_takes_a_day_and_files(page, serv
     page.get_by_label("Their chat").fill("telegarm:77")
     expect(page.locator(".pp-route.pp-fails")).to_contain_text("telegram")
     page.get_by_label("Their chat").fill("leo")
-    page.get_by_label("Not before this day").fill("2099-05-03")
+    day = page.get_by_label("Not before this day")
+    day.press_sequentially("05")
+    press(page, "Seal the letter")
+    expect(day).to_be_focused()  # Half a date is not taken for none.
+    day.fill("2099-05-03")
     expect(page.locator(".pp-route")).to_contain_text("3 May 2099")
     upload(page, us=("image/jpeg", photo()), song=("audio/wav", voice()))
     see(page, "song")

@@ -12,7 +12,6 @@ from shared.testing.telegram import STRANGER as LEO
 from . import journey
 from .sample import live_a_year
 from .windows import (
-    Dashboard,
     check_looks,
     clipboard,
     forgive,
@@ -26,12 +25,6 @@ from .windows import (
 
 pytestmark = pytest.mark.browser
 ASSURANCES = re.compile("Hermes is keeping watch|Everything is in place|nothing but live")
-
-
-@pytest.fixture(scope="module")
-def dashboard(web_stage):
-    with Dashboard(web_stage.home) as running:
-        yield running
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@
 
 import pytest
 from playwright.sync_api import expect
-from world import ADA, LEO, PAGE
+from world import ADA, LEO, LETTER, PAGE
 
 from . import journey
 from .sample import receive
-from .windows import check_looks, clipboard, press, see
+from .windows import check_looks, clipboard, losing_answers, open_at, press, see, turn_to
 
 pytestmark = pytest.mark.browser
 each_desktop = pytest.mark.parametrize("is_newer", [True, False], ids=["newer", "older"])
@@ -69,3 +69,30 @@ def test_a_card_trusts_nothing_that_the_model_wrote(page):
     see(page, "Hermes is writing your page")
     show_cards(page, None, "../status", "x?profile=default", "0badc0de")
     expect(page.get_by_role("alert")).to_contain_text(["names no page"] * 3 + ["no such page"])
+
+
+def test_a_letter_survives_a_refusal_a_visit_elsewhere_and_a_lost_answer(window, page, profile, service):
+    open_at(page, "Letters")
+    press(page, "Write a letter")
+    page.get_by_label("Your letter").fill(LETTER)
+    press(page, "Seal the letter")
+    see(page, "The recipient's name is empty")
+    page.get_by_label("To", exact=True).fill("Mia")
+    expect(page.get_by_text("The recipient's name is empty")).to_have_count(0)
+
+    page.evaluate("app.profile.set('default')")
+    see(page, "0 of 5 done")
+    turn_to(page, "Letters")
+    see(page, "Is there something to say?")
+    press(page, "Chat")
+    page.evaluate("name => app.profile.set(name)", profile.path.name)
+    press(page, "Psychopomp")
+    press(page, "Seal the letter")
+
+    with losing_answers(window, "**/letters?*"):
+        press(page, "Seal it")
+        see(page.get_by_role("alertdialog"), "Hermes did not answer")
+    expect(page.get_by_label("Your letter")).to_have_value(LETTER)
+    press(page, "Seal it")
+    see(page, "Your letter to Mia is sealed.")
+    assert len(service.status().envelopes) == 1

@@ -1,18 +1,24 @@
-"""No word is lost or doubled, whatever becomes of a request or of the page that it is for."""
+"""In the real dashboard, no word is lost or doubled, whatever becomes of a request or of its page."""
 
 import pytest
 from playwright.sync_api import expect
 from samples import photo
 from world import LETTER, PAGE
 
-from .windows import check_looks, holding, losing_answers, open_at, press, see, turn_to, upload
+from .windows import check_looks, holding, in_dashboard, losing_answers, press, see, turn_to, upload
 
 pytestmark = pytest.mark.browser
 
 
+@pytest.fixture
+def window(chromium, dashboard, profile):
+    with in_dashboard(chromium, dashboard.backend, profile) as opened:
+        yield opened
+
+
 def begin_page(page, text=PAGE):
-    open_at(page, "Book")
-    press(page, "Write it myself")
+    turn_to(page, "Book")
+    press(page, "Write a page")
     page.get_by_label("Your page").fill(text)
 
 
@@ -33,24 +39,12 @@ def test_a_page_whose_answer_is_lost_is_added_once(window, page, service):
     assert (texts(service), len(service.pages()[0].files)) == ([("An afterthought", PAGE)], 1)
 
 
-def test_a_letter_survives_a_refusal_a_visit_elsewhere_and_a_lost_answer(window, page, profile, service):
-    open_at(page, "Letters")
+def test_a_letter_whose_answer_is_lost_is_sealed_once(window, page, service):
+    turn_to(page, "Letters")
     press(page, "Write a letter")
+    page.get_by_label("To", exact=True).fill("Mia")
     page.get_by_label("Your letter").fill(LETTER)
     press(page, "Seal the letter")
-    see(page, "The recipient's name is empty")
-    page.get_by_label("To", exact=True).fill("Mia")
-    expect(page.get_by_text("The recipient's name is empty")).to_have_count(0)
-
-    page.evaluate("app.profile.set('default')")
-    see(page, "0 of 5 done")
-    turn_to(page, "Letters")
-    see(page, "Is there something to say?")
-    press(page, "Chat")
-    page.evaluate("name => app.profile.set(name)", profile.path.name)
-    press(page, "Psychopomp")
-    press(page, "Seal the letter")
-
     with losing_answers(window, "**/letters?*"):
         press(page, "Seal it")
         see(page.get_by_role("alertdialog"), "Hermes did not answer")
@@ -96,7 +90,7 @@ def test_enter_in_the_title_moves_on(page, service):
 
 def test_an_edit_meets_a_change_a_clash_and_a_deletion(page, service):
     page_id = service.write_page("Title", "First", kept_back=True).id
-    open_at(page, "Book")
+    turn_to(page, "Book")
 
     def edit(label, value, meanwhile):
         press(page, "Edit")

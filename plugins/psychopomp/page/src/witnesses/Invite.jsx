@@ -1,10 +1,11 @@
 import { Button } from "kit";
-import { useContext } from "react";
+import { useContext, useRef } from "react";
 import { useAction } from "../backend.js";
 import { PageContext } from "../contexts.js";
-import { useMemory } from "../memory.js";
+import { useMemory, usePlace, useWish } from "../memory.js";
 import { Copy } from "../parts/actions.jsx";
 import { Field } from "../parts/Field.jsx";
+import { land } from "../parts/focus.js";
 import { Form } from "../parts/Form.jsx";
 import { Message, Problem } from "../parts/states.jsx";
 
@@ -12,6 +13,7 @@ import { Message, Problem } from "../parts/states.jsx";
 export function useInvitations() {
   const { status, changed } = useContext(PageContext);
   const [given, setGiven] = useMemory("invitations");
+  const [, go] = usePlace();
   const works = ({ id, invitation }) =>
     status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
 
@@ -19,6 +21,7 @@ export function useInvitations() {
     const invitation = await call("POST", "/witnesses", { name, owner_name });
     setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
     await changed();
+    go({ wants: `invitation ${invitation.id}` });
   }
 
   return { invitations: (given ?? []).filter(works), invite };
@@ -56,9 +59,11 @@ export function Invite() {
   );
 }
 
-function Invitation({ name, message, notes }) {
+function Invitation({ id, name, message, notes }) {
+  const section = useRef(null);
+  useWish(`invitation ${id}`, () => land(section.current));
   return (
-    <section className="pp-invitation pp-stack" aria-label={`Invitation for ${name}`} aria-live="polite">
+    <section className="pp-invitation pp-stack" aria-label={`Invitation for ${name}`} ref={section}>
       <p className="pp-label">
         Send this to <bdi>{name}</bdi> yourself
       </p>
