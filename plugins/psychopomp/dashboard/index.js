@@ -132,14 +132,14 @@
       return answer;
     };
   }
-  function useRemote(path, { typed, stamp, poll = false, patience } = {}) {
+  function useRemote(path, { typed, stamp, poll = false, patience, firstPath = path } = {}) {
     const call = useCall();
     const question = JSON.stringify([path, typed, stamp]);
     const [state, setState] = useState({});
     const turns = useRef({ asked: 0, shown: 0 }).current;
     turns.ask = async () => {
       const turn = ++turns.asked;
-      const result = await call(typed ? "POST" : "GET", path, typed, patience).then(
+      const result = await call(typed ? "POST" : "GET", turn === 1 ? firstPath : path, typed, patience).then(
         (data) => ({ data, error: "", hasFailed: false }),
         (error) => ({ error: error.message, hasFailed: !error.refusal })
       );
@@ -619,7 +619,12 @@
 
   // src/parts/Form.jsx
   function Form({ action, isLocked = action.isBusy, children, ...props }) {
-    return /* @__PURE__ */ createElement("form", { onSubmit: action.run, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
+    function submit(event) {
+      event.preventDefault();
+      const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
+      unfinished ? unfinished.reportValidity() : action.run();
+    }
+    return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
   }
   function moveOnWithEnter(event) {
     if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
@@ -1122,11 +1127,13 @@
   function useInvitations() {
     const { status, changed } = useContext(PageContext);
     const [given, setGiven] = useMemory("invitations");
+    const [, go] = usePlace();
     const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
     async function invite(call, name, owner_name = "") {
       const invitation = await call("POST", "/witnesses", { name, owner_name });
       setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
       await changed();
+      go({ wants: `invitation ${invitation.id}` });
     }
     return { invitations: (given ?? []).filter(works), invite };
   }
@@ -1150,8 +1157,10 @@
       }
     ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
   }
-  function Invitation({ name, message, notes }) {
-    return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+  function Invitation({ id, name, message, notes }) {
+    const section = useRef(null);
+    useWish(`invitation ${id}`, () => land(section.current));
+    return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
   }
 
   // src/watch/Chats.jsx
@@ -1293,7 +1302,7 @@
   var MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
   var UNKNOWN = "This page cannot tell how the watch stands just now.";
   function Page() {
-    const { data, error, reload } = useRemote("/status", { poll: true });
+    const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
     if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
       return /* @__PURE__ */ createElement(OpenBook, { status: error ? unchecked(data) : data, error, reload });
     }

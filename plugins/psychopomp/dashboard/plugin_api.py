@@ -103,16 +103,26 @@ def _ok(**fields: Any) -> Answer:
     return {"ok": True, **fields}
 
 
-@router.get("/status")
-def status(service: Active) -> Answer:
+def _status(service: Service, *, thorough: bool) -> Answer:
     return _ok(
         api_version=API_VERSION,
         api_revision=API_REVISION,
         today=service.today,
         book_stamp=service.book_stamp(),
         limits=forms.Limits(),
-        **asdict(service.status()),
+        **asdict(service.status(thorough=thorough)),
     )
+
+
+@router.get("/status")
+def status(service: Active) -> Answer:
+    return _status(service, thorough=True)
+
+
+@router.get("/status/quick")
+def quick_status(service: Active) -> Answer:
+    """What the page opens with: it does not wait for ten years of pages to be searched for damage."""
+    return _status(service, thorough=False)
 
 
 @router.post("/watch")

@@ -123,14 +123,14 @@ function useCall() {
     return answer;
   };
 }
-function useRemote(path, { typed, stamp, poll = false, patience } = {}) {
+function useRemote(path, { typed, stamp, poll = false, patience, firstPath = path } = {}) {
   const call = useCall();
   const question = JSON.stringify([path, typed, stamp]);
   const [state, setState] = useState({});
   const turns = useRef({ asked: 0, shown: 0 }).current;
   turns.ask = async () => {
     const turn = ++turns.asked;
-    const result = await call(typed ? "POST" : "GET", path, typed, patience).then(
+    const result = await call(typed ? "POST" : "GET", turn === 1 ? firstPath : path, typed, patience).then(
       (data) => ({ data, error: "", hasFailed: false }),
       (error) => ({ error: error.message, hasFailed: !error.refusal })
     );
@@ -630,7 +630,12 @@ function Discard({ hasWords, onDiscard, children = "Cancel" }) {
 
 // src/parts/Form.jsx
 function Form({ action, isLocked = action.isBusy, children, ...props }) {
-  return /* @__PURE__ */ createElement("form", { onSubmit: action.run, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
+  function submit(event) {
+    event.preventDefault();
+    const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
+    unfinished ? unfinished.reportValidity() : action.run();
+  }
+  return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
 }
 function moveOnWithEnter(event) {
   if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
@@ -1143,7 +1148,7 @@ function Rehearsal() {
 import { useContext as useContext22 } from "react";
 
 // src/watch/Checklist.jsx
-import { useContext as useContext20, useRef as useRef7 } from "react";
+import { useContext as useContext20, useRef as useRef8 } from "react";
 
 // src/parts/Standing.jsx
 function Standing({ sentence, is_failing, test }) {
@@ -1154,15 +1159,17 @@ function Detail({ children }) {
 }
 
 // src/witnesses/Invite.jsx
-import { useContext as useContext18 } from "react";
+import { useContext as useContext18, useRef as useRef7 } from "react";
 function useInvitations() {
   const { status, changed } = useContext18(PageContext);
   const [given, setGiven] = useMemory("invitations");
+  const [, go] = usePlace();
   const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
   async function invite(call, name, owner_name = "") {
     const invitation = await call("POST", "/witnesses", { name, owner_name });
     setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
     await changed();
+    go({ wants: `invitation ${invitation.id}` });
   }
   return { invitations: (given ?? []).filter(works), invite };
 }
@@ -1186,8 +1193,10 @@ function Invite() {
     }
   ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button2, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
 }
-function Invitation({ name, message, notes }) {
-  return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+function Invitation({ id, name, message, notes }) {
+  const section = useRef7(null);
+  useWish(`invitation ${id}`, () => land(section.current));
+  return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
 }
 
 // src/watch/Chats.jsx
@@ -1221,7 +1230,7 @@ function Chats({ detail }) {
 var STEPS2 = { here: Chats, witness: Witness, page: FirstPage, rehearse: Rehearse, watch: KeepWatch };
 function Checklist() {
   const { checklist, heading } = useContext20(PageContext).status;
-  const list = useRef7(null);
+  const list = useRef8(null);
   useWish(
     "next step",
     () => land(list.current.children[checklist.findIndex((step) => !step.done)] ?? list.current)
@@ -1332,7 +1341,7 @@ var CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
 var MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
 var UNKNOWN = "This page cannot tell how the watch stands just now.";
 function Page() {
-  const { data, error, reload } = useRemote("/status", { poll: true });
+  const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
   if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
     return /* @__PURE__ */ createElement(OpenBook, { status: error ? unchecked(data) : data, error, reload });
   }
@@ -1394,7 +1403,7 @@ function WayBack({ checklist }) {
 }
 
 // src/Surface.jsx
-import { useRef as useRef8 } from "react";
+import { useRef as useRef9 } from "react";
 
 // src/styles/base.css
 var base_default = String.raw`
@@ -2420,7 +2429,7 @@ var watch_default = String.raw`
 // src/Surface.jsx
 var STYLES = [touch_default, base_default, page_default, watch_default, book_default, letters_default, rehearsal_default].join("");
 function Surface({ host: host2, className = "", children }) {
-  const root = useRef8(null);
+  const root = useRef9(null);
   useKeptFocus(root);
   return /* @__PURE__ */ createElement(HostContext.Provider, { value: host2 }, /* @__PURE__ */ createElement("div", { className: `pp pp-in-${host2.name} ${className}`, lang: "en", ref: root }, /* @__PURE__ */ createElement("style", null, STYLES), children));
 }

@@ -11,6 +11,7 @@ from world import person, prepare
 from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
+from page import opening
 from shared.testing.home import Home
 from shared.tooling.hosts import selected_host
 
@@ -89,4 +90,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main() | opening.main())

@@ -20,7 +20,7 @@ const MISMATCH = "This page and the plugin in your Hermes are of different versi
 const UNKNOWN = "This page cannot tell how the watch stands just now.";
 
 export function Page() {
-  const { data, error, reload } = useRemote("/status", { poll: true });
+  const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
   if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
     return <OpenBook status={error ? unchecked(data) : data} error={error} reload={reload} />;
   }

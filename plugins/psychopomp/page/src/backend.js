@@ -49,8 +49,9 @@ function useCall() {
  * The answer to a question that changes nothing. It is asked again when `path`, `typed` or `stamp` changes,
  * and after a failure. The last good answer stays meanwhile, with `isCurrent` false.
  * `typed` is sent as a body once the typing pauses, so that it appears in no address and no log.
+ * `firstPath` is a quicker way to the first answer.
  */
-export function useRemote(path, { typed, stamp, poll = false, patience } = {}) {
+export function useRemote(path, { typed, stamp, poll = false, patience, firstPath = path } = {}) {
   const call = useCall();
   const question = JSON.stringify([path, typed, stamp]);
   const [state, setState] = useState({});
@@ -58,7 +59,7 @@ export function useRemote(path, { typed, stamp, poll = false, patience } = {}) {
 
   turns.ask = async () => {
     const turn = ++turns.asked;
-    const result = await call(typed ? "POST" : "GET", path, typed, patience).then(
+    const result = await call(typed ? "POST" : "GET", turn === 1 ? firstPath : path, typed, patience).then(
       (data) => ({ data, error: "", hasFailed: false }),
       (error) => ({ error: error.message, hasFailed: !error.refusal }),
     );

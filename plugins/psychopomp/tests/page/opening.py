@@ -1,6 +1,7 @@
 """How long the page takes to open, in the real dashboard, with a Book of 10 pages and with one of 520."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ from shared.testing.browser import run_chromium
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
-from .sample import fill, keep_watch
+from .sample import fill, keep_watch, seaside
 from .windows import Dashboard, add_profile, in_dashboard, service_of, turn_to
 
 SIZES = (10, 520)
@@ -35,12 +36,14 @@ def _open(page):
 
 def measure():
     """The median milliseconds for each size, taken in turns."""
+    photo = seaside()
     with TemporaryDirectory() as root, open_stage(selected_host("oldest"), Path(root)) as stage:
         stage.home.add_plugin("psychopomp")
         profiles = [add_profile(stage.home, f"pages{size}") for size in SIZES]
         for profile, size in zip(profiles, SIZES, strict=True):
             keep_watch(service_of(profile))
-            fill(service_of(profile), size)
+            # Bytes after a JPEG's end make it another file, which is quicker than drawing one.
+            fill(service_of(profile), size, lambda n: replace(photo, content=photo.content + b"%d" % n))
         with Dashboard(stage.home) as dashboard, run_chromium() as chromium, ExitStack() as windows:
             pages = [
                 windows.enter_context(in_dashboard(chromium, dashboard.backend, p)).page for p in profiles

@@ -11,9 +11,9 @@ from shared.tooling.hosts import selected_host
 
 from . import PLUGIN
 from .sample import live_a_year
-from .windows import in_dashboard, see, service_of, turn_to
+from .windows import in_dashboard, service_of, turn_to
 
-PICTURES = {"light": ("nous-blue", "Watch", "5 of 5 done"), "dark": ("default", "Book", "wet dogs")}
+PICTURES = {"light": ("nous-blue", "Watch", "text=5 of 5 done"), "dark": ("default", "Book", ".pp img")}
 HEIGHT = 876
 
 
@@ -25,14 +25,14 @@ def main():
         live_a_year(home)
         with home.gateway(), run_backend(home, "dashboard") as backend, run_chromium() as chromium:
             wait_for(lambda: not service_of(home).status().warnings, "the watch to run")
-            for name, (theme, chapter, text) in PICTURES.items():
+            for name, (theme, chapter, awaited) in PICTURES.items():
                 home.set("dashboard.theme", theme)
                 with in_dashboard(
                     chromium, backend, home, viewport={"width": 1400, "height": 1200}
                 ) as window:
                     page = window.page
                     turn_to(page, chapter)
-                    see(page, text)
+                    page.locator(awaited).wait_for()
                     clip = page.locator(".pp").bounding_box() | {"height": HEIGHT}
                     page.screenshot(path=PLUGIN / f"docs/images/page-{name}.png", clip=clip)
 

@@ -11,9 +11,11 @@ from datetime import UTC
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+from kit_reader import code_on
 from samples import photo, voice
 from world import ADA, LEO, LETTER, PAGE, files_holding
 
+from hermes_psychopomp.kit.making import make_kit
 from hermes_psychopomp.storage.attachments import accept
 
 from . import PLUGIN
@@ -84,7 +86,11 @@ def test_looking_is_no_sign_of_life(api, client, asked):
     assert before.phase == "asking"
 
 
-def test_no_route_gives_away_a_letter_or_the_code_or_starts_the_passage(api, client, asked, tmp_path_factory):
+def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
+    api, client, asked, tmp_path_factory
+):
+    [card] = make_kit(asked.service, tmp_path_factory.mktemp("kit"), 1, 1).card_paths
+    share = "".join(code_on(card).split())[9:35]
     code, snapshot = asked.code(), tmp_path_factory.mktemp("asking")
     shutil.copytree(asked.folder, snapshot, dirs_exist_ok=True)
     body = {
@@ -104,6 +110,7 @@ def test_no_route_gives_away_a_letter_or_the_code_or_starts_the_passage(api, cli
         answer = client.request(method, path, json=body)
         assert answer.json()["ok"] or path in ("/rehearsal/confirm", "/test")
         assert LETTER not in answer.text
+        assert share not in "".join(answer.text.split())
         assert not re.search(rf"(?<![\w.]){code[4:]}\b", answer.text)
         assert asked.state.phase in ("asking", "watching", "resting")
 
@@ -156,6 +163,14 @@ def test_a_refusal_is_an_ordinary_answer_that_names_the_cause(client, path, body
     answer = client.post(path, content=json.dumps(body), headers={"Content-Type": "application/json"})
     assert (answer.status_code, answer.json()["ok"]) == (200, False)
     assert cause in answer.json()["message"]
+
+
+def test_the_quick_status_differs_only_in_not_looking_for_damage(client, asked):
+    assert client.get("/status/quick").json() == client.get("/status").json()
+    asked.profile.store.files.delete(asked.service.pages()[0].files[0].id)
+    quick, thorough = (client.get(path).json()["warnings"] for path in ("/status/quick", "/status"))
+    [missing] = set(thorough) - set(quick)
+    assert "cannot be found" in missing
 
 
 def test_damaged_data_is_reported(client, world):

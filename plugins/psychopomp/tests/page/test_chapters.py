@@ -1,17 +1,21 @@
 """What the chapters do in either host. They run in the stand-in for Desktop, which is the quicker."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from samples import photo, voice
 from world import ADA, LEO, LETTER, NOOR, PAGE
 
 from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp.kit.making import make_kit
 
 from . import journey
 from .sample import keep_watch, live_a_year, receive
 from .windows import check_looks, forgive, open_at, press, see, turn_to, upload
 
 pytestmark = pytest.mark.browser
+STATUS = re.compile("/status")
 MARKUP = '<img src=x onerror="alert(1)"> **שלום** 你好 ' + "w" * 120
 
 
@@ -129,7 +133,7 @@ def test_only_a_deliberate_act_stops_the_watch_from_asking(page, service):
 
 def test_loading_and_failing_say_what_is_happening(window, page, profile):
     held = []
-    page.route("**/status?*", lambda route: held.append(route))
+    page.route(STATUS, lambda route: held.append(route))
     press(page, "Psychopomp")
     see(page, "Opening your Book")
     while not held:
@@ -137,11 +141,11 @@ def test_loading_and_failing_say_what_is_happening(window, page, profile):
     held[0].fulfill(status=404, json={"detail": "Plugin not found"})
     see(page, "hermes plugins enable psychopomp")
     check_looks(page)
-    page.route("**/status?*", lambda route: route.fulfill(json={"ok": True, "api_version": 2}))
+    page.route(STATUS, lambda route: route.fulfill(json={"ok": True, "api_version": 2}))
     press(page, "Try again")
     see(page, "different versions")
     profile.set("plugins.entries.psychopomp.settings.silence_days", "soon")
-    page.unroute("**/status?*")
+    page.unroute(STATUS)
     press(page, "Try again")
     expect(page.get_by_role("alert")).to_contain_text("silence_days")
     profile.set("plugins.entries.psychopomp.settings.silence_days", 45)
@@ -229,6 +233,18 @@ def test_the_rehearsal_answers_as_the_real_watch_would(page, profile, service):
         see(page, follows)
     expect(log).not_to_contain_text("Your Book")
     assert not next(step for step in service.status().checklist if step.id == "rehearse").done
+
+
+def test_the_kit_is_shown_with_its_age_and_its_command(page, service, tmp_path):
+    service.write_page("", PAGE)
+    open_at(page, "Watch")
+    kit = page.get_by_role("region", name="The kit")
+    see(kit, "There is no kit yet")
+    see(kit, "hermes psychopomp kit FOLDER --shares")
+    make_kit(service, tmp_path, 3, 2)
+    service.write_page("", "Written after the kit")
+    see(kit, "Your kit is older than your Book")
+    see(kit, "It was made on")
 
 
 def test_every_chapter_is_legible_in_the_dark(page, profile):
