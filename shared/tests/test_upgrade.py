@@ -15,6 +15,7 @@ from shared.testing.model import Call
 from shared.testing.scenes import psychopomp, scene_of
 from shared.testing.servers import wait_for
 from shared.tooling.environments import ROOT
+from shared.tooling.manifests import discover
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
@@ -79,7 +80,7 @@ def test_an_upgrade_keeps_everything(stage, repository, install):
         shutil.rmtree(repository.path / folder)
     copy_sources(repository.path)
     repository.commit()
-    for folder, plugin in PLUGINS.items():
+    for folder, plugin in discover(repository.path).items():
         installs.upgrade(stage, repository, folder, install)
         installed = stage.home.root.glob(f"**/{plugin.package.name}/cli.py")
         assert {file.read_bytes() for file in installed} == {(plugin.package / "cli.py").read_bytes()}
