@@ -38,6 +38,7 @@ for name, provider in providers.items():
 providers["bilinc"]._profile.refresher.settle(None)
 providers["bilinc"]._profile.sender.settle(None)
 filling, cpu, waits, messages = time.process_time() - began, {name: [] for name in providers}, [], []
+managers["bilinc"].prefetch_all("Thanks a lot, Hermes")  # It loads the conversation, and asks nothing.
 
 for turn in range(int(sys.argv[1])):
     words = f"Write a note about plant{turn} for my neighbour"

@@ -12,6 +12,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from unhurried import install
 
 from shared.testing import locomo
 from shared.testing.bilinc import Bilinc
@@ -143,7 +144,7 @@ def main(*more_files):
     with TemporaryDirectory() as root, open_stage(selected_host(), Path(root)) as stage:
         home, server = stage.home, stage.open(Bilinc())
         server.credits = 10**6
-        home.add_plugin("bilinc")
+        install(home)
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
         equip(home)
         model, others = ModelAlone(Path(root, "model")), facts_of(*conversations)
