@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 from importing import BOT_ID, chat, exported, result_json, run_import, said_in
 from rendered import Page
-from support import MORNING, everything_in, message, png
+from support import HEARD, MORNING, add_voice, everything_in, message, png
 
 from hermes_recorder.imports import json_stream
 from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.messages import Chat
+from hermes_recorder.vault import Vault
 from hermes_recorder.vault.forgotten import Forgotten, Rule, name_mark
 
 BEN, BOT = ("Ben", 43), ("Hermes", BOT_ID)
@@ -183,6 +184,19 @@ def test_what_was_forgotten_does_not_come_back(root, export):
     run_import(export(exported(1, "his", sender=BEN), exported(2, "hers", reply_to_message_id=1)), root)
     assert texts(root) == ["hers"]
     assert "Ben" not in everything_in(root)
+
+
+def test_a_running_recorder_carries_on_in_a_note_that_an_import_has_rewritten(root, export):
+    running = Vault(root, data=root.parent)
+    pending = add_voice(running, 2, "two", time=MORNING + timedelta(minutes=2))
+    run_import(export(exported(1, "one"), exported(3, "three")), root)
+    running.complete(pending, HEARD)
+    for again in (live(3, "three", 3), live(4, "four", 4)):
+        running.add(again, stage="received")
+    running.settle()
+    assert [(each.text, each.words) for each in said_in(root)] == [
+        *(("one", ""), ("two", "heard"), ("three", ""), ("four", ""))
+    ]
 
 
 def test_a_dry_run_counts_and_writes_nothing(root, record, export):
