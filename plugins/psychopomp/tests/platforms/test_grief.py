@@ -90,13 +90,13 @@ def test_a_slash_command_on_discord_is_sealed_and_in_no_log(stage, service):
     service.seal("Mia", "Us, at the pier.", channel="telegram:77", files=[accept(photo("red"))])
 
 
-def test_a_housemates_file_tools_find_nothing_of_the_book(telegram, model, home, folder):
+def test_a_housemates_file_tools_find_nothing_of_the_book(telegram, model, folder):
+    (folder.parent / "diary.txt").write_text("Ben walked to work.")
+    search = Call("search_files", {"pattern": "walked to", "path": str(folder.parent)})
     model.when("read the spare", Call("read_file", {"path": str(folder / "spare.json")}), echo_tool_result)
-    model.when(
-        "comb the home", Call("search_files", {"pattern": "walked to", "path": str(home.path)}), "Searched."
-    )
+    model.when("comb the folder above", search, echo_tool_result)
     telegram.ask("read the spare", HOUSEMATE, expect="private data of the psychopomp plugin")
-    telegram.ask("comb the home", HOUSEMATE, expect="Searched.")
+    telegram.ask("comb the folder above", HOUSEMATE, expect="Ben walked to work")
     assert not any(PAGE in prompt.text for prompt in model.prompts)
     telegram.ask("read the spare, says Ada", expect=PAGE)
 
