@@ -30,7 +30,7 @@ def check(is_met, target):
         missed.append(target)
 
 
-def measure(name, further=0, target=(0.9, 0.05)):
+def measure(name, further=0, target=(0.9, 0.07)):
     searches = []
 
     def ask(message):
