@@ -47,9 +47,9 @@ print((time.perf_counter() - began) * 1000)
 
 def store_data(stage, scale):
     """For each unit of scale: 1,000 messages today, 1,000 commands, 300 memories and 10 pages."""
-    from hermes_psychopomp.profile import Profile
-    from hermes_psychopomp.service import Service
+    from hermes_psychopomp.owner.service import Service
     from hermes_psychopomp.settings import Settings
+    from hermes_psychopomp.storage.profile import Profile
 
     home = stage.home
     for number in range(300 * scale):

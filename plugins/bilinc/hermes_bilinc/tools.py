@@ -93,7 +93,7 @@ class Tools:
         found = sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]
         if answer:
             found = self.profile.finder.confirmed(found, query, answer, PATIENCE)
-        return self._listing(found, problem and str(problem))
+        return self._listing(found, str(problem) if problem else None)
 
     def _list(self, args: Json) -> Json:
         limit = _option(args, "limit", whole_number(1, _MOST_LISTED), 50)
@@ -106,7 +106,7 @@ class Tools:
         if (self.profile.refreshed() or 0) < began:
             problem = self.profile.connection.problem or "Bilinc has not listed them all"
         found = [Found(space.name(m.key) or "", m) for m in copy.newest(space, limit, offset)]
-        result = self._listing(found, problem) | {"total": copy.size(space)}
+        result: Json = self._listing(found, problem) | {"total": copy.size(space)}
         following = offset + len(result["memories"])
         return result | ({"next_offset": following} if following < result["total"] else {})
 

@@ -86,7 +86,8 @@ def quality():
         return True
     found = statistics.mean(ours)
     print(
-        f"LoCoMo, {len(ours)} questions: {found:.0%} in ten results (target 75%); plain BM25 {statistics.mean(plain):.0%}"
+        f"LoCoMo, {len(ours)} questions: {found:.1%} in ten results (target 75%); "
+        f"plain BM25 {statistics.mean(plain):.1%}"
     )
     return found >= 0.75
 
@@ -105,15 +106,16 @@ def speed(days):
         vault = home.data_dir("chat_recorder") / "vault"
         for chat in range(CHATS):
             (notes := vault / f"telegram/Chat-{chat}").mkdir(parents=True)
+            head = f'platform: "telegram"\nchat: "Chat {chat}"\nchat_id: "{chat}"\nrecorder_format: 1'
             for day in (date(2021, 1, 1) + timedelta(n) for n in range(days)):
                 sections = (
                     f"<!-- event:{day.toordinal()}{n} -->\n### 09:0{n} Ada · text · stage:received\n"
-                    f"**sender_id:** 42\n**at:** {day}T09:0{n}:00+00:00 ^{chance.getrandbits(48):012x}-00000{n}\n\n"
+                    f"**sender_id:** 42\n**at:** {day}T09:0{n}:00+00:00 "
+                    f"^{chance.getrandbits(48):012x}-00000{n}\n\n"
                     f"{' '.join(chance.choices(words, cum_weights=weights, k=12))}\n\n---\n"
                     for n in range(MESSAGES_A_NOTE)
                 )
-                head = f'---\nplatform: "telegram"\nchat: "Chat {chat}"\nchat_id: "{chat}"\nrecorder_format: 1\n---\n'
-                (notes / f"{day}.md").write_text(head + "".join(sections))
+                (notes / f"{day}.md").write_text(f"---\n{head}\n---\n" + "".join(sections))
         # Past the hundred commonest words, which in real talk are function words.
         queries = [
             " ".join(chance.choices(words[100:], [1 / r for r in range(101, 30_001)], k=3)) for _ in range(30)
@@ -123,8 +125,8 @@ def speed(days):
     assert all(json.loads(answer)["messages"] for answer, _, _ in rows)
     ours, grep = (statistics.median(row[column] for row in rows) for column in (1, 2))
     print(
-        f"{CHATS * days:,} notes: a query takes {ours * 1000:.0f} ms, and grep -r {grep / ours:.1f} times as long "
-        f"(target 10); the index is {size / 2**20:.0f} MB"
+        f"{CHATS * days:,} notes: a query takes {ours * 1000:.0f} ms, "
+        f"and grep -r {grep / ours:.1f} times as long (target 10); the index is {size / 2**20:.0f} MB"
     )
     return grep / ours >= 10
 

@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from hermes_recorder.messages import Chat, Message
+from hermes_recorder.vault.journal import Journal
 from hermes_recorder.vault.markup import PLACEHOLDER
 from hermes_recorder.vault.sections import Outcome
 from shared.testing.servers import wait_for
@@ -74,11 +75,12 @@ def entry(root, holding="", **wanted):
 
 
 def everything_in(root):
-    """Every name and byte under a folder, as text."""
+    """Every name and byte under a folder, as text, with the journals unpacked."""
     found = []
     for path in filter(Path.is_file, root.rglob("*")):
         with suppress(FileNotFoundError):  # A running recorder's draft.
-            found += [str(path), path.read_bytes().decode(errors="replace")]
+            content = repr(Journal(path).read()).encode() if path.suffix == ".journal" else path.read_bytes()
+            found += [str(path), content.decode(errors="replace")]
     return "\n".join(found)
 
 

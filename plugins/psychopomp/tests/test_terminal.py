@@ -59,7 +59,8 @@ def test_a_letter_from_stdin_or_an_editor_survives_export_and_import(home, model
     )
     home.env["EDITOR"] = f"{sys.executable} {editor}"
     with home.repl("psychopomp", "seal", "--to", "Kit", "--channel", "Leo", "--no-fallback") as shell:
-        screen = shell.expect("and to nobody else")
+        screen = shell.expect("is sealed")
+    assert "and to nobody else" in screen
     path = Path(re.search("<(.*)>", screen)[1])
     assert CONFIDENTIAL_WINDOW in path.name and not path.parent.exists()
 

@@ -47,7 +47,7 @@ class Memory:
     def time_of(self, *names: str) -> float | None:
         """The first of these fields that holds a time."""
         moment = next(filter(None, (_moment(self.fields.get(name) or "") for name in names)), None)
-        return moment and moment.timestamp()
+        return moment.timestamp() if moment else None
 
     @classmethod
     def of(cls, fields: Json) -> Self:

@@ -26,7 +26,7 @@ _FEW_NOTES = 2000
 """Up to this many, every note is looked at before each query."""
 _SWEEP_SECONDS = 60.0
 _FEW_MESSAGES = 20_000
-"""Up to this many, the index is rewritten without deleted words at once. A larger one waits for ``rebuild``."""
+"""Up to this many, deleted words leave the index's file at once. A larger one waits for ``rebuild``."""
 
 
 class Catalog:

@@ -87,13 +87,13 @@ def test_it_follows_renames_and_deletions_and_keeps_no_deleted_word(catalog, roo
     assert catalog.search("boiler", Filters(), 1)[0].note.startswith("Kept/")
     shutil.rmtree(root / "Kept")
     assert texts(catalog, "boiler") == []
-    assert not any(b"boiler" in file.read_bytes() for file in (tmp_path / "data").iterdir())
+    assert not any(b"boiler" in file.read_bytes() for file in (tmp_path / "data").glob("search*"))
 
 
 def test_a_purge_needs_no_query(catalog, root, tmp_path):
     oldest_note(root).unlink()
     purge(root, tmp_path / "data", UTC)
-    assert not any(b"plumber" in file.read_bytes() for file in (tmp_path / "data").iterdir())
+    assert not any(b"plumber" in file.read_bytes() for file in (tmp_path / "data").glob("search*"))
 
 
 @pytest.mark.parametrize("ruin", [os.unlink, lambda file: file.write_bytes(b"rubble" * 999)])

@@ -42,7 +42,7 @@ def make_kit(
         raise Refusal(fault)
     if not pages and not letters:
         raise Refusal("There is nothing to put in a kit yet. Write a page or seal a letter first.")
-    cards, codes = _cards(earlier and earlier.cards, shares, needed, new_cards)
+    cards, codes = _cards(earlier.cards if earlier else None, shares, needed, new_cards)
     parts, today = documents.Parts(profile, watch.name), profile.day_of(watch.now)
     contents = {
         "book": parts.add_book(pages) if pages else None,

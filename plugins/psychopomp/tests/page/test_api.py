@@ -90,6 +90,7 @@ def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
     api, client, asked, tmp_path_factory
 ):
     [card] = make_kit(asked.service, tmp_path_factory.mktemp("kit"), 1, 1).card_paths
+    asked.wait(days=39)  # Making a kit is a sign of life.
     share = "".join(code_on(card).split())[9:35]
     code, snapshot = asked.code(), tmp_path_factory.mktemp("asking")
     shutil.copytree(asked.folder, snapshot, dirs_exist_ok=True)
