@@ -14,7 +14,11 @@ from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
-_STARS = {Parameter.VAR_POSITIONAL: "*", Parameter.VAR_KEYWORD: "**", Parameter.KEYWORD_ONLY: ":"}
+_STARS: dict[object, str] = {
+    Parameter.VAR_POSITIONAL: "*",
+    Parameter.VAR_KEYWORD: "**",
+    Parameter.KEYWORD_ONLY: ":",
+}
 
 
 def _arguments(function: Any) -> list[str]:
@@ -44,10 +48,9 @@ def describe(package: str) -> Iterator[str]:
 def _accepts(now: list[str], before: list[str]) -> bool:
     """Whether every call that suited the arguments ``before`` suits them ``now``."""
     positional = [[a.rstrip("=") for a in arguments if a[0] not in "*:"] for arguments in (now, before)]
-    names, required = (
-        [{a.strip(":=") for a in arguments if keep(a)} for arguments in (now, before)]
-        for keep in (lambda a: a[0] != "*", lambda a: a[0] != "*" and a[-1] != "=")
-    )
+    named = [[a for a in arguments if a[0] != "*"] for arguments in (now, before)]
+    names = [{a.strip(":=") for a in arguments} for arguments in named]
+    required = [{a.strip(":") for a in arguments if a[-1] != "="} for arguments in named]
     stars = [{a.count("*") for a in arguments if a[0] == "*"} for arguments in (now, before)]
     return (
         positional[0][: len(positional[1])] == positional[1]

@@ -201,7 +201,7 @@ class LocalCopy:
                 db.execute("DELETE FROM notes WHERE name = 'remains'")
 
     def _row_of(self, memory: Memory) -> Row:
-        updated = memory.updated and memory.updated.timestamp()
+        updated = memory.updated.timestamp() if memory.updated else None
         if not (space := Space.holding(self.profile, memory.key)):
             return Row(digest(memory.key, 32), None, listed=updated or 0.0)
         expires = memory.time_of("expiresAt", "expires_at")

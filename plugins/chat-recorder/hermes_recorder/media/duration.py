@@ -14,14 +14,13 @@ def seconds_in(recording: bytes) -> int | None:
     """None for anything but what phones record: Opus in Ogg, AAC with or without MP4, and WAV."""
     with suppress(ArithmeticError, EOFError, IndexError, ValueError, struct.error, wave.Error):
         if recording.startswith(b"OggS") and b"OpusHead" in recording[:64]:
-            return round(
-                int(struct.unpack_from("<q", recording, recording.rindex(b"OggS") + 6)[0]) / _OPUS_RATE
-            )
+            samples: int = struct.unpack_from("<q", recording, recording.rindex(b"OggS") + 6)[0]
+            return round(samples / _OPUS_RATE)
         if recording[4:8] == b"ftyp":
             return round(_mp4(recording))
         if recording.startswith(b"RIFF"):
             with wave.open(io.BytesIO(recording)) as sound:
-                return round(sound.getnframes() / sound.getframerate())
+                return round(int(sound.getnframes()) / int(sound.getframerate()))
         if _is_aac_frame(recording, 0):
             return round(_aac(recording))
     return None

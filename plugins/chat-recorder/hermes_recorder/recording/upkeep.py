@@ -83,7 +83,10 @@ def _agrees() -> bool:
 def repair(vault: Vault, limit: int, read: Read) -> int:
     if merged := vault.recover():
         print(f"Put back {merged} message(s) that stood only in a conflict copy.")
-    failed = [(platform, retries.task_for(*rest, limit)) for platform, *rest in retries.failed(vault.root)]
+    failed = [
+        (platform, retries.task_for(place, section, limit))
+        for platform, place, section in retries.failed(vault.root)
+    ]
     if not failed:
         print("No download, transcription or description needs to be run again.")
         return 0

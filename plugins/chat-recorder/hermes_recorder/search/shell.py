@@ -8,6 +8,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 
+from rich.console import Console
+from rich.progress import Progress as Bar
+from rich.progress import TaskID
+
 from .._shared.files import locked
 from .catalog import Catalog, Progress
 from .filters import LONGEST_QUERY, Filters, SearchError
@@ -63,13 +67,10 @@ def index(catalog: Catalog, progress: Progress) -> int:
 def progress_bar() -> Iterator[Progress]:
     """A bar on stderr, which appears only for long work and goes when that is done."""
     with ExitStack() as showing:
-        bars = []
+        bars: list[tuple[Bar, TaskID]] = []
 
         def advance(done: int, total: int) -> None:
             if total >= _WORTH_A_BAR and not bars:
-                from rich.console import Console
-                from rich.progress import Progress as Bar
-
                 bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
                 bars.append((showing.enter_context(bar), bar.add_task("Indexing")))
             for bar, task in bars:

@@ -80,7 +80,7 @@ class MatrixConnection(Connection):
 
     def _is_joining(self, raw: dict[str, Any]) -> bool:
         before = raw.get("unsigned", {}).get("prev_content", {}).get("membership")
-        return (
+        return bool(
             raw.get("state_key") == self.native.mxid and raw["content"].get("membership") == "join" != before
         )
 
