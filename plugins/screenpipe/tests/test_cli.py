@@ -1,7 +1,7 @@
 """``hermes screenpipe doctor`` and ``meaning``, in a real Hermes."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -9,6 +9,14 @@ from shared.testing.meaning import equip, model_folder
 from shared.testing.screenpipe import Screenpipe
 
 pytestmark = pytest.mark.slow
+SAID = (
+    "The invoice goes out on Friday.",
+    "I adopted a puppy from the shelter.",
+    "My train was late again.",
+    "We should move the launch.",
+    "The slides need another pass.",
+    "Thanks for joining, everyone.",
+)
 TURN = """
 import sys
 from hermes_cli.plugins import invoke_hook
@@ -59,7 +67,8 @@ def test_meaning_finds_a_paraphrase_until_it_is_turned_off(home, desk):
         return home.python(TURN, str(tries), env={"SCREENPIPE_API_KEY": desk.key})
 
     equip(home)
-    desk.hear(datetime.now(UTC), "I adopted a puppy from the shelter.", "Jon")
+    for minutes, line in enumerate(SAID):
+        desk.hear(datetime.now(UTC) - timedelta(minutes=minutes), line, "Jon")
     home.run("screenpipe", "meaning", "on", "--yes", "--model", str(model_folder()))
     code, checks = doctor(home)
     assert (code, checks["Search by meaning"]["state"]) == (0, "ok")
