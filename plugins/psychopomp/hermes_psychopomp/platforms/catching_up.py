@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from math import inf
 
 from .._shared.caller import identity
 from .._shared.failures import describe
 from ..host import HermesProfile
+from ..owner.refusal import Refusal
 from ..watch.machine import CALM
 from ..watch.people import respelled
 from ..watch.state import Chat, platform_of
@@ -38,6 +40,16 @@ async def missed_messages(
             and _is_new(sighting.at or inf, heard_at, last_awake)
         ]
     return found
+
+
+def is_counted_already(sent_at: float, last_awake: float) -> bool:
+    """Whether the owner has given a sign of life since then. In doubt, the message counts."""
+    with suppress(Refusal, OSError):
+        if (profile := HermesProfile.active()).store.exists:
+            with profile.reading() as (watch, _):
+                sign = watch.state.last_sign
+            return sign is not None and not _is_new(sent_at, sign.at, last_awake)
+    return False
 
 
 def _is_new(sent_at: float, heard_at: float, last_awake: float) -> bool:

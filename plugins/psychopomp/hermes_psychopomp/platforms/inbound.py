@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import logging
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,7 +23,7 @@ from ..owner.roster import Roster
 from ..storage import pulse
 from ..watch import wording
 from . import mail_text
-from .catching_up import missed_messages
+from .catching_up import is_counted_already, missed_messages
 from .hearing import COMMAND, Hearing
 from .outbound import Post
 from .replies import send_reply, source_of
@@ -71,6 +72,7 @@ class Door:
         self._writings = Writings(self.post, self._profile_name, self._in_profile)
         self._hearing = Hearing(self._scheduler, self._in_profile)
         self._undo: dict[str, list[Undo]] = {}
+        self._attached_at: dict[str, float] = {}
         self._seen: dict[tuple[str, str], asyncio.Future[bool] | None] = {}
         """Recent messages that may come here twice: whether each was taken, or None for a sign of life."""
         start_thread(self._scheduler.run, "psychopomp-keeper")
@@ -78,6 +80,7 @@ class Door:
     def attach(self, native: Any, adapter: Any) -> None:
         platform, ear = adapter.platform.value, _Ear(self, adapter, self._scheduler)
         self._detach(platform)
+        self._attached_at[platform] = time.time()
         self._undo[platform] = [wrap(adapter, "handle_message", partial(self._around, adapter))]
         if platform in _WITH_A_MODULE and (native or platform in _WITHOUT_A_CLIENT):
             module = import_module(f".{platform}", __package__)
@@ -120,7 +123,8 @@ class Door:
         caller = Caller("chat", adapter.platform.value, sighting.user_id, sighting.chat_id, chat_type)
         roster, who, text = await self._hearing.roster(), caller.identity, sighting.text
         if who in roster.owners:
-            self._note_sign(caller, sighting.message_id)
+            if not await self._is_replayed(caller.platform, sighting):
+                self._note_sign(caller, sighting.message_id)
             if sighting.is_dropped and sighting.is_private and WRITING.search(text or ""):
                 self._reply(adapter, caller, None, Reply(wording.ARRIVED_WHILE_AWAY))
         elif text is not None and (who in roster.witnesses or roster.may_concern(caller, text)):
@@ -128,6 +132,12 @@ class Door:
             if sighting.is_dropped or not is_admitted or not (sighting.is_private or roster.is_calm):
                 hear = partial(self._hearing.hear, caller, text, lambda: is_admitted, lambda: None)
                 await self._once(adapter, caller, sighting.message_id, None, hear)
+
+    async def _is_replayed(self, platform: str, sighting: Sighting) -> bool:
+        """A client that connects may be shown old messages again, and those are no new sign of life."""
+        if not 0 < sighting.at < self._attached_at[platform]:
+            return False
+        return await self._in_profile(partial(is_counted_already, sighting.at, self._last_awake))
 
     async def _around(self, adapter: Any, handle_message: Any, event: Any) -> Any:
         caller = caller_of(event.source)

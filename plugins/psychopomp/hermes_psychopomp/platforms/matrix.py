@@ -14,7 +14,8 @@ def listen(native: Any, adapter: Any, ear: Ear) -> list[Undo]:
 
     async def handle(event: Any) -> None:
         if str(getattr(event.content, "msgtype", "")) != "m.notice":
-            await ear.see([Sighting(str(event.sender), message_id=str(event.event_id))])
+            sent_at = event.timestamp / 1000
+            await ear.see([Sighting(str(event.sender), message_id=str(event.event_id), at=sent_at)])
 
     undo: list[Undo] = []
     for kind in (EventType.ROOM_MESSAGE, EventType.REACTION, EventType.STICKER):

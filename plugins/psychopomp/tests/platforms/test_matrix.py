@@ -1,10 +1,13 @@
 """The whole passage through a real gateway and a real Synapse."""
 
+import time
+
 from world import LETTER, PAGE, files_holding, pass_days
 
 from hermes_psychopomp._shared.confidential import CODE
 from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
+from hermes_psychopomp.storage import signs
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.servers import wait_for
 from shared.testing.synapse import use_matrix
@@ -51,6 +54,32 @@ def test_the_whole_passage(home, model, synapse):
     assert [event["content"]["body"] for event in mia.messages(mias)][1:] == [LETTER]
     assert not model.prompts
     assert not files_holding(home.root, code, CODE.search(invitation)[0], "quince", "periwinkle")
+
+
+def test_a_restart_counts_only_what_the_owner_wrote_while_the_gateway_was_down(home, model, synapse):
+    bot, ada, leo = map(synapse.register, ("Hermes", "Ada", "Leo"))
+    adas, family = ada.create_room(bot), ada.create_room(bot, leo, name="Family")
+    use_matrix(home, bot, adas, ada)
+    home.set("platforms.telegram.enabled", False)
+    home.set_secrets(TELEGRAM_BOT_TOKEN="", TELEGRAM_ALLOWED_USERS="")
+    home.add_plugin("psychopomp")
+    folder = home.data_dir("psychopomp")
+
+    with home.gateway() as gateway:
+        ada.say(family, "Dinner is at eight.")
+        ada.ask(adas, "/psychopomp here", expect="where I will check in")
+        gateway.kill()
+        last_sign = signs.latest(folder)
+        time.sleep(6)  # Hermes itself handles again what is under five seconds old.
+        gateway.start()
+        leo.ask(leo.create_room(bot), "PSY-123456")  # By its answer, the first sync is over.
+        assert signs.latest(folder) == last_sign
+
+        gateway.kill()
+        ada.say(family, "I am back from the hills.")
+        time.sleep(6)
+        gateway.start()
+        wait_for(lambda: signs.latest(folder) != last_sign, "the sign of life")
 
 
 def test_with_no_adapter_the_post_falls_back_on_hermes_send(home, synapse):
