@@ -18,11 +18,13 @@ from shared.tooling.hosts import selected_host
 
 SAMPLES, BACKLOG, CHATS = 40, 10_000, 50
 COMMAND = "/imported sys"
+PAUSE_SECONDS = 0.7
+"""Twice this lies between a gateway's answers. Hermes holds back one that follows within a second."""
 
 
 def answer_ms(telegram, *, is_next):
     """From a command to its answer. ``is_next`` sends it just as the gateway has fetched a group's line."""
-    telegram.settle()
+    time.sleep(PAUSE_SECONDS)
     if is_next:
         fetched = telegram.fetched
         telegram.say("Some talk", HOUSEMATE, FAMILY)
