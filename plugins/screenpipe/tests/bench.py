@@ -54,6 +54,7 @@ def measure(name, further=0, target=(0.9, 0.07)):
     )
     answered, false = target
     is_met = score.answered >= answered and score.false <= false
+    check(max(seconds) <= DEADLINE, f"{title}: {DEADLINE} s")
     check(is_met, f"{title}: {answered:.0%} answered and {false:.0%} false")
     return score
 

@@ -1,11 +1,13 @@
 """The captures met during one search: each distinct one read once, if it may be shown at all."""
 
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from heapq import nlargest
 from itertools import islice, takewhile
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -77,13 +79,18 @@ class Evidence:
             if (characters := characters + len(capture.text)) > _CHARACTERS_PER_PAGE:
                 break
 
-    def hits(self, reconsider: Callable[[list[Hit]], list[Hit]] = list) -> list[Hit]:
-        """The best first, each saying something that no better one says. ``reconsider`` gets near misses."""
+    def hits(self, reconsider: Callable[[list[Hit]], list[Hit]] = list, seconds: float = inf) -> list[Hit]:
+        """The best first, each saying something that no better one says. ``reconsider`` gets near misses.
+
+        Screens are judged from the most promising down, for ``seconds`` at most.
+        """
+        deadline = time.monotonic() + seconds
         judged, passages = list(self._speech.hits()), 0
         for kept in sorted(self._kept.values(), key=lambda kept: -kept.prospect):
             if hit := best_passage(self._read(kept), self._question, self._now):
                 judged.append(hit)
-            if (passages := passages + len(kept.passages)) > _MOST_PASSAGES:
+            passages += len(kept.passages)
+            if passages > _MOST_PASSAGES or time.monotonic() >= deadline:
                 break
         judged = [hit for hit in reconsider(judged) if hit.is_enough]
         versions: dict[str, dict[str, Hit]] = defaultdict(dict)

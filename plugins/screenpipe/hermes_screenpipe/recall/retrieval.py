@@ -18,6 +18,8 @@ MOST_REQUESTS = 24
 _LONG_AGO_HOURS = 72
 _FIRST_PAGE, _LATER_PAGE, _PREFIX_PAGE, _SPEECH_PAGE = 150, 400, 100, 1000
 _SECONDS_FOR_A_REQUEST = 0.15
+_SECONDS_TO_JUDGE_LATE = 0.05
+"""What was found is still judged when the requests have used all their time."""
 _RIVAL = 0.72
 """A lesser hit is shown when it scores this share of the best."""
 
@@ -59,7 +61,7 @@ class Search:
                 self._fetch(query)
         except Fault as error:
             fault = error
-        hits = self._evidence.hits(reconsider)[:most]
+        hits = self._evidence.hits(reconsider, self._client.seconds_left() + _SECONDS_TO_JUDGE_LATE)[:most]
         least = _RIVAL * hits[0].score if hits and self._question.terms else 0
         rivals = [
             hit
@@ -94,7 +96,7 @@ class Search:
         yield from self._deeper([respelled], pages=2)
         if len(terms) > 2:
             yield from map(_all_of, combinations(terms[:3], 2))
-        if len(terms) > 1 and any(hit.is_convincing for hit in self._evidence.hits()[:1]):
+        if len(terms) > 1 and self._is_convinced():
             return
         loose = [term for term in terms if term.kind is not Kind.EXACT]
         probes = {term: Query(matcher.prefix(term), prefixes=True) for term in loose}
@@ -114,6 +116,11 @@ class Search:
         if any(term.kind is Kind.FRAGMENT for term in terms):
             yield Query()  # The index cannot see inside a run of such characters.
         yield from self._deeper([query for query in self._more if query != Query(speech=True)], pages=2)
+
+    def _is_convinced(self) -> bool:
+        """It leaves most of the time that remains for the final judging."""
+        best = self._evidence.hits(seconds=self._client.seconds_left() / 4)[:1]
+        return any(hit.is_convincing for hit in best)
 
     def _narrower(self, terms: list[Term]) -> Iterator[Query]:
         """For words that are on too many frames: where they stand side by side, or in a window's title."""
