@@ -13,7 +13,7 @@ MESSAGE = "what was the total of the roofing invoice?"
 
 def test_with_no_time_left_only_the_most_promising_screen_is_judged(server):
     evidence = recall_from(server).evidence(read_question(MESSAGE, recall_intent(MESSAGE), AFTERNOON))
-    screens = {"Notes": "The roofing total was £1,100", "Mail": "Roofing invoice total: £1,240"}
+    screens = {"Notes": "Roofing invoices, total: £1,100", "Mail": "Roofing invoice total: £1,240"}
     earlier = AFTERNOON.now - timedelta(minutes=5)
     evidence.add([Capture(earlier, text, app, app, frame_id=1) for app, text in screens.items()], lambda: 60)
 
