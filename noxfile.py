@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -22,13 +23,15 @@ PLUGINS = discover()
 SUITES = {**{folder: plugin.path for folder, plugin in PLUGINS.items()}, "shared": ROOT / "shared"}
 SLOW = "slow or platforms or matrix or browser or install or together or soak or contract"
 NO_TESTS_SELECTED = 5
+SUITES_AT_ONCE = 3
 
 nox.options.default_venv_backend = "none"  # The sessions share the environment that `tool` keeps.
 nox.options.tags = ["default"]
 
 each_plugin = nox.parametrize("folder", [nox.param(folder, id=folder) for folder in PLUGINS])
 each_suite = nox.parametrize("folder", [nox.param(folder, id=folder) for folder in SUITES])
-each_pin = nox.parametrize(
+each_pin = nox.parametrize("pin", [nox.param(pin, id=pin, tags=[pin]) for pin in PINS])
+each_pin_current_by_default = nox.parametrize(
     "pin", [nox.param(pin, id=pin, tags=[pin, "default"] if pin == "current" else [pin]) for pin in PINS]
 )
 
@@ -101,7 +104,7 @@ def catalog(session: nox.Session) -> None:
 
 
 @nox.session
-@each_pin
+@each_pin_current_by_default
 @each_plugin
 def validate(session: nox.Session, folder: str, pin: str) -> None:
     """Hermes's own checks: `plugins validate`, with a safe scan, and `plugins doctor --ci`."""
@@ -116,6 +119,26 @@ def test(session: nox.Session, folder: str, pin: str) -> None:
     """Unit tests, and end-to-end tests in a real Hermes. Arguments after -- go to pytest."""
     prepare_host(session, pin)
     pytest(session, folder, f"not ({SLOW})" + (" and e2e" if pin != "current" else ""), pin=pin)
+
+
+@nox.session(tags=["default"])
+def suites(session: nox.Session) -> None:
+    """Every suite's `test` on the current pin, side by side, since each mostly waits for its gateway."""
+    prepare_host(session, "current")
+
+    def run(folder: str) -> subprocess.CompletedProcess[bytes]:
+        one_suite = ("-s", f"test({folder}, current)", "--", "-n0", *session.posargs)
+        return subprocess.run([tool("nox"), *one_suite], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+    failed = []
+    with ThreadPoolExecutor(SUITES_AT_ONCE) as pool:
+        for folder, result in zip(SUITES, pool.map(run, SUITES), strict=True):
+            sys.stdout.buffer.write(result.stdout)
+            sys.stdout.flush()
+            if result.returncode:
+                failed.append(folder)
+    if failed:
+        session.error(f"tests failed in {', '.join(failed)}")
 
 
 @nox.session(tags=["slow"])
