@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from shared.testing.files import contents
 from shared.testing.scenes import scene_of
 from shared.tooling.manifests import discover
 
@@ -47,8 +48,8 @@ def probe(stage):
 
 def text_under(folder):
     """Every file's name and bytes, as text to search."""
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return "\n".join(f"{path.name}\n{path.read_bytes().decode(errors='replace')}" for path in files)
+    files = contents(sorted(folder.rglob("*")))
+    return "\n".join(f"{path.name}\n{content.decode(errors='replace')}" for path, content in files.items())
 
 
 def vault_text(home):

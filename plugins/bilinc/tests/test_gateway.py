@@ -6,6 +6,7 @@ import re
 import pytest
 
 from shared.testing.bilinc import WRITES, Bilinc, maintenance, stall
+from shared.testing.files import contents
 from shared.testing.model import Call
 from shared.testing.scenes import bilinc as scene
 from shared.testing.servers import wait_for
@@ -187,7 +188,8 @@ def test_the_copy_answers_while_bilinc_is_down(stage, server):
     server.heal()
     forget = Call("bilinc_forget", {"key": "kayak", "reason": "Sold"})
     assert json.loads(talk(stage, "I sold it", forget).tool_results[0])["status"] == "forgotten"
-    assert not [file for file in stage.home.data_dir("bilinc").iterdir() if b"loft" in file.read_bytes()]
+    files = contents(stage.home.data_dir("bilinc").iterdir())
+    assert not [file for file, content in files.items() if b"loft" in content]
 
 
 def test_only_the_owner_reaches_its_files(stage):

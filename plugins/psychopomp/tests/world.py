@@ -15,6 +15,7 @@ from hermes_psychopomp.storage import signs
 from hermes_psychopomp.storage.profile import Profile
 from hermes_psychopomp.watch import answers, outbox
 from hermes_psychopomp.watch.state import DAY, HOUR, platform_of
+from shared.testing.files import contents
 
 
 def scratch_folder():
@@ -160,8 +161,8 @@ class World:
 
 
 def files_holding(folder, *secrets):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return [path for path in files if any(secret.encode() in path.read_bytes() for secret in secrets)]
+    files = contents(folder.rglob("*"))
+    return [path for path, content in files.items() if any(secret.encode() in content for secret in secrets)]
 
 
 def prepare(folder, witness, owner=ADA, days=39):

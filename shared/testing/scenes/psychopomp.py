@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from ..files import contents
 from ..model import Call, Prompt
 from ..stage import Stage
 from ..telegram import OWNER, Person
@@ -58,7 +59,7 @@ def play(stage: Stage) -> str:
     assert b"dry socks" in book.content
     _book(stage).write_bytes(book.content)
 
-    stored = b"".join(file.read_bytes() for file in stage.home.data_dir("psychopomp").glob("*.*"))
+    stored = b"".join(contents(stage.home.data_dir("psychopomp").glob("*.*")).values())
     assert b"dry socks" in stored and b"quince" not in stored
     return (
         f"The Book is one file, {book.name}. The letter to Mia is stored only encrypted.\n"

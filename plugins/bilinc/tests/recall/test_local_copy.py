@@ -8,6 +8,7 @@ import pytest
 from hermes_bilinc.server.account import Account
 from hermes_bilinc.server.spaces import Space
 from shared.testing.bilinc import BILLED, refuse, stall
+from shared.testing.files import contents
 from shared.testing.servers import Response
 
 OWN = "hermes1::default::owner::"
@@ -25,7 +26,7 @@ def copied(process, server):
 
 
 def on_disk(process, word):
-    return [path.name for path in process.home.iterdir() if path.is_file() and word in path.read_bytes()]
+    return [path.name for path, content in contents(process.home.iterdir()).items() if word in content]
 
 
 @pytest.mark.parametrize("trouble", ["offline", "spent"])
