@@ -3,10 +3,10 @@
 Who counts as the owner, the heart of the first, is tested in Hermes itself: see test_door and test_terminal.
 """
 
+import os
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, MIA, NOOR, STRANGER
@@ -45,8 +45,7 @@ def test_1_other_peoples_activity_does_not_put_off_the_witness(world):
 
 def test_2_three_processes_with_a_slow_sender_deliver_one_copy(asked):
     command = [sys.executable, "-c", SLOW_GATEWAY, str(asked.folder)]
-    tests = Path(__file__).parents[1]
-    options = {"cwd": tests, "env": {"PYTHONPATH": str(tests.parent)}, "stdout": subprocess.PIPE}
+    options = {"env": {"PYTHONPATH": os.pathsep.join(sys.path)}, "stdout": subprocess.PIPE}
     gateways = [subprocess.Popen(command, **options) for _ in range(3)]
     try:
         assert [gateway.stdout.readline().strip() for gateway in gateways] == [b"ready"] * 3
