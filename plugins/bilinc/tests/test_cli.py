@@ -5,6 +5,7 @@ import json
 import pytest
 
 from shared.testing.bilinc import WRITES
+from shared.testing.files import contents
 from shared.testing.meaning import equip, model_folder
 from shared.testing.model import Call
 
@@ -170,7 +171,8 @@ def test_turning_durable_writes_off_removes_the_copy(home, model, server):
     home.set("memory.bilinc.server_recall", False)
     home.ask("What is my dog called?")
     assert "Biscuit" in model.prompt_for("my dog").user_text
-    assert not [file for file in home.data_dir("bilinc").iterdir() if b"Biscuit" in file.read_bytes()]
+    files = contents(home.data_dir("bilinc").iterdir())
+    assert not [file for file, content in files.items() if b"Biscuit" in content]
 
 
 SESSION_OPENED_BY = """

@@ -11,6 +11,7 @@ from hermes_bilinc.cli import register_cli
 from hermes_bilinc.server.errors import Refused
 from hermes_bilinc.terminal.actions import CommandError, Commands
 from shared.testing.bilinc import refuse
+from shared.testing.files import contents
 from shared.testing.servers import Response
 
 BENS = "hermes1::default::person-1::allergy"
@@ -176,7 +177,7 @@ def test_pin_and_unpin(run, moved):
 def test_a_purge_leaves_no_byte_here(run, moved, process):
     run("sync")
     run("forget", "home", "--purge")
-    assert not [path for path in process.home.glob("*.db*") if b"lives" in path.read_bytes()]
+    assert not [path for path, content in contents(process.home.glob("*.db*")).items() if b"lives" in content]
 
 
 def test_a_truncated_outbox_stops_neither_export_nor_status(run, moved, process):

@@ -12,6 +12,7 @@ from hermes_recorder.search import catalog as catalog_module
 from hermes_recorder.search.catalog import Catalog, purge
 from hermes_recorder.search.filters import Filters, SearchError, period
 from hermes_recorder.search.showing import as_text, for_model
+from shared.testing.files import contents
 
 TESTS = Path(__file__).parents[1]
 WORKS = Chat("signal", "+4477", "Zoë’s Roof")
@@ -87,13 +88,13 @@ def test_it_follows_renames_and_deletions_and_keeps_no_deleted_word(catalog, roo
     assert catalog.search("boiler", Filters(), 1)[0].note.startswith("Kept/")
     shutil.rmtree(root / "Kept")
     assert texts(catalog, "boiler") == []
-    assert not any(b"boiler" in file.read_bytes() for file in (tmp_path / "data").glob("search*"))
+    assert not any(b"boiler" in content for content in contents(tmp_path.glob("data/search*")).values())
 
 
 def test_a_purge_needs_no_query(catalog, root, tmp_path):
     oldest_note(root).unlink()
     purge(root, tmp_path / "data", UTC)
-    assert not any(b"plumber" in file.read_bytes() for file in (tmp_path / "data").glob("search*"))
+    assert not any(b"plumber" in content for content in contents(tmp_path.glob("data/search*")).values())
 
 
 @pytest.mark.parametrize("ruin", [os.unlink, lambda file: file.write_bytes(b"rubble" * 999)])
