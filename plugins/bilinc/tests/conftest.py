@@ -97,6 +97,10 @@ class Process:
     def refresh(self, **options):
         self.profile.refresher.update(**options)
 
+    def truncate_outbox(self):
+        assert self.profile.sender.settle(90)  # A commit that is under way would mend the file.
+        self.outbox.path.write_bytes(self.outbox.path.read_bytes()[:50])
+
     def die(self):
         """Its sender never sends again."""
         assert self.profile.sender.settle(90)

@@ -259,7 +259,7 @@ def test_a_write_may_take_longer_than_a_read(chat, server, monkeypatch):
 def test_a_truncated_outbox_names_a_remedy_that_works(process, server):
     chat, path = process.chat(), process.outbox.path
     chat.tool("remember", key="gate", value="The gate sticks")
-    path.write_bytes(path.read_bytes()[:50])
+    process.truncate_outbox()
     assert "Move that file aside" in chat.tool("remember", key="bins", value="Tuesday")["error"]
     path.rename(path.with_suffix(".damaged"))
     assert chat.tool("remember", key="bins", value="Tuesday")["status"] == "stored"

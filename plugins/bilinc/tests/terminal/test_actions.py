@@ -181,8 +181,7 @@ def test_a_purge_leaves_no_byte_here(run, moved, process):
 
 
 def test_a_truncated_outbox_stops_neither_export_nor_status(run, moved, process):
-    path = process.outbox.path
-    path.write_bytes(path.read_bytes()[:50])
+    process.truncate_outbox()
     exported = json.loads(run("export"))
     assert (len(exported["memories"]), exported["unsent"]) == (1, None)
     assert "Move that file aside" in run("status", code=1)
