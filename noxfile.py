@@ -12,7 +12,6 @@ sys.path.insert(0, str(ROOT))
 from shared.tooling.environments import tool  # noqa: E402
 from shared.tooling.hosts import PINS, selected_host  # noqa: E402
 from shared.tooling.manifests import discover  # noqa: E402
-from shared.tooling.skeleton import as_imported  # noqa: E402
 
 if __name__ == "__main__":
     sys.exit(subprocess.call([tool("nox"), "--noxfile", __file__, *sys.argv[1:]]))
@@ -82,7 +81,7 @@ def lint(session: nox.Session, folder: str) -> None:
     mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
     if folder in PLUGINS:
         python(session, "-m", "shared.tooling.skeleton", folder)
-    with session.chdir(as_imported(PLUGINS[folder]) if folder in PLUGINS else ROOT):
+    with session.chdir(PLUGINS[folder].path if folder in PLUGINS else ROOT):
         session.run(*mypy, *source)
     with session.chdir(SUITES[folder]):
         for script in sorted(Path().glob("dashboard/*.py")):

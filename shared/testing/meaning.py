@@ -8,9 +8,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from shared.runtime import meaning_worker
-from shared.runtime.meaning import Meaning
-from shared.runtime.meaning_command import DEFAULT_MODEL, LIBRARIES
+from shared.runtime.search import meaning_worker
+from shared.runtime.search.meaning import Meaning
+from shared.runtime.search.meaning_command import DEFAULT_MODEL, LIBRARIES
 from shared.tooling.environments import WORK, built_once, tool, uv
 
 from .home import Home

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from shared.runtime.index import Index, Item
-from shared.runtime.meaning import Meaning
+from shared.runtime.search.index import Index, Item
+from shared.runtime.search.meaning import Meaning
 from shared.testing.locomo import PlainBM25, conversations
 from shared.testing.meaning import switched_on
 

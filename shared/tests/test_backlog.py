@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from shared.runtime import backlog
+from shared.runtime.platforms import backlog
 from shared.testing.telegram import Telegram
 
 

@@ -4,9 +4,9 @@ import types
 
 import pytest
 
-from shared.runtime.checks import examine, failed, note, passed, print_report
-from shared.runtime.doctor import check_folder, is_gone
-from shared.runtime.settings import SettingsError
+from shared.runtime.doctor.checks import examine, failed, note, passed, print_report
+from shared.runtime.doctor.common import check_folder, is_gone
+from shared.runtime.settings.parsers import SettingsError
 
 
 class Adapter:

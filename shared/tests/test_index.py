@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shared.runtime.index import Index, Item
-from shared.runtime.terms import keywords
+from shared.runtime.search.index import Index, Item
+from shared.runtime.search.terms import keywords
 
 
 def index_of(*texts, path=None, **fields):

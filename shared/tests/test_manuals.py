@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from ruamel.yaml import YAML
 
-from shared.runtime.host import MINIMUM_HERMES
+from shared.runtime.hermes.host import MINIMUM_HERMES
 from shared.tooling.environments import ROOT
 from shared.tooling.manifests import discover
 from shared.tooling.vendor import expected_files
@@ -94,9 +94,8 @@ def test_a_plugin_declares_what_it_imports_and_imports_no_other_plugin(plugin):
 
 def test_the_runtime_holds_only_what_two_plugins_use():
     carried = [name for plugin in discover().values() for name in expected_files(plugin)]
-    assert [
-        path.name for path in (ROOT / "shared/runtime").glob("*.py") if carried.count(path.name) < 2
-    ] == []
+    subjects = [path.parent.name for path in (ROOT / "shared/runtime").glob("*/__init__.py")]
+    assert [name for name in subjects if carried.count(f"{name}/__init__.py") < 2] == []
 
 
 def test_links_between_documents_lead_somewhere():

@@ -8,9 +8,9 @@ import sys
 import psutil
 import pytest
 
-from shared.runtime import meaning_command
-from shared.runtime.index import Index, Item
-from shared.runtime.meaning import Meaning
+from shared.runtime.search import meaning_command
+from shared.runtime.search.index import Index, Item
+from shared.runtime.search.meaning import Meaning
 from shared.testing.meaning import model_folder, switched_on
 
 pytestmark = pytest.mark.slow

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from shared.runtime.caller import Caller
-from shared.runtime.owners import is_only_person, refusal
+from shared.runtime.hermes.caller import Caller
+from shared.runtime.hermes.owners import is_only_person, refusal
 from shared.tooling.environments import ROOT
 
 ADA = Caller("chat", "telegram", "42", "42", "dm")
@@ -58,8 +58,8 @@ sys.path.append({str(ROOT)!r})
 from agent.delegation_context import delegated_child_context
 from gateway.pairing import PairingStore
 from gateway.session_context import set_session_vars
-from shared.runtime.caller import Caller, acting_for, current_caller, is_unattended
-from shared.runtime.owners import is_owner
+from shared.runtime.hermes.caller import Caller, acting_for, current_caller, is_unattended
+from shared.runtime.hermes.owners import is_owner
 
 def who(env={{}}, **variables):
     def ask():

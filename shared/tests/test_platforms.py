@@ -11,7 +11,7 @@ import pytest
 from all_five import pass_days, text_under
 from recorded import Vault
 
-from shared.runtime.confidential import CODE
+from shared.runtime.privacy.markers import CODE
 from shared.testing.platforms import PHOTO, VOICE, open_platform
 from shared.testing.platforms.abilities import PLATFORMS, obstacle
 from shared.testing.servers import wait_for

@@ -7,9 +7,9 @@ import logging
 
 import pytest
 
-from shared.runtime.adapters import wrap
-from shared.runtime.failures import never_raises
-from shared.runtime.files import locked, write_atomically
+from shared.runtime.hermes.failures import never_raises
+from shared.runtime.platforms.adapters import wrap
+from shared.runtime.storage.files import locked, write_atomically
 
 
 def test_a_lock_has_one_holder(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shared.runtime.confidential import Part, Sequels, conceal_typed
+from shared.runtime.privacy.markers import Part, Sequels, conceal_typed
 
 SEAL = "/psychopomp seal Kit: "
 CUT = SEAL + "word " * 600

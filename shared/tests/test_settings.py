@@ -2,9 +2,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from shared.runtime.configuration import SettingsSource
-from shared.runtime.owners import identities
-from shared.runtime.settings import (
+from shared.runtime.hermes.owners import identities
+from shared.runtime.settings.parsers import (
     SettingsError,
     choice,
     flag,
@@ -16,6 +15,7 @@ from shared.runtime.settings import (
     texts,
     whole_number,
 )
+from shared.runtime.settings.source import SettingsSource
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def test_keys_of_hermes_and_of_other_plugins_are_no_strays():
 
 def test_the_right_place_wins_and_a_stray_is_logged_once(monkeypatch, caplog):
     config = {"my_plugin": {"hours": 1}, **nested(f"{RIGHT}.hours", 2)}
-    monkeypatch.setattr("shared.runtime.configuration.config_value", lambda: dict(config))
+    monkeypatch.setattr("shared.runtime.settings.source.config_value", lambda: dict(config))
     source = SettingsSource(Example, "my_plugin")
     assert source.current() == source.current() == Example(hours=2)
     assert len(caplog.records) == 1

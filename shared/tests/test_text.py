@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared.runtime.confidential import conceal, conceal_typed
-from shared.runtime.redact import redact
-from shared.runtime.replies import inert
-from shared.runtime.words import fold, words_of
+from shared.runtime.hermes.host import words_of
+from shared.runtime.hermes.replies import inert
+from shared.runtime.privacy.markers import conceal, conceal_typed
+from shared.runtime.privacy.redact import redact
+from shared.runtime.text.folding import fold
 
 RANDOM = "x9Qm2LpT7vRb4NcW8kZs1HdF6jYa3GeU5oIw"
 KEY_BLOCK = "-----BEGIN RSA PRIVATE " + f"KEY-----\n{RANDOM}\n-----END RSA PRIVATE KEY-----"

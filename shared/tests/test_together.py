@@ -16,7 +16,7 @@ from all_five import (
     vault_text,
 )
 
-from shared.runtime.confidential import CODE, CONFIDENTIAL_WINDOW
+from shared.runtime.privacy.markers import CODE, CONFIDENTIAL_WINDOW
 from shared.testing.model import Call
 from shared.testing.scenes import psychopomp, scene_of
 from shared.testing.screenpipe import Frame

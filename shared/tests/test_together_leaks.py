@@ -18,7 +18,7 @@ import pytest
 from all_five import add_all, pass_days, set_owners, text_under
 from PIL import Image
 
-from shared.runtime.confidential import CODE
+from shared.runtime.privacy.markers import CODE
 from shared.testing.model import Call
 from shared.testing.scenes.psychopomp import WITNESS, begin_the_watch
 from shared.testing.screenpipe import Frame

@@ -23,25 +23,25 @@ def run(*args, cwd):
     return subprocess.run([sys.executable, "-m", *args], cwd=cwd, capture_output=True, text=True)
 
 
-def test_a_plugin_carries_only_the_modules_it_needs():
+def test_a_plugin_carries_only_the_packages_it_needs():
     files = expected_files(discover()["command-ledger"])
-    assert {"owners.py", "caller.py", "host.py"} <= files.keys()
-    assert "redact.py" not in files
-    assert all(content.startswith("# Generated") for content in files.values())
+    assert {"hermes/owners.py", "hermes/caller.py", "settings/config.py"} <= files.keys()
+    assert "search/index.py" not in files
+    assert all(content.startswith(b"# Generated") for name, content in files.items() if name.endswith(".py"))
 
 
 def test_drift_is_named_and_mended(checkout):
     plugin = discover(checkout)["command-ledger"]
     copy = plugin.package / "_shared"
-    (copy / "host.py").write_text("")
-    (copy / "files.py").unlink()
+    (copy / "hermes/host.py").write_text("")
+    (copy / "storage/files.py").unlink()
     (copy / "stray.py").touch()
     check = run("shared.tooling.vendor", "--check", cwd=checkout)
     assert check.returncode == 1
     assert REPAIR in check.stdout
     assert drift(plugin) == {
-        copy / "host.py": "changed",
-        copy / "files.py": "missing",
+        copy / "hermes/host.py": "changed",
+        copy / "storage/files.py": "missing",
         copy / "stray.py": "extra",
     }
     assert run("shared.tooling.vendor", cwd=checkout).returncode == 0
@@ -49,12 +49,12 @@ def test_drift_is_named_and_mended(checkout):
 
 
 def test_a_wheel_never_holds_a_stale_copy(checkout):
-    with (checkout / "shared/runtime/host.py").open("a") as source:
+    with (checkout / "shared/runtime/hermes/host.py").open("a") as source:
         source.write("# A later change.\n")
     folder = checkout / "plugins/command-ledger"
     assert run("hatchling", "build", "--target=wheel", cwd=folder).returncode == 0
     with zipfile.ZipFile(next(folder.glob("dist/*.whl"))) as wheel:
-        assert wheel.read("hermes_ledger/_shared/host.py").endswith(b"# A later change.\n")
+        assert wheel.read("hermes_ledger/_shared/hermes/host.py").endswith(b"# A later change.\n")
         assert not [name for name in wheel.namelist() if "hatch" in name or "tests" in name]
 
 

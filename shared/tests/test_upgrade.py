@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 from all_five import PLUGINS, pass_days, text_under
 
-from shared.runtime.confidential import CODE
+from shared.runtime.privacy.markers import CODE
 from shared.testing import installs
 from shared.testing.installs import Repository, copy_sources
 from shared.testing.model import Call

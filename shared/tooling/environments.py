@@ -1,5 +1,6 @@
 """Virtual environments under ``.nox``, built on first use and again when their recipe changes."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -8,11 +9,10 @@ import venv
 from collections.abc import Callable
 from pathlib import Path
 
-from shared.runtime.files import locked
+from shared.runtime.storage.files import locked
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = (ROOT / ".nox").resolve()
-_TOOLS = WORK / "tools"
 _REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 
 
@@ -37,17 +37,19 @@ def built_once(folder: Path, recipe: str, build: Callable[[], object]) -> Path:
 def tool(name: str = "python") -> Path:
     """A program of the environment that ``requirements.txt`` describes."""
     requirements = _REQUIREMENTS.read_text(encoding="utf-8")
+    # Each recipe has its own folder, so that work trees can share `.nox`.
+    folder = WORK / f"tools-{hashlib.sha256(requirements.encode()).hexdigest()[:8]}"
 
     def build() -> None:
-        venv.create(_TOOLS, with_pip=True, symlinks=os.name != "nt")
-        python = executable(_TOOLS)
+        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+        python = executable(folder)
         uv_pin = next(line for line in requirements.splitlines() if line.startswith("uv=="))
         subprocess.run([python, "-m", "pip", "install", "-qq", uv_pin], check=True)
         subprocess.run(
             [python, "-m", "uv", "pip", "install", "-q", "-r", _REQUIREMENTS, "-p", python], check=True
         )
 
-    return executable(built_once(_TOOLS, requirements, build), name)
+    return executable(built_once(folder, requirements, build), name)
 
 
 def uv(*args: str | Path) -> None:

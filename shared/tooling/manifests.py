@@ -20,6 +20,11 @@ class Plugin:
     def package(self) -> Path:
         return next(init.parent for init in self.path.glob("hermes_*/__init__.py"))
 
+    @property
+    def shared(self) -> Path:
+        """Its generated copy of the runtime."""
+        return self.package / "_shared"
+
     @cached_property
     def manifest(self) -> dict[str, Any]:
         from ruamel.yaml import YAML  # Here, so that any nox can list the sessions.

@@ -3,13 +3,11 @@
 ``python -m shared.tooling.skeleton FOLDER`` prints what is out of place.
 """
 
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from .environments import ROOT
-from .manifests import Plugin, discover
+from .manifests import discover
 
 WAYS_IN = frozenset(
     {"settings", "hooks", "commands", "cli", "tools", "doctor", "host", "provider", "platforms"}
@@ -21,38 +19,21 @@ _HERMES = frozenset(
 )
 
 
-def as_imported(plugin: Plugin) -> Path:
-    """A folder with a copy of the package as Python sees it, where ``_compat``'s modules lie in the root."""
-    copy = ROOT / ".mypy_cache/packages" / plugin.folder / plugin.package.name
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(plugin.package, copy, ignore=shutil.ignore_patterns("__pycache__", "_compat"))
-    if (compat := plugin.package / "_compat").is_dir():
-        shutil.copytree(compat, copy, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
-    return copy.parent
-
-
 def faults(package: Path, imports: list[tuple[str, str]]) -> Iterator[str]:
     """``imports`` pairs each module of the package with one that it imports."""
     modules = {path.stem for path in package.glob("*.py")}
     folders = {path.parent.name for path in package.glob("[!_]*/__init__.py")}
-    former = {path.stem for path in package.glob("_compat/*") if path.stem != "__pycache__"}
     if len(modules) > MOST_ROOT_MODULES:
         yield f"the root has {len(modules)} modules, and may have {MOST_ROOT_MODULES}"
     if folders - WAYS_IN:  # A package without subject folders is small enough to stay flat.
         for stray in sorted(modules - WAYS_IN - {"__init__"}):
             yield f"{stray}.py is no way in, so it belongs in a subject's folder"
-    for hidden in sorted(former & (modules | folders)):
-        yield f"_compat/{hidden} is hidden by a live module; name it former_{hidden}"
     for importer, imported in imports:
         source, (top, target, *_) = f"{importer}.".split(".")[1], f"{imported}.".split(".")
         if top != package.name:
             is_hermes = top in _HERMES or top.startswith("hermes_")
             if is_hermes and source not in _MAY_IMPORT_HERMES:
                 yield f"{importer} imports {top}, which only host.py and platforms/ may"
-        elif source in former:
-            continue
-        elif target in former:
-            yield f"{importer} imports {imported}, which is only there for older programs"
         elif source and source not in WAYS_IN and (not target or target in WAYS_IN):
             yield f"{importer} imports {imported}, but imports point from the root into the subjects"
 
@@ -61,7 +42,7 @@ def main(folder: str) -> int:
     import grimp
 
     plugin = discover()[folder]
-    sys.path.insert(0, str(as_imported(plugin)))
+    sys.path.insert(0, str(plugin.path))
     graph = grimp.build_graph(plugin.package.name, include_external_packages=True, cache_dir=None)
     imports = sorted(
         (m, other) for m in graph.modules for other in graph.find_modules_directly_imported_by(m)

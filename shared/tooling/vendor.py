@@ -1,4 +1,4 @@
-"""Generates each plugin's ``_shared/``: the runtime modules it imports, and those that they import.
+"""Generates each plugin's ``_shared/``: the runtime's packages that it imports, and those that they import.
 
 ``python -m shared.tooling.vendor [--check] [FOLDER ...]``
 """
@@ -15,38 +15,47 @@ from .manifests import Plugin, discover
 REPAIR = "python3 noxfile.py -s vendor"
 
 
-def expected_files(plugin: Plugin) -> dict[str, str]:
-    shared = plugin.path.parents[1] / "shared"
-    own_code = (path for path in plugin.package.rglob("*.py") if "_shared" not in path.parts[-2:])
-    wanted = ["__init__", *(module for path in own_code for module in _imports(path, ("_shared",)))]
-    sources = {"_hatch_hook.py": shared / "tooling/hatch_hook.py"}
-    while wanted:
-        if (name := f"{wanted.pop()}.py") not in sources:
-            sources[name] = shared / "runtime" / name
-            wanted += _imports(sources[name], ())
-    return {
-        name: f"# Generated from {path.relative_to(shared.parent).as_posix()} by `{REPAIR}`. Do not edit.\n"
-        + path.read_text(encoding="utf-8")
-        for name, path in sources.items()
+def expected_files(plugin: Plugin) -> dict[str, bytes]:
+    """By their paths within ``_shared/``."""
+    repository = plugin.path.parents[1]
+    runtime = repository / "shared/runtime"
+    own_code = (path for path in plugin.package.rglob("*.py") if not path.is_relative_to(plugin.shared))
+    wanted = [subject for path in own_code for subject in _subjects(path, plugin.shared)]
+    sources = {
+        "__init__.py": runtime / "__init__.py",
+        "_hatch_hook.py": runtime.parent / "tooling/hatch_hook.py",
     }
+    while wanted:
+        if f"{(subject := wanted.pop())}/__init__.py" not in sources:
+            for path in _files(runtime / subject):
+                sources[path.relative_to(runtime).as_posix()] = path
+                wanted += _subjects(path, runtime) if path.suffix == ".py" else ()
+    return {name: _marked(path, repository) for name, path in sources.items()}
 
 
-def _imports(path: Path, package: tuple[str, ...]) -> Iterator[str]:
-    """The modules of ``package`` that a file imports relatively."""
+def _subjects(path: Path, runtime: Path) -> Iterator[str]:
+    """The packages in the folder ``runtime`` that a file imports."""
     for node in ast.walk(ast.parse(path.read_bytes(), path)):
         if isinstance(node, ast.ImportFrom) and node.level:
-            parts = tuple(node.module.split(".")) if node.module else ()
-            if parts == package:
-                yield from (alias.name for alias in node.names)
-            elif parts[:-1] == package and parts:
-                yield parts[-1]
+            module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for imported in (module / alias.name for alias in node.names):
+                if imported.is_relative_to(runtime):
+                    yield imported.relative_to(runtime).parts[0]
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"]
+
+
+def _marked(path: Path, repository: Path) -> bytes:
+    mark = f"# Generated from {path.relative_to(repository).as_posix()} by `nox -s vendor`. Do not edit.\n"
+    return (mark.encode() if path.suffix in (".py", ".toml") else b"") + path.read_bytes()
 
 
 def drift(plugin: Plugin) -> dict[Path, str]:
     """Each file of ``_shared/`` that is "changed", "missing" or "extra"."""
-    folder = plugin.package / "_shared"
-    expected = {folder / name: content.encode() for name, content in expected_files(plugin).items()}
-    found = {path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"}
+    expected = {plugin.shared / name: content for name, content in expected_files(plugin).items()}
+    found = set(_files(plugin.shared))
     return {
         path: "missing" if path not in found else "extra" if path not in expected else "changed"
         for path in sorted(found | expected.keys())
@@ -56,12 +65,12 @@ def drift(plugin: Plugin) -> dict[Path, str]:
 
 def vendor(plugin: Plugin) -> None:
     expected = expected_files(plugin)
-    (plugin.package / "_shared").mkdir(exist_ok=True)
     for path, fault in drift(plugin).items():
         if fault == "extra":
             path.unlink()
         else:
-            path.write_bytes(expected[path.name].encode())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(expected[path.relative_to(plugin.shared).as_posix()])
 
 
 def main() -> int:

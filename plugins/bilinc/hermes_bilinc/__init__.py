@@ -3,11 +3,9 @@
 Hermes loads ``cli.py`` without running this file, so no other module imports from it.
 """
 
-from pathlib import Path
 from typing import Any
 
 __all__ = ["new_provider", "register"]
-__path__.append(str(Path(__file__).with_name("_compat")))
 
 
 def new_provider(ctx: Any = None) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def register_cli(parser: ArgumentParser) -> None:
-    from ._shared import meaning_command
+    from ._shared.search import meaning_command
 
     parser.description = "Look after the memories kept in Bilinc."
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
@@ -55,7 +55,7 @@ def register_cli(parser: ArgumentParser) -> None:
 
 
 def bilinc_command(args: Namespace) -> int:
-    from ._shared.settings import SettingsError
+    from ._shared.settings.parsers import SettingsError
     from .server.errors import BilincError
     from .terminal.actions import CommandError
     from .terminal.report import printable
@@ -69,10 +69,10 @@ def bilinc_command(args: Namespace) -> int:
 
 def _run(args: Namespace) -> int:
     from . import doctor, host
-    from ._shared.caller import current_caller
-    from ._shared.checks import as_text, print_report
-    from ._shared.host import hermes_home, timezone
-    from ._shared.owners import refusal
+    from ._shared.doctor.checks import as_text, print_report
+    from ._shared.hermes.caller import current_caller
+    from ._shared.hermes.host import hermes_home, timezone
+    from ._shared.hermes.owners import refusal
     from .settings import SETTINGS_KEY, current_settings
     from .terminal.actions import CommandError, Commands
 
@@ -96,8 +96,8 @@ def _run(args: Namespace) -> int:
 def set_up(config: dict[str, Any]) -> None:
     """``hermes memory setup bilinc``: ask for the key, check it, and only then save anything."""
     from . import host
-    from ._shared.host import secret
-    from ._shared.settings import SettingsError
+    from ._shared.hermes.host import secret
+    from ._shared.settings.parsers import SettingsError
     from .server.account import KEY_VARIABLE, URL_VARIABLE, base_url
     from .server.errors import BilincError
     from .settings import PLUGIN_ID, current_settings

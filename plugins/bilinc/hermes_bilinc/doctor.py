@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
 from . import host
-from ._shared import meaning_command
-from ._shared.checks import Check, examine, failed, note, passed
-from ._shared.doctor import check_folder, check_gateway, common_steps
-from ._shared.host import hermes_home, timezone
-from ._shared.meaning import Meaning
-from ._shared.settings import SettingsError
+from ._shared.doctor.checks import Check, examine, failed, note, passed
+from ._shared.doctor.common import check_folder, check_gateway, common_steps
+from ._shared.hermes.host import hermes_home, timezone
+from ._shared.search import meaning_command
+from ._shared.search.meaning import Meaning
+from ._shared.settings.parsers import SettingsError
 from .recall.copy_file import CopyError
 from .server.errors import Barred, BilincError
 from .server.outbox import REMEDY, OutboxError

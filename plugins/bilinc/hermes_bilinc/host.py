@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ._shared.caller import LOCAL_SOURCES, Caller, current_caller, maker_of
-from ._shared.configuration import SettingsSource
-from ._shared.guard import FileGuard
-from ._shared.host import PluginContext, config_value, data_dir, stored_sessions
-from ._shared.meaning import Meaning
-from ._shared.owners import is_owner
+from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller, maker_of
+from ._shared.hermes.host import PluginContext, data_dir, stored_sessions
+from ._shared.hermes.owners import is_owner
+from ._shared.privacy.guard import FileGuard
+from ._shared.search.meaning import Meaning
+from ._shared.settings.config import config_value
+from ._shared.settings.source import SettingsSource
 from .mirror.builtin import BuiltinMemory
 from .recall.local_copy import erase
 from .server.connection import Connection

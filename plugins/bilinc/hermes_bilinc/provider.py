@@ -13,11 +13,11 @@ from typing import Any
 from agent.memory_provider import MemoryProvider
 
 from . import host
-from ._shared.caller import Caller
-from ._shared.failures import never_raises
-from ._shared.host import PluginContext, hermes_home, is_isolated, require_host, timezone, typed_part
-from ._shared.owners import named_owners
-from ._shared.settings import SettingsError
+from ._shared.hermes.caller import Caller
+from ._shared.hermes.failures import never_raises
+from ._shared.hermes.host import PluginContext, hermes_home, is_isolated, require_host, timezone, typed_part
+from ._shared.hermes.owners import named_owners
+from ._shared.settings.parsers import SettingsError
 from .cli import set_up
 from .recall.block import render
 from .server.account import HOSTED_URL, KEY_VARIABLE

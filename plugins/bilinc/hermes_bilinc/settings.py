@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from ._shared.configuration import SettingsSource
-from ._shared.former import moved
-from ._shared.host import config_value, secret
-from ._shared.owners import identities
-from ._shared.settings import choice, flag, setting, whole_number
+from ._shared.hermes.host import secret
+from ._shared.hermes.owners import identities
+from ._shared.settings.config import config_value
+from ._shared.settings.parsers import choice, flag, setting, whole_number
+from ._shared.settings.source import SettingsSource
 from .server.account import KEY_VARIABLE, URL_VARIABLE, Account, api_key, base_url
-
-__getattr__ = moved(__name__, "API_PATH", "HOSTED_URL")
 
 PLUGIN_ID = "bilinc"
 SETTINGS_KEY = "memory.bilinc"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Literal, TypeVar
 
-from ._shared.settings import choice, flag, number, whole_number
+from ._shared.settings.parsers import choice, flag, number, whole_number
 from .recall.block import Found, staleness
 from .recall.evidence import Question
 from .recall.query import LONGEST_QUERY, is_personal

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from hermes_bilinc._shared.caller import Caller
+from hermes_bilinc._shared.hermes.caller import Caller
 from hermes_bilinc.server.spaces import Space
 from hermes_bilinc.turns.access import Access, access_of
 from shared.testing.bilinc import WRITES

@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import cli
-from ._shared.adapters import on_every_adapter
-from ._shared.failures import never_raises
-from ._shared.guard import FileGuard
-from ._shared.host import PluginContext, hermes_home, require_host
+from ._shared.hermes.failures import never_raises
+from ._shared.hermes.host import PluginContext, hermes_home, require_host
+from ._shared.platforms.adapters import on_every_adapter
+from ._shared.privacy.guard import FileGuard
 from .tools import SearchTool
 
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from .settings import Settings, Source
 
 __all__ = ["PLUGIN_ID", "register"]
-__path__.append(str(Path(__file__).with_name("_compat")))
 
 PLUGIN_ID = "chat_recorder"
 _HOOKS = ("pre_gateway_dispatch", "gateway_platform_event", "pre_llm_call", "post_llm_call")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._shared.settings import SettingsError
+from ._shared.settings.parsers import SettingsError
 
 if TYPE_CHECKING:
     from .search.catalog import Catalog, Progress
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    from ._shared import meaning_command
+    from ._shared.search import meaning_command
 
     parser.set_defaults(act=_status)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
@@ -83,7 +83,7 @@ def _status(_: Namespace) -> int:
 
 
 def _doctor(arguments: Namespace) -> int:
-    from ._shared.checks import print_report
+    from ._shared.doctor.checks import print_report
     from .doctor import diagnose
 
     return print_report(diagnose(), as_json=arguments.json)
@@ -105,7 +105,7 @@ def _index(_: Namespace) -> int:
 
 
 def _meaning(arguments: Namespace) -> int:
-    from ._shared import meaning_command
+    from ._shared.search import meaning_command
 
     catalog = _catalog(_owners_settings())
     return meaning_command.run(arguments, catalog.meaning, catalog.rebuild)
@@ -114,7 +114,7 @@ def _meaning(arguments: Namespace) -> int:
 def _import(arguments: Namespace) -> int:
     from zoneinfo import ZoneInfo
 
-    from ._shared.host import hermes_home, secret, typed_part
+    from ._shared.hermes.host import hermes_home, secret, typed_part
     from .host import is_silence
     from .imports import command
     from .imports.sources import Hints
@@ -174,7 +174,7 @@ def _forget(arguments: Namespace) -> int:
 
 def _catalog(settings: "Settings", progress: "Progress | None" = None) -> "Catalog":
     from . import PLUGIN_ID
-    from ._shared.host import data_dir
+    from ._shared.hermes.host import data_dir
     from .search.catalog import Catalog
 
     return Catalog(settings.root, data_dir(PLUGIN_ID), settings.zone, progress)
@@ -183,8 +183,8 @@ def _catalog(settings: "Settings", progress: "Progress | None" = None) -> "Catal
 def _owners_settings() -> "Settings":
     """The settings, unless the agent runs this command for someone other than the owner in private."""
     from . import settings
-    from ._shared.caller import current_caller
-    from ._shared.owners import refusal
+    from ._shared.hermes.caller import current_caller
+    from ._shared.hermes.owners import refusal
 
     source = settings.new_source()
     current = settings.load(source)

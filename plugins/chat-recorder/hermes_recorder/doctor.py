@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from . import PLUGIN_ID, host, settings
-from ._shared import meaning_command
-from ._shared.checks import Check, examine, failed, is_healthy, note, passed
-from ._shared.doctor import check_folder, common_steps
-from ._shared.host import data_dir, gateway_is_running
-from ._shared.meaning import Meaning
-from ._shared.settings import SettingsError
+from ._shared.doctor.checks import Check, examine, failed, is_healthy, note, passed
+from ._shared.doctor.common import check_folder, common_steps
+from ._shared.hermes.host import data_dir, gateway_is_running
+from ._shared.search import meaning_command
+from ._shared.search.meaning import Meaning
+from ._shared.settings.parsers import SettingsError
 from .messages import Chat
 from .recording.state import live_state
 from .settings import Settings

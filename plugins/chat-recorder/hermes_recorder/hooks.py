@@ -9,17 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from . import host
-from ._shared.caller import current_caller
-from ._shared.former import moved
-from ._shared.words import words_of
+from ._shared.hermes.caller import current_caller
+from ._shared.hermes.host import words_of
 from .media import prompts
 from .messages import Chat, Message, now
 from .platforms import events
 from .platforms.connection import Connection
 from .platforms.observer import Observer
 from .recording.intake import Intake
-
-__getattr__ = moved(__name__, "Hooks")
 
 _REMEMBERED = 256
 _CHANGES = ("message_edited", "message_deleted")

@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._shared import backlog
-from ._shared.host import hermes_home
-from ._shared.redact import redact
+from ._shared.hermes.host import hermes_home
+from ._shared.platforms import backlog
+from ._shared.privacy.redact import redact
 from .media.prompts import FAILED
 from .messages import Words, privacy
 

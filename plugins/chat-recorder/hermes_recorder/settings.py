@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from . import PLUGIN_ID
-from ._shared import host
-from ._shared.configuration import SettingsSource
-from ._shared.owners import identities
-from ._shared.settings import SettingsError, choice, flag, number, setting, text, texts
+from ._shared.hermes import host
+from ._shared.hermes.owners import identities
+from ._shared.settings.config import config_value
+from ._shared.settings.parsers import SettingsError, choice, flag, number, setting, text, texts
+from ._shared.settings.source import SettingsSource
 from .messages import Chat
 from .vault import Vault, names
 
@@ -142,7 +143,7 @@ def read(config: object, zone_variable: str = "") -> Settings:
 
 def load(source: Source | None = None) -> Settings:
     """The active profile's settings. A ``source`` keeps them parsed, and logs each stray key once."""
-    settings = source.current() if source else new_source().parse(host.config_value())
+    settings = source.current() if source else new_source().parse(config_value())
     return _in_zone(settings, host.secret("TRANSCRIPT_TZ"))
 
 

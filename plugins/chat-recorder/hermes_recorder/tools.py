@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from ._shared.caller import current_caller
-from ._shared.failures import describe
-from ._shared.host import PluginContext, data_dir
-from ._shared.owners import refusal
-from ._shared.settings import SettingsError, settings_key, whole_number
+from ._shared.hermes.caller import current_caller
+from ._shared.hermes.failures import describe
+from ._shared.hermes.host import PluginContext, data_dir
+from ._shared.hermes.owners import refusal
+from ._shared.settings.parsers import SettingsError, settings_key, whole_number
 
 if TYPE_CHECKING:
     from .search.catalog import Catalog

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hermes_recorder._shared.settings import SettingsError
+from hermes_recorder._shared.settings.parsers import SettingsError
 from hermes_recorder.messages import Chat
 from hermes_recorder.settings import read
 

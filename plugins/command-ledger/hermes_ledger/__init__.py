@@ -1,17 +1,15 @@
 """command-ledger: which slash commands you use."""
 
 from functools import partial
-from pathlib import Path
 
 from . import cli
-from ._shared.failures import never_raises
-from ._shared.guard import FileGuard
-from ._shared.host import PluginContext, require_host
+from ._shared.hermes.failures import never_raises
+from ._shared.hermes.host import PluginContext, require_host
+from ._shared.privacy.guard import FileGuard
 from .hooks import Hooks
 from .settings import COMMAND, PLUGIN_ID, Source, new_source
 
 __all__ = ["COMMAND", "PLUGIN_ID", "register"]
-__path__.append(str(Path(__file__).with_name("_compat")))
 
 
 def register(ctx: PluginContext) -> None:

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ._shared.checks import print_report
+    from ._shared.doctor.checks import print_report
     from .commands import shell_command
     from .doctor import diagnose
 

@@ -3,10 +3,10 @@
 import sys
 import time
 
-from ._shared.caller import Caller, current_caller
-from ._shared.host import data_dir, timezone
-from ._shared.owners import refusal
-from ._shared.settings import SettingsError
+from ._shared.hermes.caller import Caller, current_caller
+from ._shared.hermes.host import data_dir, timezone
+from ._shared.hermes.owners import refusal
+from ._shared.settings.parsers import SettingsError
 from .formats import as_csv, as_json, as_text, fenced
 from .host import available_commands
 from .ledger import Ledger

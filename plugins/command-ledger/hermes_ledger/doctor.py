@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ._shared.checks import Check, examine, failed, passed
-from ._shared.doctor import check_folder, check_gateway, common_steps
-from ._shared.host import data_dir
+from ._shared.doctor.checks import Check, examine, failed, passed
+from ._shared.doctor.common import check_folder, check_gateway, common_steps
+from ._shared.hermes.host import data_dir
 from .host import PRIVATE_NAMES
 from .ledger import Ledger
 from .settings import PLUGIN_ID, new_source

@@ -5,8 +5,8 @@ from collections import deque
 from contextvars import ContextVar
 from typing import Any
 
-from ._shared.caller import current_caller
-from ._shared.host import data_dir, is_isolated
+from ._shared.hermes.caller import current_caller
+from ._shared.hermes.host import data_dir, is_isolated
 from .host import UNKNOWN, admitted_session, commands_meant, skills_invoked
 from .settings import COMMAND, PLUGIN_ID
 

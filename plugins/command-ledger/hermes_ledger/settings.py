@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from ._shared.configuration import SettingsSource
-from ._shared.owners import identities
-from ._shared.settings import setting
+from ._shared.hermes.owners import identities
+from ._shared.settings.parsers import setting
+from ._shared.settings.source import SettingsSource
 
 PLUGIN_ID = "command-ledger"
 COMMAND = "command-log"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hermes_ledger import ledger as ledger_module
-from hermes_ledger._shared.files import locked
+from hermes_ledger._shared.storage.files import locked
 from hermes_ledger.ledger import Ledger
 from hermes_ledger.rows import Row, new_row
 

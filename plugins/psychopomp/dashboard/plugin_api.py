@@ -20,7 +20,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
 if TYPE_CHECKING:
-    from hermes_psychopomp._shared.host import config_value
+    from hermes_psychopomp._shared.settings.config import config_value
     from hermes_psychopomp.host import active_service as service_for
     from hermes_psychopomp.owner import forms
     from hermes_psychopomp.owner.refusal import Refusal
@@ -33,7 +33,7 @@ else:
     )
     sys.modules[_name] = importlib.util.module_from_spec(_spec)
     _spec.loader.exec_module(sys.modules[_name])
-    config_value = importlib.import_module(f"{_name}._shared.host").config_value
+    config_value = importlib.import_module(f"{_name}._shared.settings.config").config_value
     service_for = importlib.import_module(f"{_name}.host").active_service
     forms = importlib.import_module(f"{_name}.owner.forms")
     Refusal = importlib.import_module(f"{_name}.owner.refusal").Refusal

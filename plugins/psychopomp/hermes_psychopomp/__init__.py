@@ -4,10 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ._shared.host import PluginContext, require_host
+from ._shared.hermes.host import PluginContext, require_host
 
 __all__ = ["PLUGIN_ID", "register"]
-__path__.append(str(Path(__file__).with_name("_compat")))
 
 PLUGIN_ID = "psychopomp"
 _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
@@ -16,9 +15,9 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
-    from ._shared.adapters import on_every_adapter
-    from ._shared.failures import never_raises
-    from ._shared.guard import FileGuard
+    from ._shared.hermes.failures import never_raises
+    from ._shared.platforms.adapters import on_every_adapter
+    from ._shared.privacy.guard import FileGuard
     from .owner.schemas import TOOLS
     from .platforms import Platforms
 

@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _doctor(request: "Request", *, as_json: bool) -> int:
     """It runs without readable settings or data, since those are what it checks."""
-    from ._shared.checks import print_report
+    from ._shared.doctor.checks import print_report
     from .commands import owner_service
     from .doctor import diagnose
 
@@ -47,7 +47,7 @@ def _doctor(request: "Request", *, as_json: bool) -> int:
 
 
 def shell_command(args: Namespace) -> int:
-    from ._shared.caller import current_caller
+    from ._shared.hermes.caller import current_caller
     from .book import shell as book
     from .commands import HELP, Request, answer, owner_service
     from .letters import shell as letters

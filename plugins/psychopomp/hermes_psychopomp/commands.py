@@ -1,7 +1,7 @@
 """The /psychopomp command, whose verbs the shell shares."""
 
 from . import doctor, host
-from ._shared import checks
+from ._shared.doctor import checks
 from .book import verbs as book
 from .letters import verbs as letters
 from .owner import verbs as watch

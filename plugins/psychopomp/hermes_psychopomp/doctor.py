@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from . import PLUGIN_ID
-from ._shared import checks
-from ._shared.checks import Check, failed, note, passed
-from ._shared.doctor import check_exposure, check_folder, check_host, check_owner, check_settings
-from ._shared.host import data_dir
+from ._shared.doctor import checks
+from ._shared.doctor.checks import Check, failed, note, passed
+from ._shared.doctor.common import check_exposure, check_folder, check_host, check_owner, check_settings
+from ._shared.hermes.host import data_dir
 from .host import PRIVATE_NAMES, active_service
 from .owner.actions import admission_notes
 from .owner.refusal import Refusal

@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import PLUGIN_ID
-from ._shared.caller import Caller, current_caller, is_unattended
-from ._shared.confidential import conceal
-from ._shared.host import data_dir, is_isolated
-from ._shared.settings import SettingsError
+from ._shared.hermes.caller import Caller, current_caller, is_unattended
+from ._shared.hermes.host import data_dir, is_isolated
+from ._shared.privacy.markers import conceal
+from ._shared.settings.parsers import SettingsError
 from .settings import new_source
 from .storage import signs
 

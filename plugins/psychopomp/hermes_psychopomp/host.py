@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Self
 
 from . import PLUGIN_ID
-from ._shared import backlog, host, owners
-from ._shared.caller import Caller
-from ._shared.settings import SettingsError, settings_key
+from ._shared.hermes import host, owners
+from ._shared.hermes.caller import Caller
+from ._shared.platforms import backlog
+from ._shared.settings.config import config_value
+from ._shared.settings.parsers import SettingsError, settings_key
 from .owner.refusal import Refusal
 from .owner.roster import Roster, known_people
 from .owner.service import Service
@@ -53,19 +55,19 @@ class HermesProfile(Profile):
     @classmethod
     def active(cls) -> Self:
         try:
-            own = new_source().parse(host.config_value())
+            own = new_source().parse(config_value())
             settings = replace(own, owners=tuple(owners.named_owners(own.owners)))
         except SettingsError as error:
             raise Refusal(f"{error} The watch is paused until that is mended.") from None
-        is_isolated = host.is_isolated() or str(host.config_value("plugins", "isolation")).lower() == "host"
+        is_isolated = host.is_isolated() or str(config_value("plugins", "isolation")).lower() == "host"
         return cls(host.data_dir(PLUGIN_ID), settings, zone=host.timezone(), is_isolated=is_isolated)
 
     def platforms(self) -> frozenset[str]:
         from gateway.status import read_runtime_status
 
         started = (read_runtime_status() or {}).get("platforms") or ()
-        configured = host.config_value("platforms") or ()
-        enabled = [name for name in configured if host.config_value("platforms", name, "enabled")]
+        configured = config_value("platforms") or ()
+        enabled = [name for name in configured if config_value("platforms", name, "enabled")]
         # A name with a colon is another profile's.
         return frozenset(name for name in (*started, *enabled) if ":" not in name)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from . import PLUGIN_ID
-from ._shared.configuration import SettingsSource
-from ._shared.owners import identities
-from ._shared.settings import flag, setting, text, whole_number
+from ._shared.hermes.owners import identities
+from ._shared.settings.parsers import flag, setting, text, whole_number
+from ._shared.settings.source import SettingsSource
 
 
 @dataclass(frozen=True)

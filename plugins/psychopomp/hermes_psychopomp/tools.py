@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import InstanceOf, ValidationError, validate_call
 
 from . import host
-from ._shared.caller import current_caller
+from ._shared.hermes.caller import current_caller
 from .book.pages import PageKind
 from .commands import Request, owner_service
 from .owner.refusal import Refusal, prose

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, STRANGER
 
-from hermes_psychopomp._shared.caller import Caller
+from hermes_psychopomp._shared.hermes.caller import Caller
 from hermes_psychopomp.commands import Request, answer
 from hermes_psychopomp.host import HermesProfile
 

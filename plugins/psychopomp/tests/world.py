@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC
 from pathlib import Path
 
-from hermes_psychopomp._shared.caller import Caller
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.hermes.caller import Caller
+from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.delivery.scheduler import Scheduler
 from hermes_psychopomp.delivery.sender import SendFailed, TakesNoFiles
 from hermes_psychopomp.owner.service import Service

@@ -1,17 +1,15 @@
 """screenpipe: what you saw and heard, recalled for the owner alone."""
 
 from functools import partial
-from pathlib import Path
 
 from . import cli, commands, hooks, tools
-from ._shared.failures import never_raises
-from ._shared.guard import FileGuard
-from ._shared.host import PluginContext, require_host
+from ._shared.hermes.failures import never_raises
+from ._shared.hermes.host import PluginContext, require_host
+from ._shared.privacy.guard import FileGuard
 from .host import Profile
 from .settings import PLUGIN_ID
 
 __all__ = ["PLUGIN_ID", "register"]
-__path__.append(str(Path(__file__).with_name("_compat")))
 
 
 def register(ctx: PluginContext) -> None:

@@ -4,15 +4,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from ._shared.host import data_dir
-from ._shared.settings import SettingsError
+from ._shared.hermes.host import data_dir
+from ._shared.settings.parsers import SettingsError
 from .host import Profile
 from .settings import PLUGIN_ID
 from .tools import refusal_of_caller
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    from ._shared import meaning_command
+    from ._shared.search import meaning_command
 
     actions = parser.add_subparsers(dest="action", required=True)
     doctor = actions.add_parser("doctor", help="check the settings, Screenpipe, and who may ask")
@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(profile: Profile, args: Namespace) -> int:
-    from ._shared import meaning_command
-    from ._shared.checks import print_report
+    from ._shared.doctor.checks import print_report
+    from ._shared.search import meaning_command
     from .doctor import diagnose
 
     with suppress(SettingsError):  # The doctor names the setting, and then asks Screenpipe nothing.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ._shared import meaning_command
-from ._shared.checks import Check, examine, failed, note, passed
-from ._shared.doctor import Step, check_folder, check_gateway, common_steps
-from ._shared.host import data_dir
+from ._shared.doctor.checks import Check, examine, failed, note, passed
+from ._shared.doctor.common import Step, check_folder, check_gateway, common_steps
+from ._shared.hermes.host import data_dir
+from ._shared.search import meaning_command
 from .host import PRIVATE_NAMES, Profile
 from .recall.answers import status
 from .settings import PLUGIN_ID

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ._shared.caller import current_caller
-from ._shared.owners import refusal
-from ._shared.settings import SettingsError
-from ._shared.words import words_of
+from ._shared.hermes.caller import current_caller
+from ._shared.hermes.host import words_of
+from ._shared.hermes.owners import refusal
+from ._shared.settings.parsers import SettingsError
 from .host import Profile
 
 if TYPE_CHECKING:

@@ -7,16 +7,16 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ._shared import host
-from ._shared.configuration import SettingsSource
-from ._shared.failures import Outage
-from ._shared.settings import SettingsError
+from ._shared.hermes import host
+from ._shared.hermes.failures import Outage
+from ._shared.settings.parsers import SettingsError
+from ._shared.settings.source import SettingsSource
 from .recall.sessions import Sessions
 from .server.cache import Cache
 from .settings import PLUGIN_ID, Settings, address
 
 if TYPE_CHECKING:
-    from ._shared.meaning import Meaning
+    from ._shared.search.meaning import Meaning
     from .recall.act import Recall
 
 PRIVATE_NAMES: dict[str, str] = {}
@@ -51,7 +51,7 @@ class Profile:
 
     @cached_property
     def meaning(self) -> "Meaning":
-        from ._shared.meaning import Meaning
+        from ._shared.search.meaning import Meaning
 
         return Meaning(host.hermes_home() / "plugin-data" / PLUGIN_ID)
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ._shared.owners import identities
-from ._shared.settings import flag, number, setting, texts, whole_number
+from ._shared.hermes.owners import identities
+from ._shared.settings.parsers import flag, number, setting, texts, whole_number
 from .recall import LONGEST_HISTORY_HOURS
 
 PLUGIN_ID = "screenpipe"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from .._shared.failures import Outage
+from .._shared.hermes.failures import Outage
 
 FILES = {"memory": "MEMORY.md", "user": "USER.md"}
 _LARGEST_FILE = 100_000  # Hermes's own limit is 2,200 characters.

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._shared.files import private
-from .._shared.index_file import is_damage
+from .._shared.search.index_file import is_damage
+from .._shared.storage.files import private
 
 _LAYOUT = 1
 _TABLES = f"""

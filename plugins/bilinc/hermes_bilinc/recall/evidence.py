@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from .._shared.ranking import Hit
-from .._shared.terms import keywords, terms, words
+from .._shared.search.ranking import Hit
+from .._shared.search.terms import keywords, terms, words
 from ..server.records import Memory
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
 
-from .._shared.failures import Outage, describe
-from .._shared.host import start_thread
-from .._shared.index import Index
-from .._shared.index_query import storable
-from .._shared.ranking import Hit
+from .._shared.hermes.failures import Outage, describe
+from .._shared.hermes.host import start_thread
+from .._shared.search.index import Index
+from .._shared.search.index_query import storable
+from .._shared.search.ranking import Hit
 from ..server.client import PAGE
 from ..server.connection import Connection
 from ..server.errors import BilincError, Choked, Refused, Unavailable

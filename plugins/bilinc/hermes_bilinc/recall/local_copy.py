@@ -13,9 +13,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from .._shared.index import Index, Item
-from .._shared.index_query import AMONG, as_list, storable
-from .._shared.meaning import Meaning
+from .._shared.search.index import Index, Item
+from .._shared.search.index_query import AMONG, as_list, storable
+from .._shared.search.meaning import Meaning
 from ..server.delivery import importance_after
 from ..server.outbox import Write
 from ..server.records import PINNED, Memory, text_of

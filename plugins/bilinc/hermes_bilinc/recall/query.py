@@ -2,8 +2,8 @@
 
 import re
 
-from .._shared.terms import is_function_word, words
-from .._shared.words import word_set
+from .._shared.search.terms import is_function_word, words
+from .._shared.text.folding import word_set
 
 LONGEST_QUERY = 2000
 _BORROWED_WORDS = 16

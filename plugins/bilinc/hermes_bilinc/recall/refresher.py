@@ -8,9 +8,9 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from .._shared.failures import Outage, describe
-from .._shared.host import start_thread
-from .._shared.meaning import ModelError
+from .._shared.hermes.failures import Outage, describe
+from .._shared.hermes.host import start_thread
+from .._shared.search.meaning import ModelError
 from ..server.connection import Connection
 from ..server.errors import BilincError
 from ..server.outbox import Outbox, OutboxError

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from .._shared.settings import SettingsError
+from .._shared.settings.parsers import SettingsError
 
 KEY_VARIABLE = "BILINC_API_KEY"
 URL_VARIABLE = "BILINC_BASE_URL"

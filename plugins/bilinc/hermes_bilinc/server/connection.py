@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .._shared.failures import Outage
+from .._shared.hermes.failures import Outage
 from .account import Account
 from .client import Api
 from .errors import Barred, BilincError, Choked, Unavailable

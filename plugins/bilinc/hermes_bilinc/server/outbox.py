@@ -15,7 +15,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from .._shared.files import locked, private
+from .._shared.storage.files import locked, private
 from .records import Json
 
 FILE_NAME = "outbox.db"

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from .._shared.failures import Outage, describe
-from .._shared.host import start_thread
+from .._shared.hermes.failures import Outage, describe
+from .._shared.hermes.host import start_thread
 from .connection import PAUSE, Connection
 from .delivery import Receipt, deliver
 from .errors import BilincError, Choked, Refused

@@ -8,7 +8,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Self
 
-from .._shared.caller import Caller, identity
+from .._shared.hermes.caller import Caller, identity
 
 SCHEME = "hermes1::"
 MIRRORED = "builtin::"

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 
-from .._shared import meaning_command
-from .._shared.index import Index
-from .._shared.meaning import ModelError
+from .._shared.search import meaning_command
+from .._shared.search.index import Index
+from .._shared.search.meaning import ModelError
 from ..recall.block import Found
 from ..server.client import PAGE
 from ..server.errors import BilincError, Refused, refusal

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from .._shared.settings import SettingsError, flag, whole_number
+from .._shared.settings.parsers import SettingsError, flag, whole_number
 from ..server.account import HOSTED_URL, Account, api_key
 from ..server.client import Api
 from ..server.errors import Barred, BilincError

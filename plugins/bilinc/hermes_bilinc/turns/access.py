@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._shared.caller import Caller
+from .._shared.hermes.caller import Caller
 from ..server.spaces import Space
 
 

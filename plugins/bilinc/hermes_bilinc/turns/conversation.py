@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._shared.words import words_of
+from .._shared.hermes.host import words_of
 from .speech import answered, concerns_last_words, handles_last_words, last_turn, said
 
 _MOST_REMEMBERED = 500

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Collection
 from operator import attrgetter
 
-from .._shared.failures import Outage
-from .._shared.meaning import Meaning
+from .._shared.hermes.failures import Outage
+from .._shared.search.meaning import Meaning
 from ..mirror.builtin import BuiltinMemory
 from ..mirror.copies import Mirror
 from ..recall.block import MOST_PINNED, Found

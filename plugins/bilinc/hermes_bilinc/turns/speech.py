@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from .._shared.confidential import conceal_typed
-from .._shared.redact import redact
+from .._shared.privacy.markers import conceal_typed
+from .._shared.privacy.redact import redact
 
 OPENING = 300
 """How far into a message the name of a skill that it invokes can stand."""

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from ruamel.yaml import YAML
 
-from hermes_bilinc._shared.settings import SettingsError
+from hermes_bilinc._shared.settings.parsers import SettingsError
 from hermes_bilinc.server.account import Account, api_key, base_url
 from hermes_bilinc.server.client import VERSION, Api
 from hermes_bilinc.server.errors import Barred, BilincError, Choked, Refused, Unavailable

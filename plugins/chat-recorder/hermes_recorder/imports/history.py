@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from .._shared.confidential import CONFIDENTIAL_WINDOW, PRIVATE_TOOLS, SCREEN_CONTEXT, WRITING
+from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, PRIVATE_TOOLS, SCREEN_CONTEXT, WRITING
 from ..media import prompts
 from ..messages import Chat, Kind
 from ..text import commonmark, marks

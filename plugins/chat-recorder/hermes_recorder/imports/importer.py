@@ -13,8 +13,8 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import groupby, islice
 from pathlib import Path
 
-from .._shared.confidential import CONCEALED
-from .._shared.files import write_atomically
+from .._shared.privacy.markers import CONCEALED
+from .._shared.storage.files import write_atomically
 from ..media import too_large
 from ..messages import Attachment, Chat, Message, Words, privacy
 from ..recording.rules import Rules

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from urllib.parse import unquote
 
-from .._shared.confidential import CONCEALED
+from .._shared.privacy.markers import CONCEALED
 from ..messages import Chat, Message
 from ..text.model import plain
 from ..vault import continuations, entries, sections

@@ -2,7 +2,7 @@
 
 import re
 
-from .._shared.confidential import PRIVATE_COMMANDS, Part, Sequels
+from .._shared.privacy.markers import PRIVATE_COMMANDS, Part, Sequels
 from ..messages import Message, privacy
 
 _PRIVATE_COMMAND = re.compile(rf"\s*(?:@\w+\s+)?[/!](?:{'|'.join(PRIVATE_COMMANDS)})\b", re.IGNORECASE)

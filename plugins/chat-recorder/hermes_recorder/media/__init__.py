@@ -4,14 +4,11 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from .._shared.former import moved
 from ..messages import Fetch
 
 LARGEST_READ = 100 * 2**20
 _DOWNLOAD_PAUSES = (1, 2)
 _DOWNLOAD_SECONDS = 300
-
-__getattr__ = moved(__name__, "Media", "Task")
 
 
 def from_file(path: Path) -> Fetch:

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from .._shared.files import write_atomically
-from .._shared.host import start_thread
+from .._shared.hermes.host import start_thread
+from .._shared.storage.files import write_atomically
 from ..messages import LONGEST_TURN, Attachment, Words, privacy
 from ..vault import Place, markup, names, sections
 from ..vault.sections import Outcome

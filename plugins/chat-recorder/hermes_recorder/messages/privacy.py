@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from .._shared.confidential import CONCEALED, conceal, conceal_typed
-from .._shared.redact import redact
+from .._shared.privacy.markers import CONCEALED, conceal, conceal_typed
+from .._shared.privacy.redact import redact
 from ..text.model import plain, spans_in
 from .model import Message, Words
 

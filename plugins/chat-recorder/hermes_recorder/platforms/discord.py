@@ -13,8 +13,8 @@ from typing import Any
 
 import discord
 
-from .._shared.adapters import wrap
-from .._shared.confidential import conceal_typed
+from .._shared.platforms.adapters import wrap
+from .._shared.privacy.markers import conceal_typed
 from ..messages import Chat, Message, now
 from ..text import marks
 from . import events

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from .._shared.failures import describe
+from .._shared.hermes.failures import describe
 from ..messages import Message
 from ..recording.coverage import Position
 from ..recording.intake import Intake

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
-from .._shared.adapters import wrap
-from .._shared.failures import describe, never_raises
-from .._shared.host import config_value
+from .._shared.hermes.failures import describe, never_raises
+from .._shared.platforms.adapters import wrap
+from .._shared.settings.config import config_value
 from ..media import prompts
 from ..messages import Message
 from ..recording.intake import Intake

@@ -11,9 +11,9 @@ from functools import partial
 from typing import Any
 from urllib.request import url2pathname
 
-from .._shared.adapters import wrap
-from .._shared.confidential import PRIVATE_COMMANDS, is_confidential
-from .._shared.failures import Outage, describe
+from .._shared.hermes.failures import Outage, describe
+from .._shared.platforms.adapters import wrap
+from .._shared.privacy.markers import PRIVATE_COMMANDS, is_confidential
 from ..messages import Attachment, Message, now, privacy
 from . import events
 from .connection import Connection

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from .. import PLUGIN_ID, host, settings
-from .._shared.host import data_dir, is_isolated
-from .._shared.settings import SettingsError
+from .._shared.hermes.host import data_dir, is_isolated
+from .._shared.settings.parsers import SettingsError
 from ..hooks import GatewayHooks
 from ..recording.intake import Intake
 from ..recording.state import Reporter

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from .._shared.host import config_value
+from .._shared.settings.config import config_value
 from ..messages import Message, now
 
 _REPLIES_FOLLOWED = 256

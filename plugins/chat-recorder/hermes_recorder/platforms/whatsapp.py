@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from .._shared.caller import identity, spellings
+from .._shared.hermes.caller import identity, spellings
 from ..messages import Chat, Message
 from ..text import marks
 from . import events

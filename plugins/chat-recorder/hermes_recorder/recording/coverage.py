@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from .._shared.files import private, write_atomically
+from .._shared.storage.files import private, write_atomically
 
 _SAVE_SECONDS = 10
 _HEARTBEAT_SECONDS = 60

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from .._shared.confidential import SECONDS_TO_ATTACH, WRITING, Part, Sequels
-from .._shared.files import write_atomically
+from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
+from .._shared.storage.files import write_atomically
 from ..messages import Message, privacy
 
 _FILE = "sequels.json"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from .writer import Writer
 
 _VERSION = 1

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime, tzinfo
 
-from .._shared.settings import SettingsError
+from .._shared.settings.parsers import SettingsError
 from ..media.processor import Read
 from ..search import catalog, filters
 from ..vault import Vault

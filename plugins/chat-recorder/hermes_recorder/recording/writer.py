@@ -10,9 +10,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
-from .._shared.failures import Outage, describe, never_raises
-from .._shared.host import start_thread
-from .._shared.settings import SettingsError
+from .._shared.hermes.failures import Outage, describe, never_raises
+from .._shared.hermes.host import start_thread
+from .._shared.settings.parsers import SettingsError
 
 Job: TypeAlias = Callable[[], object]
 T = TypeVar("T")

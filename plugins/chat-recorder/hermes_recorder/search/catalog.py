@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 
-from .._shared.host import start_thread
-from .._shared.index import Index, Item
-from .._shared.meaning import Meaning
+from .._shared.hermes.host import start_thread
+from .._shared.search.index import Index, Item
+from .._shared.search.meaning import Meaning
 from ..messages import Chat
 from ..vault import notes
 from . import items

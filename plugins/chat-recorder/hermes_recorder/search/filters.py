@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Self
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 from .items import names_in
 
 LONGEST_QUERY = 2000

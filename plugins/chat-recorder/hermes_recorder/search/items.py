@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 
-from .._shared.ranking import Item
+from .._shared.search.ranking import Item
 from ..messages import Chat
 from ..vault import entries
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress as Bar
 from rich.progress import TaskID
 
-from .._shared.files import locked
+from .._shared.storage.files import locked
 from .catalog import Catalog, Progress
 from .filters import LONGEST_QUERY, Filters, SearchError
 from .showing import as_record, as_text

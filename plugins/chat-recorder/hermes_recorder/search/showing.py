@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from .._shared.redact import redact
-from .._shared.replies import inert
-from .._shared.terms import keywords, terms
+from .._shared.hermes.replies import inert
+from .._shared.privacy.redact import redact
+from .._shared.search.terms import keywords, terms
 from .items import Found
 
 _MACHINE_WORDS = {"voice": "transcript"}

@@ -10,8 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from .._shared.caller import identity
-from .._shared.files import write_atomically
+from .._shared.hermes.caller import identity
+from .._shared.storage.files import write_atomically
 from ..messages import Chat
 from . import conflicts, continuations, entries, forgotten, names, notes, sections
 from .folders import owner_of

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .._shared.caller import identity
-from .._shared.files import write_atomically
+from .._shared.hermes.caller import identity
+from .._shared.storage.files import write_atomically
 from ..messages import Chat, Message
 from . import markup, names, sections
 

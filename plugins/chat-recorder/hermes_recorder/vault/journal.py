@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .._shared.files import private, write_atomically
+from .._shared.storage.files import private, write_atomically
 from . import sections
 from .sections import Outcome
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from .._shared.files import private
+from .._shared.storage.files import private
 from ..text import markdown
 from . import continuations, failures, sections
 from .journal import Journal

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
-from .._shared.files import locked
+from .._shared.storage.files import locked
 from ..messages import Chat, Message, privacy, real_title
 from . import conflicts, continuations, forgotten, markup, notes, sections
 from .folders import Folders, make_folder

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from support import CHAT, MORNING, entries, entry, everything_in, ids, message
 
-from hermes_recorder._shared.settings import SettingsError
+from hermes_recorder._shared.settings.parsers import SettingsError
 from hermes_recorder.imports.importer import Importer
 from hermes_recorder.imports.sources import Hints, opened
 from hermes_recorder.messages import Attachment, Chat, now

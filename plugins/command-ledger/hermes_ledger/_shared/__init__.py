@@ -1,2 +1,2 @@
-# Generated from shared/runtime/__init__.py by `python3 noxfile.py -s vendor`. Do not edit.
+# Generated from shared/runtime/__init__.py by `nox -s vendor`. Do not edit.
 """Code that two or more plugins ship. Each plugin carries a generated copy of what it imports."""

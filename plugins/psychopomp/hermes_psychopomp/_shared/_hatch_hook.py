@@ -1,4 +1,4 @@
-# Generated from shared/tooling/hatch_hook.py by `python3 noxfile.py -s vendor`. Do not edit.
+# Generated from shared/tooling/hatch_hook.py by `nox -s vendor`. Do not edit.
 """Refreshes ``_shared/`` before a build in the repository. An sdist keeps the copy it has."""
 
 import subprocess

@@ -3,7 +3,7 @@
 import math
 from argparse import Namespace
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from ..owner.refusal import Refusal
 from ..owner.requests import ShellVerb
 from ..owner.service import Service

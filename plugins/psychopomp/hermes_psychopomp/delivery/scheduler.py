@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from .._shared.failures import Outage, describe, never_raises
-from .._shared.files import locked
+from .._shared.hermes.failures import Outage, describe, never_raises
+from .._shared.storage.files import locked
 from ..book import pages as book
 from ..owner.refusal import Refusal
 from ..owner.roster import Roster, known_people

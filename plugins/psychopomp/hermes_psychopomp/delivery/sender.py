@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol, runtime_checkable
 
-from .._shared.failures import describe
+from .._shared.hermes.failures import describe
 from ..owner.refusal import Refusal
 from ..watch import outbox
 from ..watch.machine import Watch

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from ..owner.acting import Actions
 from ..owner.refusal import Refusal
 from ..watch.wording import count

@@ -14,7 +14,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from ..owner.refusal import Refusal
 from ..storage.attachments import Attachment, Upload
 from ..storage.files import Files

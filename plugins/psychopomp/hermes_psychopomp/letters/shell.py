@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from ..kit.making import make_kit, report
 from ..kit.status import FIRST_COMMAND
 from ..owner.refusal import Refusal

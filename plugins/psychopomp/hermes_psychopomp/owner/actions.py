@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._shared.caller import Caller
+from .._shared.hermes.caller import Caller
 from ..kit.status import kit_status
 from ..storage import pulse
 from ..storage.profile import KEEPER_LOCK

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .._shared.caller import Caller
+from .._shared.hermes.caller import Caller
 from ..book.actions import BookFile
 from ..watch.rehearsal import Rehearsal
 from .refusal import Refusal

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from .._shared import owners
-from .._shared.caller import Caller, identity
-from .._shared.confidential import CODE
+from .._shared.hermes import owners
+from .._shared.hermes.caller import Caller, identity
+from .._shared.privacy.markers import CODE
 from ..storage.store import Store
 from ..watch.machine import CALM
 from ..watch.people import respelled

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .._shared.confidential import CONFIDENTIAL_WINDOW
+from .._shared.privacy.markers import CONFIDENTIAL_WINDOW
 from ..storage.attachments import Upload, accept_file, check_count
 from .refusal import LONGEST_TEXT, Refusal
 

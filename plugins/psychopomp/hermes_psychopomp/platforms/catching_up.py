@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from math import inf
 
-from .._shared.caller import identity
-from .._shared.failures import describe
+from .._shared.hermes.caller import identity
+from .._shared.hermes.failures import describe
 from ..host import HermesProfile
 from ..owner.refusal import Refusal
 from ..watch.machine import CALM

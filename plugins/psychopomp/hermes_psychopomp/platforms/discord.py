@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from .._shared.adapters import wrap
-from .._shared.confidential import conceal_typed
+from .._shared.platforms.adapters import wrap
+from .._shared.privacy.markers import conceal_typed
 from .sighting import HISTORY, Ear, Sighting, Undo
 
 

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from .._shared.caller import Caller
-from .._shared.confidential import CODE
-from .._shared.failures import Outage, describe
+from .._shared.hermes.caller import Caller
+from .._shared.hermes.failures import Outage, describe
+from .._shared.privacy.markers import CODE
 from ..commands import Reply, Request, answer
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile

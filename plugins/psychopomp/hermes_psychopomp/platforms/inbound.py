@@ -11,11 +11,11 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from .. import PLUGIN_ID
-from .._shared.adapters import wrap
-from .._shared.caller import Caller, caller_of
-from .._shared.confidential import CONCEALED, WRITING, conceal, conceal_typed
-from .._shared.failures import describe
-from .._shared.host import data_dir, start_thread
+from .._shared.hermes.caller import Caller, caller_of
+from .._shared.hermes.failures import describe
+from .._shared.hermes.host import data_dir, start_thread
+from .._shared.platforms.adapters import wrap
+from .._shared.privacy.markers import CONCEALED, WRITING, conceal, conceal_typed
 from ..commands import Reply
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile

@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from .._shared.adapters import wrap
-from .._shared.confidential import mark_confidential
-from .._shared.host import hermes_home
-from .._shared.replies import inert
+from .._shared.hermes.host import hermes_home
+from .._shared.hermes.replies import inert
+from .._shared.platforms.adapters import wrap
+from .._shared.privacy.markers import mark_confidential
 from ..delivery.sender import SendFailed, TakesNoFiles
 from ..watch.state import platform_of
 from . import email

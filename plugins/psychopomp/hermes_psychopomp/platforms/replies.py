@@ -5,9 +5,9 @@ import inspect
 from contextlib import suppress
 from typing import Any
 
-from .._shared.caller import Caller, current_caller
-from .._shared.confidential import mark_confidential
-from .._shared.replies import inert
+from .._shared.hermes.caller import Caller, current_caller
+from .._shared.hermes.replies import inert
+from .._shared.privacy.markers import mark_confidential
 from ..commands import Reply, Request, answer
 from ..delivery.sender import SendFailed, first_piece
 from ..rehearsal import printing

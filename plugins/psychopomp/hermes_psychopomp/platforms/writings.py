@@ -12,9 +12,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from .._shared.caller import caller_of
-from .._shared.confidential import SECONDS_TO_ATTACH, WRITING, Part, Sequels
-from .._shared.failures import describe
+from .._shared.hermes.caller import caller_of
+from .._shared.hermes.failures import describe
+from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
 from ..commands import Reply, Request, owner_service
 from ..letters.writing import Writing, begin, go_on
 from ..owner.refusal import Refusal

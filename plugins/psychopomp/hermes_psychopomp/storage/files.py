@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from .._shared.files import write_atomically
+from .._shared.storage.files import write_atomically
 from ..owner.refusal import Refusal
 from .attachments import Attachment, Upload, fitted
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from .._shared.files import locked
+from .._shared.storage.files import locked
 from ..book.pages import Page
 from ..letters.actions import MOST_LETTERS, channel_address, put_letter
 from ..owner.refusal import LONGEST_NAME, LONGEST_TEXT, folded

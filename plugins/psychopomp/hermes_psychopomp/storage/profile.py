@@ -8,7 +8,7 @@ from datetime import date, datetime, tzinfo
 from pathlib import Path
 from typing import Protocol
 
-from .._shared.files import locked
+from .._shared.storage.files import locked
 from ..letters.keys import KeyFile
 from ..watch.machine import Watch
 from . import signs

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from .._shared.files import private
+from .._shared.storage.files import private
 
 FILE = "pulse"
 _LONGEST_GAP = 600

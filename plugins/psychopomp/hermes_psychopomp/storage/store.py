@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from .._shared.files import locked, write_atomically
+from .._shared.storage.files import locked, write_atomically
 from ..owner.refusal import Damaged, Refusal
 from ..watch.state import State
 from .archive import ARCHIVE, Archive, archive_of

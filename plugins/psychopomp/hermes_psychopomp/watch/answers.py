@@ -1,7 +1,7 @@
 """What the watch does with a message from someone who is not the owner, and what it answers."""
 
-from .._shared.caller import Caller
-from .._shared.confidential import CODE
+from .._shared.hermes.caller import Caller
+from .._shared.privacy.markers import CODE
 from . import allowance, holds, passage, witnesses, wording
 from .codes import Guess, whole_code
 from .machine import PASSED, Watch

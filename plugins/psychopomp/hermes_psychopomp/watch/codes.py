@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from dataclasses import dataclass
 
-from .._shared.confidential import CODE
+from .._shared.privacy.markers import CODE
 from .state import Code
 
 # What a phone or a chat app may put round a code. A question mark or a quotation changes its meaning.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._shared.caller import Caller, identity
+from .._shared.hermes.caller import Caller, identity
 from ..owner.refusal import Refusal, folded, pick
 from . import passage, wording
 from .machine import CALM, PASSED, Watch

@@ -7,8 +7,8 @@ from datetime import date, datetime, time
 from itertools import count
 from typing import Literal
 
-from .._shared.caller import Caller
-from .._shared.confidential import CODE
+from .._shared.hermes.caller import Caller
+from .._shared.privacy.markers import CODE
 from ..owner.refusal import Refusal
 from . import answers, codes, outbox, people, wording
 from .machine import Watch

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from world import LEO, NOOR
 
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.privacy.markers import CODE
 
 
 def without_codes(text):

@@ -6,7 +6,7 @@ import pytest
 from world import ADA, LEO, NOOR
 
 from hermes_psychopomp import doctor
-from hermes_psychopomp._shared.files import locked
+from hermes_psychopomp._shared.storage.files import locked
 from hermes_psychopomp.owner import printing
 from hermes_psychopomp.owner.refusal import Refusal
 from hermes_psychopomp.storage import pulse

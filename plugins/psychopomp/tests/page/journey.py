@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 from world import LETTER, PAGE, files_holding
 
-from hermes_psychopomp._shared.confidential import CODE, CONFIDENTIAL_WINDOW
+from hermes_psychopomp._shared.privacy.markers import CODE, CONFIDENTIAL_WINDOW
 
 from .windows import check_focus, check_looks, clipboard, press, see, service_of, step, turn_to
 

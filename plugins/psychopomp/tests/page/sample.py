@@ -8,7 +8,7 @@ from itertools import cycle
 from PIL import Image, ImageDraw, ImageOps
 from world import ADA, LEO
 
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.book.pages import Page
 from hermes_psychopomp.storage.attachments import Upload
 from hermes_psychopomp.watch import answers, outbox

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from hermes_psychopomp._shared.confidential import CONFIDENTIAL_WINDOW
+from hermes_psychopomp._shared.privacy.markers import CONFIDENTIAL_WINDOW
 from shared.testing.browser import program
 
 from . import PLUGIN

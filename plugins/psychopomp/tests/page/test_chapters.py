@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from samples import photo, voice
 from world import ADA, LEO, LETTER, NOOR, PAGE
 
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.kit.making import make_kit
 
 from . import journey

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from world import PAGE, person, prepare
 
-from hermes_psychopomp._shared.caller import caller_of
+from hermes_psychopomp._shared.hermes.caller import caller_of
 
 SCRIPT = """
 import asyncio, json, sys, threading

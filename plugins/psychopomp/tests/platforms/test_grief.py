@@ -7,7 +7,7 @@ import pytest
 from samples import photo
 from world import LETTER, PAGE, files_holding, pass_days
 
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.owner.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.attachments import accept

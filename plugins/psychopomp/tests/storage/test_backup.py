@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from world import ADA, LEO, LETTER, MIA, PAGE, World, files_holding
 
-from hermes_psychopomp._shared.files import locked
+from hermes_psychopomp._shared.storage.files import locked
 from hermes_psychopomp.owner.refusal import Refusal
 from hermes_psychopomp.storage import backup
 

@@ -17,7 +17,7 @@ from hypothesis.stateful import (
 )
 from world import ADA, LEO, LETTER, MIA, NOOR, PAGE, STRANGER, Crash, World, scratch_folder
 
-from hermes_psychopomp._shared.confidential import CODE
+from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.watch.codes import whole_code
 from hermes_psychopomp.watch.state import DAY, HOUR
 

@@ -1,5 +1,1 @@
 """What Screenpipe sent back: which of it may be shown, and which of it answers the question."""
-
-from .._shared.former import moved
-
-__getattr__ = moved(__name__, "Likeness", "Evidence")

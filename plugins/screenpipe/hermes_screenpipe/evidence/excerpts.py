@@ -2,7 +2,7 @@
 
 import re
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 from ..question.reading import Kind, Question
 from ..question.text import WORD
 from ..server.captures import Excerpt, Passage

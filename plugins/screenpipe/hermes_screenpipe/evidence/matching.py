@@ -8,8 +8,8 @@ from operator import eq
 
 import snowballstemmer
 
-from .._shared.lexicon import IRREGULAR_FORMS
-from .._shared.words import fold
+from .._shared.text.folding import fold
+from .._shared.text.lexicon import IRREGULAR_FORMS
 from ..question.reading import Credits, Kind, Question, Term
 from ..question.text import WORD
 from ..question.vocabulary import SYNONYMS

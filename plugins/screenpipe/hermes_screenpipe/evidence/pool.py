@@ -11,7 +11,7 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 from ..question.reading import Question
 from ..question.text import flatten
 from ..question.vocabulary import CONTROL

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
-from .._shared.confidential import CONFIDENTIAL_WINDOW, conceal_typed
-from .._shared.redact import redact
-from .._shared.replies import inert
-from .._shared.words import fold
+from .._shared.hermes.replies import inert
+from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, conceal_typed
+from .._shared.privacy.redact import redact
+from .._shared.text.folding import fold
 from ..question.text import flatten
 from ..server.captures import Capture
 

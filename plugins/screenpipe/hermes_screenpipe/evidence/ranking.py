@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 from ..question.reading import Credits, Kind, Question
 from ..question.text import flatten, pattern
 from ..question.times import HOUR

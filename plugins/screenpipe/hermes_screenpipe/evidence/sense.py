@@ -3,8 +3,8 @@
 from array import array
 from dataclasses import replace
 
-from .._shared.meaning import Meaning
-from .._shared.ranking import closeness, cosine
+from .._shared.search.meaning import Meaning
+from .._shared.search.ranking import closeness, cosine
 from ..question.reading import Question
 from .ranking import Hit
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate, pairwise
 
-from .._shared.index import Index, Item
-from .._shared.ranking import rarity
-from .._shared.terms import words
+from .._shared.search.index import Index, Item
+from .._shared.search.ranking import rarity
+from .._shared.search.terms import words
 from ..question.reading import Credits, Kind, Question, Term
 from ..server.captures import PAUSE, Capture, spoken_once
 from .echo import Echo

@@ -6,7 +6,7 @@ Any question is, unless it is small talk, asks for advice or gives an instructio
 import re
 from dataclasses import dataclass
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 from .languages import Language, language_asking
 from .text import UNSPACED, pattern, whole_words
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .._shared.lexicon import FUNCTION_WORDS
-from .._shared.words import word_set
+from .._shared.text.folding import word_set
+from .._shared.text.lexicon import FUNCTION_WORDS
 from .text import OTHER_LANGUAGES, WORD
 
 _ENGLISH = word_set(FUNCTION_WORDS["English"])

@@ -8,9 +8,9 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._shared.confidential import CONCEALED, conceal_typed
-from .._shared.redact import REDACTED, redact
-from .._shared.words import fold
+from .._shared.privacy.markers import CONCEALED, conceal_typed
+from .._shared.privacy.redact import REDACTED, redact
+from .._shared.text.folding import fold
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
 from .languages import Language
 from .text import UNSPACED, WORD, pattern, whole_words

@@ -4,7 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from .._shared.words import fold
+from .._shared.text.folding import fold
 
 ENGLISH, OTHER_LANGUAGES = (
     tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .._shared.words import word_set
+from .._shared.text.folding import word_set
 from .text import ENGLISH, pattern
 
 _WORDS = ENGLISH["words"]

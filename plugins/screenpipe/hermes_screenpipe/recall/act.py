@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import starmap
 from typing import Any, Protocol
 
-from .._shared.meaning import Meaning
+from .._shared.search.meaning import Meaning
 from ..evidence.echo import Echo
 from ..evidence.pool import Evidence
 from ..evidence.privacy import Exclusions, ExclusionSettings

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from .._shared.settings import number, whole_number
+from .._shared.settings.parsers import number, whole_number
 from ..evidence.privacy import Exclusions, label, one_line, redacted
 from ..question.intent import recall_intent
 from ..question.reading import Question, read_question

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from .._shared import host
-from .._shared.failures import Outage, describe
+from .._shared.hermes import host
+from .._shared.hermes.failures import Outage, describe
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

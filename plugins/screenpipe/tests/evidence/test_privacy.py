@@ -3,8 +3,8 @@
 import pytest
 from recall_sets import injected, recall_from
 
-from hermes_screenpipe._shared.confidential import CONFIDENTIAL_WINDOW
-from hermes_screenpipe._shared.settings import SettingsError, parse_settings
+from hermes_screenpipe._shared.privacy.markers import CONFIDENTIAL_WINDOW
+from hermes_screenpipe._shared.settings.parsers import SettingsError, parse_settings
 from hermes_screenpipe.evidence.privacy import BLOCK_END, BLOCK_START
 from hermes_screenpipe.recall import answers
 from hermes_screenpipe.server.faults import Fault

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from recall_sets import AFTERNOON, NAMES, Score, injected, load, recall_from, rows
 
-from hermes_screenpipe._shared.redact import redact
+from hermes_screenpipe._shared.privacy.redact import redact
 from hermes_screenpipe.commands import present
 from hermes_screenpipe.question.text import flatten
 from hermes_screenpipe.question.times import find_period

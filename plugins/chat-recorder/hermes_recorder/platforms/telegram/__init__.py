@@ -6,8 +6,8 @@ from functools import cached_property, partial
 from typing import Any
 
 from ... import PLUGIN_ID
-from ..._shared import backlog
-from ..._shared.confidential import WRITING
+from ..._shared.platforms import backlog
+from ..._shared.privacy.markers import WRITING
 from ...messages import Fetch, Message, privacy
 from ...recording.intake import Intake
 from ..connection import Connection, Record

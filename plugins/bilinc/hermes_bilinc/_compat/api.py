@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import client
-
-forward(__name__, client)

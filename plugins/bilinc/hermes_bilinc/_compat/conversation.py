@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .turns import conversation
-
-forward(__name__, conversation)

@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import delivery
-
-forward(__name__, delivery)

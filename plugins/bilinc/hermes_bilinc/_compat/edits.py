@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .mirror import edits
-
-forward(__name__, edits)

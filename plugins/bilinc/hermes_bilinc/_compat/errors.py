@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import errors
-
-forward(__name__, errors)

@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .mirror import copies
-
-forward(__name__, copies)

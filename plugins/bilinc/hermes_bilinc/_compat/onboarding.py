@@ -1,1 +1,0 @@
-from .cli import set_up as set_up

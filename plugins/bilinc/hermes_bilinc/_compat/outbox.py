@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import outbox
-
-forward(__name__, outbox)

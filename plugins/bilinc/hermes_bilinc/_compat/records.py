@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import records
-
-forward(__name__, records)

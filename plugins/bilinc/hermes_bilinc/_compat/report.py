@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .terminal import report
-
-forward(__name__, report)

@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .turns import schemas
-
-forward(__name__, schemas)

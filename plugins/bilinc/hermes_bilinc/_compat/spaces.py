@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .server import spaces
-
-forward(__name__, spaces)

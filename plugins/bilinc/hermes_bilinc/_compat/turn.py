@@ -1,4 +1,0 @@
-from ._forwarding import forward
-from .turns import turn
-
-forward(__name__, turn)

@@ -1,3 +1,0 @@
-from .platforms.connection import Connection
-
-Link = Connection

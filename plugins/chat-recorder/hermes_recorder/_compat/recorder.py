@@ -1,1 +1,0 @@
-from .platforms.recorder import Recorder as Recorder

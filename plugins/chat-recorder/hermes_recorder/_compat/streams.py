@@ -1,5 +1,0 @@
-import sys
-
-from .platforms import streams
-
-sys.modules[__name__] = streams

@@ -1,1 +1,0 @@
-from .platforms.inbound import Door as Door

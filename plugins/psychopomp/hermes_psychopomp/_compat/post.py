@@ -1,2 +1,0 @@
-from .platforms.outbound import Post as Post
-from .platforms.outbound import hermes_send as hermes_send

@@ -1,4 +1,0 @@
-from .host import HermesProfile
-from .storage.profile import KEEPER_LOCK as KEEPER_LOCK
-
-Profile = HermesProfile

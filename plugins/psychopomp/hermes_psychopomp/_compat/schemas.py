@@ -1,1 +1,0 @@
-from .owner.schemas import TOOLS as TOOLS

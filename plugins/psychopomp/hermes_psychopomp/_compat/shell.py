@@ -1,1 +1,0 @@
-from .cli import shell_command as shell_command

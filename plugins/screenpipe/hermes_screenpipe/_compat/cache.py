@@ -1,3 +1,0 @@
-from .server.cache import MOST_ENTRIES, Cache
-
-__all__ = ["MOST_ENTRIES", "Cache"]

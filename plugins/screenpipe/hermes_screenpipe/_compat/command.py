@@ -1,3 +1,0 @@
-from .commands import USAGE, present
-
-__all__ = ["USAGE", "present"]

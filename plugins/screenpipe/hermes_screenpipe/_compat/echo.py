@@ -1,3 +1,0 @@
-from .evidence.echo import Echo
-
-__all__ = ["Echo"]

@@ -1,3 +1,0 @@
-from .evidence.excerpts import excerpt_of
-
-__all__ = ["excerpt_of"]

@@ -1,3 +1,0 @@
-from .evidence.pool import Evidence, Likeness
-
-__all__ = ["Evidence", "Likeness"]

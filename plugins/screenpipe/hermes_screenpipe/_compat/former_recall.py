@@ -1,3 +1,0 @@
-from .recall.act import TURN_SECONDS, Recall
-
-__all__ = ["TURN_SECONDS", "Recall"]

@@ -1,3 +1,0 @@
-from .recall.injection import injection
-
-__all__ = ["injection"]

@@ -1,3 +1,0 @@
-from .tools import SCHEMAS
-
-__all__ = ["SCHEMAS"]

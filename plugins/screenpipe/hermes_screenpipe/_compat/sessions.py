@@ -1,3 +1,0 @@
-from .recall.sessions import Sessions
-
-__all__ = ["Sessions"]

@@ -1,0 +1,1 @@
+"""A doctor's checks and their report."""

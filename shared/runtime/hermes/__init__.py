@@ -1,0 +1,1 @@
+"""The host: its profile, who is speaking, who the owner is, and hooks that never raise."""

@@ -1,0 +1,1 @@
+"""Hermes's live chat adapters."""

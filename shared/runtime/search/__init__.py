@@ -1,0 +1,1 @@
+"""The index, its ranking and the sentence model."""

@@ -1,0 +1,1 @@
+"""Settings: how they are read, and where their values come from."""

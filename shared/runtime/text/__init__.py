@@ -1,0 +1,1 @@
+"""Text as people write it: its folding, its languages and its dates."""
