@@ -47,7 +47,7 @@ print((time.perf_counter() - began) * 1000)
 
 def store_data(stage, scale):
     """For each unit of scale: 1,000 messages today, 1,000 commands, 300 memories and 10 pages."""
-    from hermes_psychopomp.owner.service import Service
+    from hermes_psychopomp.actions.service import Service
     from hermes_psychopomp.settings import Settings
     from hermes_psychopomp.storage.profile import Profile
 

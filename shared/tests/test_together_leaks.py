@@ -124,7 +124,7 @@ class Story:
         )
 
     def plant(self):
-        from hermes_psychopomp.storage.attachments import accept
+        from hermes_psychopomp.model.attachments import accept
 
         telegram, model = self.telegram, self.stage.model
         begin_the_watch(self.stage)

@@ -21,10 +21,10 @@ from fastapi.routing import APIRoute
 
 if TYPE_CHECKING:
     from hermes_psychopomp._shared.settings.config import config_value
+    from hermes_psychopomp.actions import forms
+    from hermes_psychopomp.actions.service import Service
     from hermes_psychopomp.host import active_service as service_for
-    from hermes_psychopomp.owner import forms
-    from hermes_psychopomp.owner.refusal import Refusal
-    from hermes_psychopomp.owner.service import Service
+    from hermes_psychopomp.model.refusal import Refusal
 else:
     # Hermes imports this file by its path and outside any package, so the package is loaded likewise.
     _name = f"{__name__}_package"
@@ -35,9 +35,9 @@ else:
     _spec.loader.exec_module(sys.modules[_name])
     config_value = importlib.import_module(f"{_name}._shared.settings.config").config_value
     service_for = importlib.import_module(f"{_name}.host").active_service
-    forms = importlib.import_module(f"{_name}.owner.forms")
-    Refusal = importlib.import_module(f"{_name}.owner.refusal").Refusal
-    Service = importlib.import_module(f"{_name}.owner.service").Service
+    forms = importlib.import_module(f"{_name}.actions.forms")
+    Refusal = importlib.import_module(f"{_name}.model.refusal").Refusal
+    Service = importlib.import_module(f"{_name}.actions.service").Service
 
 # Desktop installs its half separately from a remote backend's, so the page checks these. The revision
 # grows when something is added, and the version when something that was there changes.

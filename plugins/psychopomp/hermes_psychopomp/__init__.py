@@ -18,7 +18,7 @@ def register(ctx: PluginContext) -> None:
     from ._shared.hermes.failures import never_raises
     from ._shared.platforms.adapters import on_every_adapter
     from ._shared.privacy.guard import FileGuard
-    from .owner.schemas import TOOLS
+    from .actions.schemas import TOOLS
     from .platforms import Platforms
 
     platforms = Platforms()

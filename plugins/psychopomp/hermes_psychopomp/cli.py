@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .commands import Request
+    from .verbs.requests import Request
 
 _VERBS_OF_FLAGS = {
     **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback"), ("seal",)),
@@ -48,10 +48,11 @@ def _doctor(request: "Request", *, as_json: bool) -> int:
 
 def shell_command(args: Namespace) -> int:
     from ._shared.hermes.caller import current_caller
-    from .book import shell as book
-    from .commands import HELP, Request, answer, owner_service
-    from .letters import shell as letters
-    from .owner.refusal import Refusal
+    from .commands import HELP, answer, owner_service
+    from .model.refusal import Refusal
+    from .verbs import book_shell as book
+    from .verbs import letters_shell as letters
+    from .verbs.requests import Request
 
     verb, rest = "".join(args.words[:1]).lower(), " ".join(args.words[1:])
     request = Request(current_caller(), "a command at the terminal")

@@ -2,15 +2,10 @@
 
 from . import doctor, host
 from ._shared.doctor import checks
-from .book import verbs as book
-from .letters import verbs as letters
-from .owner import verbs as watch
-from .owner.refusal import Refusal
-from .owner.requests import Reply as Reply
-from .owner.requests import Request as Request
-from .owner.requests import Verb
-from .owner.service import Service
-from .rehearsal import verbs as rehearsal
+from .actions.service import Service
+from .model.refusal import Refusal
+from .verbs import book, letters, rehearsal, watch
+from .verbs.requests import Reply, Request, Verb
 
 HELP = "\n".join([watch.HELP, rehearsal.HELP, letters.HELP, book.HELP])
 

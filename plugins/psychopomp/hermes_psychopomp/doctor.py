@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
-from . import PLUGIN_ID
+from . import PLUGIN_ID, wording
 from ._shared.doctor import checks
 from ._shared.doctor.checks import Check, failed, note, passed
 from ._shared.doctor.common import check_exposure, check_folder, check_host, check_owner, check_settings
 from ._shared.hermes.host import data_dir
+from .actions.service import Service
+from .actions.watch import admission_notes
 from .host import PRIVATE_NAMES, active_service
-from .owner.actions import admission_notes
-from .owner.refusal import Refusal
-from .owner.roster import Roster, known_people
-from .owner.service import Service
-from .owner.status import Status
+from .model.refusal import Refusal
+from .model.state import DAY, platform_of
 from .settings import new_source
+from .status.summary import Status
+from .storage.roster import Roster, known_people
 from .storage.store import Store
-from .watch import wording
 from .watch.machine import Watch
-from .watch.state import DAY, platform_of
 
 
 def diagnose() -> list[Check]:

@@ -93,11 +93,11 @@ def _is_automatic(message: object, history: Sequence[Mapping[str, Any]]) -> bool
 
 
 def _look(caller: Caller) -> str | None:
-    from .book import pages as book
     from .host import HermesProfile, require_owner
-    from .owner.refusal import Damaged, Refusal
+    from .model import pages as book
+    from .model.refusal import Damaged, Refusal
+    from .model.state import DAY
     from .watch.machine import PASSED
-    from .watch.state import DAY
 
     try:
         profile = HermesProfile.active()
@@ -127,7 +127,7 @@ def _look(caller: Caller) -> str | None:
 
 def _briefing(profile: "Profile", caller: Caller) -> str | None:
     """A witness whom Hermes admits also talks to the model, which must promise them nothing."""
-    from .owner.roster import known_people
+    from .storage.roster import known_people
     from .watch.people import witness_of
 
     return _OF_A_WITNESS if witness_of(known_people(profile.store), caller) else None

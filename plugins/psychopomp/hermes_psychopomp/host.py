@@ -10,11 +10,11 @@ from ._shared.hermes.caller import Caller
 from ._shared.platforms import backlog
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
-from .owner.refusal import Refusal
-from .owner.roster import Roster, known_people
-from .owner.service import Service
+from .actions.service import Service
+from .model.refusal import Refusal
 from .settings import new_source
 from .storage.profile import Profile
+from .storage.roster import Roster, known_people
 
 _ADAPTER = "gateway.platforms.base:BasePlatformAdapter"
 _TELEGRAM = "plugins.platforms.telegram.adapter:TelegramAdapter"

@@ -9,10 +9,11 @@ from pydantic import InstanceOf, ValidationError, validate_call
 
 from . import host
 from ._shared.hermes.caller import current_caller
-from .book.pages import PageKind
-from .commands import Request, owner_service
-from .owner.refusal import Refusal, prose
-from .owner.service import Service
+from .actions.service import Service
+from .commands import owner_service
+from .model.pages import PageKind
+from .model.refusal import Refusal, prose
+from .verbs.requests import Request
 
 _LONGEST_READING = 30_000
 _checked = validate_call(config={"coerce_numbers_to_str": True})

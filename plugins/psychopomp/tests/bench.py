@@ -8,7 +8,7 @@ from pathlib import Path
 
 from world import person, prepare
 
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
 from page import opening

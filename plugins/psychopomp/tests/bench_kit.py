@@ -13,9 +13,9 @@ from PIL import Image
 from samples import voice
 from world import START, World
 
-from hermes_psychopomp.book.pages import WEEK, Page
-from hermes_psychopomp.kit.making import make_kit
-from hermes_psychopomp.storage.attachments import Upload, accept
+from hermes_psychopomp.actions.kit import make_kit
+from hermes_psychopomp.model.attachments import Upload, accept
+from hermes_psychopomp.model.pages import WEEK, Page
 from shared.testing.browser import run_chromium
 
 WEEKS, LETTERS = 520, 20

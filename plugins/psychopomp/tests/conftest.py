@@ -4,7 +4,7 @@ import pytest
 from world import LEO, NOOR, World, scratch_folder
 
 from hermes_psychopomp.delivery import scheduler
-from hermes_psychopomp.watch.state import DAY
+from hermes_psychopomp.model.state import DAY
 
 
 @pytest.fixture

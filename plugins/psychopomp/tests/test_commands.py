@@ -6,8 +6,9 @@ import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, STRANGER
 
 from hermes_psychopomp._shared.hermes.caller import Caller
-from hermes_psychopomp.commands import Request, answer
+from hermes_psychopomp.commands import answer
 from hermes_psychopomp.host import HermesProfile
+from hermes_psychopomp.verbs.requests import Request
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from world import LEO, LETTER, MIA, PAGE, START, World
 
-from hermes_psychopomp.owner.refusal import Damaged
-from hermes_psychopomp.storage import backup
+from hermes_psychopomp.actions import backup
+from hermes_psychopomp.model.refusal import Damaged
+from hermes_psychopomp.model.state import DAY, HOUR
 from hermes_psychopomp.storage.records import STATE
-from hermes_psychopomp.watch.state import DAY, HOUR
 
 GOLDEN = Path(__file__).with_name("golden")
 PHASES = ("resting", "watching", "checking_in", "asking", "grace", "carrying", "carried")

@@ -9,7 +9,7 @@ import pytest
 from world import LEO, LETTER, files_holding, prepare
 
 from hermes_psychopomp._shared.privacy.markers import CONFIDENTIAL_WINDOW
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.model import Call, echo_tool_result

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from hermes_psychopomp._shared.hermes.caller import Caller
 from hermes_psychopomp._shared.privacy.markers import CODE
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.delivery.scheduler import Scheduler
 from hermes_psychopomp.delivery.sender import SendFailed, TakesNoFiles
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.model.state import DAY, HOUR, platform_of
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage import signs
 from hermes_psychopomp.storage.profile import Profile
 from hermes_psychopomp.watch import answers, outbox
-from hermes_psychopomp.watch.state import DAY, HOUR, platform_of
 from shared.testing.files import contents
 
 

@@ -4,10 +4,10 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ..owner.refusal import Refusal
-from ..storage.attachments import Attachment
+from ..model.attachments import Attachment
+from ..model.pages import Page
+from ..model.refusal import Refusal
 from ..storage.files import Files
-from .pages import Page
 
 Source = Callable[[Attachment], str]
 """Gives a file's address in the Book, or nothing for one that is left out."""

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from . import pages as book
+from ..model import pages as book
 from .embedding import Source
-from .embedding import embedded as embedded
 
 
 def render(name: str, pages: Sequence[book.Page], source: Source | None = None) -> str:

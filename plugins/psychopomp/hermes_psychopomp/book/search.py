@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .pages import Page, spelled
+from ..model.pages import Page, spelled
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BEFORE, _LENGTH = 40, 140

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from .. import wording
 from ..book import html
-from ..book import pages as book
-from ..letters.keys import KeyFile
-from ..storage.store import Records
-from ..watch import outbox, wording
+from ..book.embedding import embedded
+from ..model import pages as book
+from ..model.state import Parcel, platform_of
+from ..storage.keys import KeyFile
+from ..storage.records import Records
+from ..watch import outbox
 from ..watch.machine import Watch
-from ..watch.state import Parcel, platform_of
 
 # Bytes for the Book's photos and voice notes. A mail may hold 25 MB once it is encoded, and Discord 10 MB.
 _BOOK_BUDGETS, _USUAL_BUDGET = {"discord": 6_000_000}, 12_000_000
@@ -60,7 +62,5 @@ def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Con
         )
     name, files = watch.name, records.files
     budget = _BOOK_BUDGETS.get(platform_of(parcel.address), _USUAL_BUDGET)
-    file = Enclosure(
-        html.file_name(name), lambda: html.render(name, pages, html.embedded(files, pages, budget))
-    )
+    file = Enclosure(html.file_name(name), lambda: html.render(name, pages, embedded(files, pages, budget)))
     return Contents(opening, book.as_text(pages), file, subject=subject)

@@ -8,17 +8,19 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from .. import wording
 from .._shared.hermes.failures import Outage, describe, never_raises
 from .._shared.storage.files import locked
-from ..book import pages as book
-from ..owner.refusal import Refusal
-from ..owner.roster import Roster, known_people
+from ..model import pages as book
+from ..model.refusal import Refusal
+from ..model.state import DAY, platform_of
 from ..storage import pulse, signs
 from ..storage.profile import KEEPER_LOCK, Profile
-from ..storage.store import Records, Store
-from ..watch import outbox, wording
+from ..storage.records import Records
+from ..storage.roster import Roster, known_people
+from ..storage.store import Store
+from ..watch import outbox
 from ..watch.machine import PASSED, UNREACHABLE, Watch
-from ..watch.state import DAY, platform_of
 from . import sender
 from .contents import unpack
 from .sender import SendFailed, Transport

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Protocol, runtime_checkable
 
 from .._shared.hermes.failures import describe
-from ..owner.refusal import Refusal
+from ..model.refusal import Refusal
+from ..model.state import Parcel
 from ..watch import outbox
 from ..watch.machine import Watch
-from ..watch.state import Parcel
 from .contents import Contents, Enclosure
 
 _TRIES_AS_A_FILE = 3

@@ -14,13 +14,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..book import html as book_html
-from ..book.pages import Page, spelled
-from ..owner.refusal import Refusal
-from ..storage.attachments import Attachment
+from ..model.attachments import Attachment
+from ..model.kit import Cards
+from ..model.pages import Page, spelled
+from ..model.refusal import Refusal
+from ..model.state import Envelope
 from ..storage.profile import Profile
-from ..watch.state import Envelope
 from . import locks
-from .record import Cards
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

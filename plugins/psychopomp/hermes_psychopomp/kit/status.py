@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..watch.state import State
+from ..model.state import State
 
 if TYPE_CHECKING:
     from ..storage.records import Records

@@ -8,10 +8,10 @@ from math import inf
 from .._shared.hermes.caller import identity
 from .._shared.hermes.failures import describe
 from ..host import HermesProfile
-from ..owner.refusal import Refusal
+from ..model.refusal import Refusal
+from ..model.state import Chat, platform_of
 from ..watch.machine import CALM
 from ..watch.people import respelled
-from ..watch.state import Chat, platform_of
 from .hearing import InProfile
 from .sighting import Sighting
 

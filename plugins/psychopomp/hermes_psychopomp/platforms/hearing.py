@@ -8,15 +8,17 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
+from .. import wording
 from .._shared.hermes.caller import Caller
 from .._shared.hermes.failures import Outage, describe
 from .._shared.privacy.markers import CODE
-from ..commands import Reply, Request, answer
+from ..commands import answer
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile
-from ..owner.refusal import Refusal
-from ..owner.roster import Roster
-from ..watch import answers, codes, wording
+from ..model.refusal import Refusal
+from ..storage.roster import Roster
+from ..verbs.requests import Reply, Request
+from ..watch import answers, codes
 from ..watch.people import ADMIT_FIRST
 from .replies import source_of
 

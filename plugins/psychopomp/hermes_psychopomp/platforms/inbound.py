@@ -10,18 +10,17 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
-from .. import PLUGIN_ID
+from .. import PLUGIN_ID, wording
 from .._shared.hermes.caller import Caller, caller_of
 from .._shared.hermes.failures import describe
 from .._shared.hermes.host import data_dir, start_thread
 from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import CONCEALED, WRITING, conceal, conceal_typed
-from ..commands import Reply
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile
-from ..owner.roster import Roster
 from ..storage import pulse
-from ..watch import wording
+from ..storage.roster import Roster
+from ..verbs.requests import Reply
 from . import mail_text
 from .catching_up import is_counted_already, missed_messages
 from .hearing import COMMAND, Hearing

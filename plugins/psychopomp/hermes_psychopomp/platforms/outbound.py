@@ -16,7 +16,7 @@ from .._shared.hermes.replies import inert
 from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import mark_confidential
 from ..delivery.sender import SendFailed, TakesNoFiles
-from ..watch.state import platform_of
+from ..model.state import platform_of
 from . import email
 
 _PATIENCE = 120

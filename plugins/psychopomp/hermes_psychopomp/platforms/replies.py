@@ -8,9 +8,10 @@ from typing import Any
 from .._shared.hermes.caller import Caller, current_caller
 from .._shared.hermes.replies import inert
 from .._shared.privacy.markers import mark_confidential
-from ..commands import Reply, Request, answer
+from ..commands import answer
 from ..delivery.sender import SendFailed, first_piece
-from ..rehearsal import printing
+from ..verbs import rehearsal_text as printing
+from ..verbs.requests import Reply, Request
 from ..watch.rehearsal import Rehearsal
 from .outbound import Post
 

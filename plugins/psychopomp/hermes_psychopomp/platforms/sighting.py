@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..owner.roster import Roster
+from ..storage.roster import Roster
 
 Undo = Callable[[], object]
 HISTORY = 20

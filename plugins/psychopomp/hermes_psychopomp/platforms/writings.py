@@ -15,10 +15,11 @@ from typing import Any
 from .._shared.hermes.caller import caller_of
 from .._shared.hermes.failures import describe
 from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
-from ..commands import Reply, Request, owner_service
-from ..letters.writing import Writing, begin, go_on
-from ..owner.refusal import Refusal
-from ..storage.attachments import LARGEST_FILE, Upload, accept_file, check_count
+from ..commands import owner_service
+from ..model.attachments import LARGEST_FILE, Upload, accept_file, check_count
+from ..model.refusal import Refusal
+from ..verbs.requests import Reply, Request
+from ..verbs.writing import Writing, begin, go_on
 from .outbound import Post
 from .replies import send_reply, source_of
 

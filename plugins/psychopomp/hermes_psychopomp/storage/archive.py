@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from ..book.pages import Page
-from ..kit.record import Kit
-from ..watch.state import Chat, Envelope, SealingKey, State, Witness, new_id
-from .attachments import Attachment
+from ..model.attachments import Attachment
+from ..model.kit import Kit
+from ..model.pages import Page
+from ..model.state import Chat, Envelope, SealingKey, State, Witness, new_id
 
 
 @dataclass

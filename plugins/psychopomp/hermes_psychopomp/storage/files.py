@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._shared.storage.files import write_atomically
-from ..owner.refusal import Refusal
-from .attachments import Attachment, Upload, fitted
+from ..model.attachments import Attachment, Upload, fitted
+from ..model.refusal import Refusal
 
 FOLDER = "files"
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Protocol
 
 from .._shared.storage.files import locked
-from ..letters.keys import KeyFile
 from ..watch.machine import Watch
 from . import signs
-from .store import Records, Store
+from .keys import KeyFile
+from .records import Records
+from .store import Store
 
 KEEPER_LOCK = "keeper.lock"
 

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..book.pages import Page
-from ..kit.record import Kit
-from ..owner.refusal import Refusal
-from ..watch.state import State
+from ..model.attachments import MOST_STORED, Attachment, Upload, check_count
+from ..model.kit import Kit
+from ..model.pages import Page
+from ..model.refusal import Refusal
+from ..model.state import State
 from .archive import Archive, archive_of
-from .attachments import MOST_STORED, Attachment, Upload, check_count
 from .files import FOLDER, Files, attachment_for
 
 T = TypeVar("T")

@@ -8,14 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from .._shared.storage.files import locked, write_atomically
-from ..owner.refusal import Damaged, Refusal
-from ..watch.state import State
+from ..model.refusal import Damaged, Refusal
+from ..model.state import State
 from .archive import ARCHIVE, Archive, archive_of
 from .files import FOLDER, Files
-from .migrations import VERSION as VERSION
-from .migrations import migrate, version_of
-from .records import STATE, pack
-from .records import Records as Records
+from .migrations import VERSION, migrate, version_of
+from .records import STATE, Records, pack
 
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY,

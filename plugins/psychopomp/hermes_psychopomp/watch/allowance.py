@@ -2,9 +2,9 @@
 
 import zlib
 
-from . import wording
+from .. import wording
+from ..model.state import DAY, Tally
 from .machine import Watch
-from .state import DAY, Tally
 
 ANSWERS_A_DAY = 12
 ANSWERS_TO_CODES_A_DAY = 40

@@ -1,14 +1,14 @@
 """What the watch does with a message from someone who is not the owner, and what it answers."""
 
+from .. import wording
 from .._shared.hermes.caller import Caller
 from .._shared.privacy.markers import CODE
-from . import allowance, holds, passage, witnesses, wording
+from ..model.state import DAY, Guesses, Witness
+from . import allowance, holds, passage, witnesses
 from .codes import Guess, whole_code
 from .machine import PASSED, Watch
 from .meaning import read
 from .people import ADMIT_FIRST, chat_of, is_at, witness_of
-from .state import DAY, Guesses, Witness
-from .witnesses import WAIT as WAIT
 
 TRIES_PER_CODE = 5
 TRIES_PER_REST = 3 * TRIES_PER_CODE

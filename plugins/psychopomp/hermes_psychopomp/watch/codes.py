@@ -5,7 +5,7 @@ import hmac
 from dataclasses import dataclass
 
 from .._shared.privacy.markers import CODE
-from .state import Code
+from ..model.state import Code
 
 # What a phone or a chat app may put round a code. A question mark or a quotation changes its meaning.
 _TRIM = " \t\r\n\u00a0\u200b\u200e\u200f\u2060\ufeff`*_.!。"

@@ -2,11 +2,11 @@
 
 from math import ceil
 
-from . import wording
+from .. import wording
+from ..model.state import DAY, Witness
+from ..wording import DAYS_TO_OBJECT
 from .allowance import fingerprint
 from .machine import Watch
-from .state import DAY, Witness
-from .wording import DAYS_TO_OBJECT
 
 _PEACE = 7 * DAY
 

@@ -6,9 +6,23 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from math import ceil
 
-from . import passage, wording
-from .state import DAY, HOUR, Code, Envelope, Event, Guesses, Hold, Kind, Parcel, State, Witness, new_id
-from .wording import CHECK_INS, DAYS_TO_OBJECT
+from .. import wording
+from ..model.state import (
+    DAY,
+    HOUR,
+    Code,
+    Envelope,
+    Event,
+    Guesses,
+    Hold,
+    Kind,
+    Parcel,
+    State,
+    Witness,
+    new_id,
+)
+from ..wording import CHECK_INS, DAYS_TO_OBJECT
+from . import passage
 
 CHECK_IN_GAP = 3 * DAY
 UNREACHABLE = 14 * DAY

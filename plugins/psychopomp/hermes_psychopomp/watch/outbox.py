@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from . import codes, passage, wording
+from .. import wording
+from ..model.state import DAY, HOUR, Chat, Parcel
+from . import codes, passage
 from .machine import UNREACHABLE, WORRYING, Watch
-from .state import DAY, HOUR, Chat, Parcel
 
 _FIRST_RETRY = 30
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import wording
-from .state import Envelope, Parcel, Witness
+from .. import wording
+from ..model.state import Envelope, Parcel, Witness
 
 if TYPE_CHECKING:
     from .machine import Watch

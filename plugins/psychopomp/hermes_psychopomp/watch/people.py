@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from .. import wording
 from .._shared.hermes.caller import Caller, identity
-from ..owner.refusal import Refusal, folded, pick
-from . import passage, wording
+from ..model.refusal import Refusal, folded, pick
+from ..model.state import Chat, State, Trial, Witness, new_id
+from . import passage
 from .machine import CALM, PASSED, Watch
-from .state import Chat, State, Trial, Witness, new_id
 
 MOST_WITNESSES = 20
 # These adapters drop a stranger's message, or invitation to a room, so a witness there is often admitted.

@@ -7,12 +7,13 @@ from datetime import date, datetime, time
 from itertools import count
 from typing import Literal
 
+from .. import wording
 from .._shared.hermes.caller import Caller
 from .._shared.privacy.markers import CODE
-from ..owner.refusal import Refusal
-from . import answers, codes, outbox, people, wording
+from ..model.refusal import Refusal
+from ..model.state import DAY, HOUR, Chat, Kind, Parcel, Phase, State, Witness
+from . import answers, codes, outbox, people
 from .machine import Watch
-from .state import DAY, HOUR, Chat, Kind, Parcel, Phase, State, Witness
 
 SECONDS = 20
 MOST_TURNS = 50

@@ -2,10 +2,11 @@
 
 from math import ceil
 
-from . import codes, holds, passage, wording
+from .. import wording
+from ..model.state import DAY, Witness
+from . import codes, holds, passage
 from .machine import CALM, CHECK_IN_GAP, CODE_LIFE, PASSED, Watch
 from .meaning import Meaning, read
-from .state import DAY, Witness
 
 WAIT = 14 * DAY
 _REGULAR = 60 * DAY

@@ -8,10 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from world import LEO, START
 
-from hermes_psychopomp import book
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.watch import wording
-from hermes_psychopomp.watch.state import DAY
+from hermes_psychopomp import book, wording
+from hermes_psychopomp.model.refusal import Refusal
+from hermes_psychopomp.model.state import DAY
 
 
 def test_a_draft_is_outside_the_book_until_added_and_lasts_30_days(fresh):

@@ -9,9 +9,9 @@ from datetime import date
 import pytest
 from PIL import Image
 
-from hermes_psychopomp.book.pages import as_text
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.storage.attachments import accept
+from hermes_psychopomp.model.attachments import accept
+from hermes_psychopomp.model.pages import as_text
+from hermes_psychopomp.model.refusal import Refusal
 
 POEM = "  Over the hill\n\tand far away\n\nwe went"
 

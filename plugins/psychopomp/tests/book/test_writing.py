@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from world import PAGE
 
-from hermes_psychopomp.book.actions import Clash, Gone
-from hermes_psychopomp.book.pages import Page, year_in_weeks
-from hermes_psychopomp.owner.refusal import Refusal
+from hermes_psychopomp.actions.book import Clash, Gone
+from hermes_psychopomp.model.pages import Page, year_in_weeks
+from hermes_psychopomp.model.refusal import Refusal
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from world import ADA, LEO, LETTER, MIA, PAGE, Crash, files_holding
 
 from hermes_psychopomp.delivery.sender import SendFailed, first_piece
-from hermes_psychopomp.owner.refusal import Damaged, Refusal
+from hermes_psychopomp.model.refusal import Damaged, Refusal
 from hermes_psychopomp.storage import store
 
 

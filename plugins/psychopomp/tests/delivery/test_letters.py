@@ -6,7 +6,7 @@ import pytest
 from samples import photo, voice
 from world import LEO, LETTER, MIA, NOOR, PAGE, START
 
-from hermes_psychopomp.storage.attachments import accept
+from hermes_psychopomp.model.attachments import accept
 
 KIT, BIRTHDAY = "telegram:18", datetime.fromtimestamp(START, UTC).date() + timedelta(days=2000)
 NOTE = voice()

@@ -9,11 +9,11 @@ from kit_reader import code_on, parts_of, secret_of
 from samples import photo, voice
 from world import LETTER, PAGE, World, files_holding
 
-from hermes_psychopomp.kit.making import make_kit, report
+from hermes_psychopomp.actions import backup
+from hermes_psychopomp.actions.kit import make_kit, report
 from hermes_psychopomp.kit.status import kit_status
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.storage import backup
-from hermes_psychopomp.storage.attachments import accept
+from hermes_psychopomp.model.attachments import accept
+from hermes_psychopomp.model.refusal import Refusal
 
 
 def status(world):

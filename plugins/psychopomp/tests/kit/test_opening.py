@@ -10,9 +10,9 @@ from pypdf import PdfReader
 from samples import photo, voice
 from world import LETTER, PAGE, World
 
+from hermes_psychopomp.actions.kit import make_kit
 from hermes_psychopomp.kit import shares
-from hermes_psychopomp.kit.making import make_kit
-from hermes_psychopomp.storage.attachments import accept
+from hermes_psychopomp.model.attachments import accept
 from shared.testing.browser import run_chromium
 
 pytestmark = pytest.mark.browser

@@ -6,12 +6,12 @@ from datetime import date
 import pytest
 from world import files_holding
 
-from hermes_psychopomp.letters.days import day_to_wait_for
-from hermes_psychopomp.letters.heading import Heading, split_heading
-from hermes_psychopomp.letters.writing import begin
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.owner.terminal import decoded
+from hermes_psychopomp.actions.days import day_to_wait_for
+from hermes_psychopomp.model.refusal import Refusal
 from hermes_psychopomp.storage.profile import Profile
+from hermes_psychopomp.verbs.heading import Heading, split_heading
+from hermes_psychopomp.verbs.terminal import decoded
+from hermes_psychopomp.verbs.writing import begin
 
 CONFESSION = "Dear Kit, a confession. Listen: it was my fault."
 

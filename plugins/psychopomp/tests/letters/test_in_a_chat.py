@@ -7,7 +7,7 @@ from kit_reader import code_on, parts_of
 from samples import photo, voice
 from world import LEO, files_holding, prepare
 
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.telegram import OWNER, Person

@@ -7,10 +7,10 @@ from world import ADA, LEO, NOOR
 
 from hermes_psychopomp import doctor
 from hermes_psychopomp._shared.storage.files import locked
-from hermes_psychopomp.owner import printing
-from hermes_psychopomp.owner.refusal import Refusal
+from hermes_psychopomp.model.refusal import Refusal
 from hermes_psychopomp.storage import pulse
 from hermes_psychopomp.storage.profile import KEEPER_LOCK
+from hermes_psychopomp.verbs import printing
 
 
 @pytest.fixture

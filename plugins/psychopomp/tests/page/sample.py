@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageOps
 from world import ADA, LEO
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.book.pages import Page
-from hermes_psychopomp.storage.attachments import Upload
+from hermes_psychopomp.model.attachments import Upload
+from hermes_psychopomp.model.pages import Page
+from hermes_psychopomp.model.state import DAY, new_id
 from hermes_psychopomp.watch import answers, outbox
-from hermes_psychopomp.watch.state import DAY, new_id
 
 from .windows import service_of
 

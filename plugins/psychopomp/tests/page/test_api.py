@@ -15,8 +15,8 @@ from kit_reader import code_on
 from samples import photo, voice
 from world import ADA, LEO, LETTER, PAGE, files_holding
 
-from hermes_psychopomp.kit.making import make_kit
-from hermes_psychopomp.storage.attachments import accept
+from hermes_psychopomp.actions.kit import make_kit
+from hermes_psychopomp.model.attachments import accept
 
 from . import PLUGIN
 

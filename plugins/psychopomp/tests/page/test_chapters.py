@@ -8,7 +8,7 @@ from samples import photo, voice
 from world import ADA, LEO, LETTER, NOOR, PAGE
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.kit.making import make_kit
+from hermes_psychopomp.actions.kit import make_kit
 
 from . import journey
 from .sample import keep_watch, live_a_year, receive

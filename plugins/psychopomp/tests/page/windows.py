@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.browser import npm_packages, open_window, program, serious_axe_findings

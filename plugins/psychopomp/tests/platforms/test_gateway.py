@@ -8,7 +8,7 @@ import pytest
 from world import LETTER, PAGE, files_holding, pass_days
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.model import Call, echo_tool_result

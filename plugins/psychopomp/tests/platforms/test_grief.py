@@ -8,9 +8,9 @@ from samples import photo
 from world import LETTER, PAGE, files_holding, pass_days
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
+from hermes_psychopomp.model.attachments import accept
 from hermes_psychopomp.settings import Settings
-from hermes_psychopomp.storage.attachments import accept
 from hermes_psychopomp.storage.profile import Profile
 from shared.testing.model import Call, echo_tool_result
 from shared.testing.platforms import Discord, Email

@@ -5,7 +5,7 @@ import time
 from world import LETTER, PAGE, files_holding, pass_days
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.owner.service import Service
+from hermes_psychopomp.actions.service import Service
 from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage import signs
 from hermes_psychopomp.storage.profile import Profile

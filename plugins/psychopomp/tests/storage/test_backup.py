@@ -8,8 +8,8 @@ import pytest
 from world import ADA, LEO, LETTER, MIA, PAGE, World, files_holding
 
 from hermes_psychopomp._shared.storage.files import locked
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.storage import backup
+from hermes_psychopomp.actions import backup
+from hermes_psychopomp.model.refusal import Refusal
 
 ORIGINAL = Path(__file__).with_name("fixtures") / "state.json"
 

@@ -8,9 +8,10 @@ from PIL import Image
 from samples import photo, voice
 from world import World, files_holding
 
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.storage import backup, records
-from hermes_psychopomp.storage.attachments import LARGEST_FILE, accept
+from hermes_psychopomp.actions import backup
+from hermes_psychopomp.model.attachments import LARGEST_FILE, accept
+from hermes_psychopomp.model.refusal import Refusal
+from hermes_psychopomp.storage import records
 
 
 def stored(world):

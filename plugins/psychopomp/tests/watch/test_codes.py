@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from world import ADA, LEO, NOOR, STRANGER, files_holding
 
+from hermes_psychopomp import wording
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.watch import wording
 from hermes_psychopomp.watch.codes import Guess, whole_code
 
 

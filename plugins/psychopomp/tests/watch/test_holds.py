@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from world import ADA, LEO, LETTER, MIA, NOOR, STRANGER
 
-from hermes_psychopomp.watch.state import HOUR
+from hermes_psychopomp.model.state import HOUR
 
 
 @pytest.fixture

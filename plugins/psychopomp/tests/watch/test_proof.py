@@ -18,8 +18,8 @@ from hypothesis.stateful import (
 from world import ADA, LEO, LETTER, MIA, NOOR, PAGE, STRANGER, Crash, World, scratch_folder
 
 from hermes_psychopomp._shared.privacy.markers import CODE
+from hermes_psychopomp.model.state import DAY, HOUR
 from hermes_psychopomp.watch.codes import whole_code
-from hermes_psychopomp.watch.state import DAY, HOUR
 
 SILENCE_DAYS = 2
 ADDRESSES = st.sampled_from([ADA.identity, LEO.identity, NOOR.identity, MIA])

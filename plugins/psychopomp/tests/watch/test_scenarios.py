@@ -11,8 +11,9 @@ from collections import Counter
 import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, MIA, NOOR, STRANGER
 
-from hermes_psychopomp.owner.refusal import Refusal
-from hermes_psychopomp.watch import answers, outbox, wording
+from hermes_psychopomp import wording
+from hermes_psychopomp.model.refusal import Refusal
+from hermes_psychopomp.watch import answers, outbox
 from shared.testing.servers import wait_for
 
 SLOW_GATEWAY = """

@@ -3,9 +3,9 @@
 import pytest
 from world import ADA, ADA_ON_SIGNAL, LEO, NOOR, World
 
-from hermes_psychopomp.owner.refusal import Refusal
+from hermes_psychopomp.model.refusal import Refusal
+from hermes_psychopomp.model.state import DAY, HOUR
 from hermes_psychopomp.storage import signs
-from hermes_psychopomp.watch.state import DAY, HOUR
 
 
 def days_of(world, days, to, holding):

@@ -1,0 +1,1 @@
+"""What the owner can ask for, whichever way it comes."""

@@ -1,0 +1,14 @@
+"""All that the owner can do. The commands, the tools and the page are thin layers over this.
+
+Methods return dataclasses or raise ``Refusal``. The caller has already made sure that it is the owner.
+"""
+
+from ..storage.profile import Profile
+from .book import BookActions
+from .letters import LetterActions
+from .rehearsal import RehearsalActions
+from .watch import WatchActions
+
+
+class Service(WatchActions, BookActions, LetterActions, RehearsalActions):
+    profile: Profile

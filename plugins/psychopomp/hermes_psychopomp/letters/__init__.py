@@ -1,1 +1,0 @@
-"""Sealed letters: their envelopes, their keys, and what the owner does with them."""

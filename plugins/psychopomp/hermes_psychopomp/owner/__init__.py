@@ -1,1 +1,0 @@
-"""Who the owner is, what they can ask for, and what they are told."""

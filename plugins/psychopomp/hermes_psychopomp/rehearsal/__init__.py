@@ -1,1 +1,0 @@
-"""The passage played for the owner, on a copy of their watch."""

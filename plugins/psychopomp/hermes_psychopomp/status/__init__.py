@@ -1,0 +1,1 @@
+"""How things stand, as data for `status`, `doctor` and the page."""
