@@ -7,8 +7,8 @@ import logging
 
 import pytest
 
+from shared.runtime.hermes.adapters import wrap
 from shared.runtime.hermes.failures import never_raises
-from shared.runtime.platforms.adapters import wrap
 from shared.runtime.storage.files import locked, write_atomically
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import cli
+from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, hermes_home, require_host
-from ._shared.platforms.adapters import on_every_adapter
 from ._shared.privacy.guard import FileGuard
 from .tools import SearchTool
 

@@ -15,8 +15,8 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
+    from ._shared.hermes.adapters import on_every_adapter
     from ._shared.hermes.failures import never_raises
-    from ._shared.platforms.adapters import on_every_adapter
     from ._shared.privacy.guard import FileGuard
     from .actions.schemas import TOOLS
     from .platforms import Platforms

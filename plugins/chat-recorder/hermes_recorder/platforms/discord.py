@@ -13,7 +13,7 @@ from typing import Any
 
 import discord
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from .._shared.privacy.markers import conceal_typed
 from ..messages import Chat, Message, now
 from ..text import marks

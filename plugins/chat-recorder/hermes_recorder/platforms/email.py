@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from ..messages import Attachment, Kind, Message, kind_of, now, privacy, real_title
 from ..text import hypertext
 from . import events

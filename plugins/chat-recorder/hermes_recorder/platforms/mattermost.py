@@ -10,8 +10,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.host import secret
-from .._shared.platforms.adapters import wrap
 from ..messages import Message, now
 from ..text import commonmark
 from . import events

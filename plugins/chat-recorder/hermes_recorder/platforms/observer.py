@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.failures import describe, never_raises
-from .._shared.platforms.adapters import wrap
 from .._shared.settings.config import config_value
 from ..media import prompts
 from ..messages import Message

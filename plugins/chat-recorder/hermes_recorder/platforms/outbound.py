@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any
 from urllib.request import url2pathname
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.failures import Outage, describe
-from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import PRIVATE_COMMANDS, is_confidential
 from ..messages import Attachment, Message, now, privacy
 from . import events

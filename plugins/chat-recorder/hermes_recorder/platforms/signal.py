@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import Any
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from ..messages import Attachment, Kind, Message
 from ..text import ranges
 from . import events

@@ -10,7 +10,7 @@ from typing import Any
 
 from slack_sdk.errors import SlackApiError
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from ..messages import Attachment, Kind, Message
 from ..text import marks
 from ..text.model import Node

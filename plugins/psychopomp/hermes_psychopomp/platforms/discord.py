@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from .._shared.privacy.markers import conceal_typed
 from .sighting import HISTORY, Ear, Sighting, Undo
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.caller import identity
-from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import CONCEALED, conceal_typed
 from ..watch.codes import whole_code
 from .mail_text import answer_in

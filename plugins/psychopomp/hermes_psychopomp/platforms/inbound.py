@@ -11,10 +11,10 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from .. import PLUGIN_ID, wording
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.caller import Caller, caller_of
 from .._shared.hermes.failures import describe
 from .._shared.hermes.host import data_dir, start_thread
-from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import CONCEALED, WRITING, conceal, conceal_typed
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from .sighting import HISTORY, Ear, Sighting, Undo
 
 

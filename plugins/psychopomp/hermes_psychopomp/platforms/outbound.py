@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.host import hermes_home
 from .._shared.hermes.replies import inert
-from .._shared.platforms.adapters import wrap
 from .._shared.privacy.markers import mark_confidential
 from ..delivery.sender import SendFailed, TakesNoFiles
 from ..model.state import platform_of

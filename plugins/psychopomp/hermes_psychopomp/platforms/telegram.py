@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from .. import PLUGIN_ID
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.caller import caller_of
 from .._shared.platforms import backlog
-from .._shared.platforms.adapters import wrap
 from .sighting import Ear, Sighting, Undo
 
 _GROUP = -7792  # Telegram's library runs one handler in each group, lowest group first.

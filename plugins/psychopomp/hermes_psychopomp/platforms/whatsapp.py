@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._shared.platforms.adapters import wrap
+from .._shared.hermes.adapters import wrap
 from .sighting import Ear, Sighting, Undo
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from ... import settings
-from ..._shared.platforms.adapters import wrap
+from ..._shared.hermes.adapters import wrap
 from ...messages import Fetch, Message
 from ..connection import Connection, Record
 from .reading import Reader

@@ -35,7 +35,11 @@ class Offer:
     @property
     def leads(self) -> bool:
         """Whether this plugin does the work that is to be done once. The newest does."""
-        return max(self.with_peers, key=lambda offer: (offer.version, offer.plugin_id)) is self
+        return leader(self.with_peers).plugin_id == self.plugin_id
+
+
+def leader(among: list[Offer]) -> Offer:
+    return max(among, key=lambda offer: (offer.version, offer.plugin_id))
 
 
 def offers(topic: str) -> list[Offer]:

@@ -1,4 +1,3 @@
-# Generated from shared/runtime/platforms/adapters.py by `nox -s vendor`. Do not edit.
 """Reaching a profile's live platform adapters, and observing one instance without patching its class."""
 
 import contextvars
@@ -8,8 +7,8 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from ..hermes.host import PluginContext, hermes_home, is_isolated
 from ..settings.config import config_value
+from .host import PluginContext, hermes_home, is_isolated
 
 # Adapters built into the gateway. The others are plugins, which the registry names.
 _BUILT_IN = (
