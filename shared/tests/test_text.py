@@ -132,3 +132,17 @@ def test_a_long_run_of_prefixes_hides_no_secret_after_it(prefix):
 
 def test_a_labelled_secret_is_redacted_to_its_end():
     assert redact(f"password={RANDOM * 50}, then") == "password=[REDACTED], then"
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("Łódź Søren Straße İzmir", "lodz soren strasse izmir"),
+        ("„Grandpa’s“ «watch»", '"grandpa\'s" "watch"'),
+        ("أحمد", "احمد"),
+        ("שָׁלוֹם", "שלום"),
+        ("Ёлка ΟΔΌΣ", "елка οδος"),
+    ],
+)
+def test_what_is_hard_to_type_folds_away(written, typed):
+    assert fold(written) == fold(typed)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from datetime import datetime
 
 from ._shared.hermes.caller import Caller, current_caller
 from ._shared.hermes.host import data_dir, timezone
@@ -39,7 +40,7 @@ def shell_command(words: str, style: str) -> int:
 def _answer(words: str, caller: Caller, style: str, source: Source) -> str:
     usage = fenced(USAGE) if style == "phone" else USAGE
     try:
-        query = parse_query(words)
+        query = parse_query(words, datetime.now(timezone()).date())
         if query.view == "help":
             return usage
         # Hermes's own access rules miss Telegram's spelling, /command_log, so this check is the only one.

@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from difflib import get_close_matches
+
+from ._shared.text.dates import MONTHS, DateError, TypedDate, read_date
 
 USAGE = """\
 /command-log [window] [view]
 
 Window (the default is 24 hours):
   today, 6h, 7d, 2w, all
-  march, 2026-03, 2026
+  march, 2026-03-14, 2026
   session    the latest session
 
 View (the default is commands):
@@ -36,22 +39,7 @@ _UNITS = {"h": ("hour", 3600), "d": ("day", 86_400), "w": ("week", 604_800)}
 _SPELLED_SPAN = re.compile(
     r"(recent\s+\d+(?=\s+days\b))|\b(\d+)\s*(h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)\b"
 )
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
-_MONTH_NUMBERS = {name[:length]: n for n, name in enumerate(_MONTHS, 1) for length in (3, 4, 9)}
-_YEAR = r"(?:19[7-9]|2[01][0-9])[0-9]"
-_MONTH = "|".join(_MONTH_NUMBERS)
-# A number after `recent` or before a unit is a count, except that `2026 days` is a year and a view.
-_PERIOD = re.compile(
-    rf"""recent\s+[0-9]+(?!\S) | (?<!\S) (?:
-        (?P<both> {_YEAR}[-/.][0-9]{{1,2}} | [0-9]{{1,2}}[-/.]{_YEAR}
-            | (?:{_MONTH})\.?[\s/-]+{_YEAR} | {_YEAR}[\s/-]+(?:{_MONTH})\.? )
-        | (?P<one> (?:{_MONTH})\.? | 20[2-9][0-9](?=\s+days\b) | {_YEAR}(?!\s+(?:h|d|w)(?:ou|r|a|ee|\b)) )
-    ) (?!\S)""",
-    re.VERBOSE,
-)
+_MOST_WORDS_OF_A_DATE = 3
 
 
 class QueryError(ValueError):
@@ -72,19 +60,7 @@ class Span:
         return f"last {name}" if self.count == 1 else f"last {self.count} {name}s"
 
 
-@dataclass(frozen=True)
-class Period:
-    """A calendar month or year. A month without a year is the latest one of that name."""
-
-    year: int | None = None
-    month: int | None = None
-
-    def __str__(self) -> str:
-        month = _MONTHS[self.month - 1].title() if self.month else ""
-        return f"{month} {self.year or ''}".strip()
-
-
-Window = Span | Period | str
+Window = Span | TypedDate | str
 
 
 @dataclass(frozen=True)
@@ -95,13 +71,12 @@ class Query:
     newest: int = 10
 
 
-def parse_query(text: str) -> Query:
+def parse_query(text: str, today: date) -> Query:
     if len(text) > LONGEST_QUERY:
         raise QueryError(f"That is more than {LONGEST_QUERY} characters.")
-    text = text.lower().replace(",", " ")
-    spans: set[Window] = {_period(match[0]) for match in _PERIOD.finditer(text) if match.lastgroup}
-    text = _PERIOD.sub(lambda match: "" if match.lastgroup else match[0], text)
-    joined = _SPELLED_SPAN.sub(lambda span: span[1] or span[2] + span[3][0], text)
+    dates, others = _dates_among(text.lower().replace(",", " ").split(), today)
+    spans: set[Window] = {*dates}
+    joined = _SPELLED_SPAN.sub(lambda span: span[1] or span[2] + span[3][0], " ".join(others))
     words = [_SYNONYMS.get(word, word) for word in joined.split()]
     numbers = set()
     for word in words:
@@ -121,14 +96,23 @@ def parse_query(text: str) -> Query:
     return Query(view, _window(words, spans, view), *numbers)
 
 
-def _period(spelled: str) -> Period:
-    year = month = None
-    for part in re.findall(r"[a-z]+|[0-9]+", spelled):
-        if part.isdigit() and len(part) == 4:
-            year = int(part)
+def _dates_among(words: list[str], today: date) -> tuple[list[TypedDate], list[str]]:
+    """The dates, and the other words. A number after `recent` or before a unit is a count."""
+    dates, others = [], [""]
+    while words:
+        is_count = (others[-1] == "recent" and words[0].isdigit()) or _SPELLED_SPAN.match(" ".join(words))
+        for length in () if is_count or words[0] == "today" else range(_MOST_WORDS_OF_A_DATE, 0, -1):
+            try:
+                dates.append(read_date(" ".join(words[:length]), today))
+            except DateError as error:
+                if error.fault != "unreadable":
+                    raise QueryError(str(error)) from None
+            else:
+                words = words[length:]
+                break
         else:
-            month = _MONTH_NUMBERS.get(part) or _within(part, 12, "A month")
-    return Period(year, month)
+            others.append(words.pop(0))
+    return dates, others
 
 
 def _window(words: list[str], spans: set[Window], view: str) -> Window:
@@ -154,7 +138,7 @@ def _unknown(word: str) -> str:
         nearest = f"{number[0]}d"
     else:
         # `clear` is offered only for a near miss: a wild guess should not point at the one word that deletes.
-        known = [*_VIEWS, *_WINDOWS, "week", "month", "year", *_MONTHS]
+        known = [*_VIEWS, *_WINDOWS, "week", "month", "year", *MONTHS]
         harmless = [other for other in known if other != "clear"]
         [nearest] = get_close_matches(word, known, 1, 0.75) or get_close_matches(word, harmless, 1, 0)
     shown = re.sub(r"[^\w-]", "?", word)

@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta, tzinfo
 from typing import Any
 
-from .query import Period, Query, Span, Window
+from ._shared.text.dates import TypedDate
+from .query import Query, Span, Window
 from .rows import Row
 
 Record = dict[str, Any]
@@ -77,19 +78,17 @@ def build_report(
 
 
 def _dated(window: Window, clock: Clock) -> Window:
-    if not isinstance(window, Period) or window.year:
+    if not isinstance(window, TypedDate):
         return window
-    today = clock.at(clock.now)
-    return Period(today.year - ((window.month or 0) > today.month), window.month)
+    return replace(window, year=window.days(clock.at(clock.now).date())[0].year)
 
 
 def _bounds(window: Window, clock: Clock) -> tuple[float, float]:
     if isinstance(window, Span):
         return max(clock.now - window.seconds, 0), math.inf
-    if isinstance(window, Period):
-        first = (window.year or 0) * 12 + (window.month or 1) - 1
-        months = (first, first + (1 if window.month else 12))
-        start, end = (datetime(n // 12, n % 12 + 1, 1, tzinfo=clock.zone).timestamp() for n in months)
+    if isinstance(window, TypedDate):
+        days = window.days(clock.at(clock.now).date())
+        start, end = (datetime.combine(day, time(), clock.zone).timestamp() for day in days)
         return start, end
     return clock.midnight if window == "today" else 0, math.inf
 

@@ -1,10 +1,17 @@
 import itertools
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_ledger.query import Period, Query, QueryError, Span, parse_query
+from hermes_ledger import query
+from hermes_ledger._shared.text.dates import TypedDate
+from hermes_ledger.query import Query, QueryError, Span
+
+
+def parse_query(words):
+    return query.parse_query(words, date(2026, 3, 29))
 
 
 @pytest.mark.parametrize(
@@ -25,18 +32,20 @@ from hermes_ledger.query import Period, Query, QueryError, Span, parse_query
         ("recent 7 days", Query("recent", newest=7)),
         ("unused", Query("unused", "all")),
         ("unused day", Query("unused", Span(24, "h"))),
-        ("March", Query("commands", Period(None, 3))),
-        ("sept. days", Query("days", Period(None, 9))),
-        ("2026-03 days", Query("days", Period(2026, 3))),
-        ("3/2026", Query("commands", Period(2026, 3))),
-        ("unused Mar, 2025", Query("unused", Period(2025, 3))),
-        ("2025 may", Query("commands", Period(2025, 5))),
-        ("2026 months", Query("months", Period(2026))),
-        ("2026 days", Query("days", Period(2026))),
+        ("March", Query("commands", TypedDate(None, 3))),
+        ("sept. days", Query("days", TypedDate(None, 9))),
+        ("2026-03 days", Query("days", TypedDate(2026, 3))),
+        ("3/2026", Query("commands", TypedDate(2026, 3))),
+        ("unused Mar, 2025", Query("unused", TypedDate(2025, 3))),
+        ("2025 may", Query("commands", TypedDate(2025, 5))),
+        ("2026 months", Query("months", TypedDate(2026))),
+        ("days 2026", Query("days", TypedDate(2026))),
+        ("2026 days", Query("commands", Span(2026, "d"))),
+        ("yesterday", Query("commands", TypedDate(2026, 3, 28))),
         ("2000 days", Query("commands", Span(2000, "d"))),
         ("2026 hours", Query("commands", Span(2026, "h"))),
         ("recent 2026", Query("recent", newest=2026)),
-        ("recent 5 2026-03", Query("recent", Period(2026, 3), 5)),
+        ("recent 5 2026-03", Query("recent", TypedDate(2026, 3), 5)),
         ("months", Query("months", "all")),
         ("--help", Query("help")),
         ("CLEAR", Query("clear")),

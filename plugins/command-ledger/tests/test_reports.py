@@ -23,7 +23,9 @@ AVAILABLE = {"help": "Info", "usage": "Info", "model": "Configuration", "reload-
 
 
 def report(words, rows=ROWS):
-    return build_report(parse_query(words), rows, Clock(NOW, BERLIN), AVAILABLE)
+    return build_report(
+        parse_query(words, datetime.fromtimestamp(NOW, BERLIN).date()), rows, Clock(NOW, BERLIN), AVAILABLE
+    )
 
 
 def text(words, rows=ROWS, phone=False):

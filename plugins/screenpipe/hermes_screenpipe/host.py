@@ -35,7 +35,7 @@ class Profile:
 
     def recall(self, settings: Settings) -> "Recall":
         # Every `hermes` command runs register(), so these wait for the first question.
-        from .question.times import Clock
+        from ._shared.text.periods import Clock
         from .recall.act import Recall
         from .server.client import Server
 

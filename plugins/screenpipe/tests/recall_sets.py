@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from hermes_screenpipe._shared.text.periods import Clock
 from hermes_screenpipe.question.intent import own_words, recall_intent, word_count
-from hermes_screenpipe.question.times import Clock
 from hermes_screenpipe.recall.act import Recall
 from hermes_screenpipe.recall.injection import injection
 from hermes_screenpipe.server.client import Server

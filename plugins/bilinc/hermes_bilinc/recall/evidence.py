@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from .._shared.search.ranking import Hit
-from .._shared.search.terms import keywords, terms, words
+from .._shared.search.terms import keywords, terms
+from .._shared.text.folding import words
 from ..server.records import Memory
 
 
@@ -84,7 +85,7 @@ def ranks_by_meaning(query: str, matches: Sequence[Memory]) -> bool:
 
 def _spelled(text: str) -> Iterator[str]:
     """Its words, as a server without a stemmer might take them."""
-    return (word[0].removesuffix("s") for word in re.finditer(r"[^\W_]+", text.casefold()))
+    return (word.removesuffix("s") for word in words(text))
 
 
 def _wording(text: str) -> set[object]:

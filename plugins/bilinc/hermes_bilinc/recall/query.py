@@ -2,8 +2,8 @@
 
 import re
 
-from .._shared.search.terms import is_function_word, words
-from .._shared.text.folding import word_set
+from .._shared.text.folding import WORD, fold, word_set, words
+from .._shared.text.languages import stop_words_among
 
 LONGEST_QUERY = 2000
 _BORROWED_WORDS = 16
@@ -55,8 +55,9 @@ def query_for(words: str, turn_before: str) -> str | None:
 
 def keywords(text: str) -> list[str]:
     """The words that name a subject, as they are spelled."""
-    spelled = dict.fromkeys(re.findall(r"[^\W_]+", _MASK.sub(" ", text).casefold()))
-    return [w for w in spelled if w not in _WAYS_OF_ASKING and not all(map(is_function_word, words(w)))]
+    spelled = {word: fold(word) for word in WORD.findall(_MASK.sub(" ", text).lower())}
+    small = stop_words_among(spelled.values()) | _WAYS_OF_ASKING
+    return [word for word, folded in spelled.items() if folded not in small]
 
 
 def is_personal(message: str) -> bool:
@@ -74,4 +75,4 @@ def is_about_sender(message: str) -> bool:
 
 
 def _plain(message: str) -> str:
-    return _HOW_ARE_YOU.sub("hello", _SENDERS_NAME.sub("", message).casefold().replace("’", "'"))
+    return _HOW_ARE_YOU.sub("hello", fold(_SENDERS_NAME.sub("", message)))

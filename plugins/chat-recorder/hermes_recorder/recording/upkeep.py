@@ -4,8 +4,9 @@ import time
 from datetime import UTC, datetime, tzinfo
 
 from .._shared.settings.parsers import SettingsError
+from .._shared.text.dates import DateError, read_date
 from ..media.processor import Read
-from ..search import catalog, filters
+from ..search import catalog
 from ..vault import Vault
 from ..vault.forgetting import Plan, Wish, sweep
 from . import retries
@@ -22,8 +23,9 @@ _LONGEST_REPAIR_SECONDS = 900
 def start_of(day: str, zone: tzinfo | None) -> datetime:
     """The start of a day, a month or a year."""
     try:
-        first, _ = filters.period(day, datetime.now(zone).date())
-    except filters.SearchError as error:
+        today = datetime.now(zone).date()
+        first, _ = read_date(day, today).days(today)
+    except DateError as error:
         raise SettingsError(f"--before: {error}") from None
     return datetime(first.year, first.month, first.day, tzinfo=zone).astimezone(zone)
 

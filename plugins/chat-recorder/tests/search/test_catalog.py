@@ -1,7 +1,7 @@
 import os
 import shutil
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -10,7 +10,7 @@ from support import CHAT, MORNING, message
 from hermes_recorder.messages import Chat
 from hermes_recorder.search import catalog as catalog_module
 from hermes_recorder.search.catalog import Catalog, purge
-from hermes_recorder.search.filters import Filters, SearchError, period
+from hermes_recorder.search.filters import Filters, SearchError
 from hermes_recorder.search.showing import as_text, for_model
 from shared.testing.files import contents
 
@@ -147,22 +147,8 @@ def test_what_is_shown_is_bounded_redacted_and_inert(catalog):
 
 
 @pytest.mark.parametrize(
-    ("typed", "first", "days"),
-    [
-        *((day, date(2026, 3, 14), 1) for day in ("2026-03-14", " 2026/3/14", "14.03.2026", "3/14/2026")),
-        *((day, date(2026, 3, 14), 1) for day in ("14th March 2026", "Mar 14, 2026", "2026-03-14T09:00:00Z")),
-        *((month, date(2026, 2, 1), 28) for month in ("2026-02", "february 2026", "2/2026")),
-        ("2024", date(2024, 1, 1), 366),
-        ("Yesterday", date(2026, 5, 31), 1),
-    ],
-)
-def test_dates_as_people_type_them(typed, first, days):
-    assert period(typed, date(2026, 6, 1)) == (first, first + timedelta(days))
-
-
-@pytest.mark.parametrize(
-    ("typed", "cause"), [("3/4/2026", "2026-03-04 or 2026-04-03"), ("soon", "not a date")]
+    ("typed", "cause"), [("3/4/2026", "2026-03-04 or 2026-04-03"), ("soon", "not a period")]
 )
 def test_an_unclear_date_is_named(typed, cause):
     with pytest.raises(SearchError, match=cause):
-        period(typed, date(2026, 6, 1))
+        Filters.typed("", "", typed, "", datetime(2026, 6, 1, tzinfo=UTC))

@@ -1,9 +1,10 @@
 """Saying no, and checking what people type."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
+
+from .._shared.text.folding import fold
 
 LONGEST_NAME = 200
 LONGEST_TEXT = 100_000
@@ -44,7 +45,7 @@ def line(text: str, what: str, *, optional: bool = False) -> str:
 
 
 def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(fold(name).split())
 
 
 def pick(items: Iterable[T], wanted: str, name: Callable[[T], str], what: str) -> T:

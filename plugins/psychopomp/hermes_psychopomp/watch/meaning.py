@@ -1,8 +1,9 @@
 """Which of the watch's few words a message says, or only mentions. Nothing here moves the passage forward."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
+
+from .._shared.text.folding import fold
 
 _LONGEST = 4000
 _KEYWORDS = {word: word for word in ("fine", "wait", "stop", "book", "status", "yes", "ok")} | {
@@ -36,12 +37,12 @@ class Meaning:
 
     def is_about(self, name: str) -> bool:
         """“That's fine” and “the children are fine” say nothing of the owner."""
-        return self.of_whom in ("", *_PRONOUNS, *_WORD.findall(_plain(name)))
+        return self.of_whom in ("", *_PRONOUNS, *_WORD.findall(fold(name)))
 
 
 def read(text: str) -> Meaning:
     """Case, punctuation and emoji make no difference, but a question is never an answer."""
-    plain = _plain(text[:_LONGEST])
+    plain = fold(text[:_LONGEST])
     words = [word for word in _WORD.findall(plain) if word != "please"]
     is_question, is_doubtful = any(mark in plain for mark in "?¿؟❓"), bool(_DOUBT.search(plain))
     sure = " ".join(clause for clause in _CLAUSE_END.split(plain) if not _DOUBT.search(clause))
@@ -56,10 +57,6 @@ def read(text: str) -> Meaning:
         len(words),
         of_whom,
     )
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
 def _keywords(words: list[str]) -> frozenset[str]:

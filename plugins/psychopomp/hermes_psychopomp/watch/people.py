@@ -52,7 +52,7 @@ def enrol(watch: Watch, caller: Caller, name: str) -> None:
 
 def forget(watch: Watch, address: str) -> None:
     state = watch.state
-    chat = next((chat for chat in state.chats if folded(chat.address) == folded(address)), None)
+    chat = next((chat for chat in state.chats if chat.address.lower() == address.strip().lower()), None)
     if not chat:
         raise Refusal(f"Name one of your chats: {', '.join(c.address for c in state.chats) or 'none yet'}.")
     state.chats.remove(chat)

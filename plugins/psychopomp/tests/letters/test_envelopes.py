@@ -138,9 +138,9 @@ def test_a_day_as_people_write_it(typed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("03/04/2034", "which number"),
-        ("14 March", "its year"),
-        ("her birthday", "its year"),
+        ("03/04/2034", "2034-03-04 or 2034-04-03"),
+        ("14 March", "a month and a year"),
+        ("her birthday", "not a date"),
         ("29 February 2034", "no such day"),
         ("2020-01-01", "has passed"),
         ("3034-01-01", "100 years"),

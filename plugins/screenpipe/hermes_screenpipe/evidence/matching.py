@@ -9,7 +9,7 @@ from operator import eq
 import snowballstemmer
 
 from .._shared.text.folding import fold
-from .._shared.text.lexicon import IRREGULAR_FORMS
+from .._shared.text.languages import IRREGULAR_FORMS
 from ..question.reading import Credits, Kind, Question, Term
 from ..question.text import WORD
 from ..question.vocabulary import SYNONYMS
@@ -21,7 +21,6 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DEVERBAL = re.compile(r"[a-z]{5,}(?:s|pt|sit)ions?")
 """Nouns that respell the end of their verb."""
 _OCR_SLIPS = str.maketrans("10i", "lol")
-_FORMS = {form: entry.split() for entry in IRREGULAR_FORMS.split("|") for form in entry.split()}
 _IP_ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b")
 
 
@@ -43,7 +42,8 @@ class Matcher:
             for term, stem in self._stems.items()
         }
         self._irregular = {
-            term: _FORMS.get(term.text) or _FORMS.get(stem, []) for term, stem in self._stems.items()
+            term: IRREGULAR_FORMS.get(term.text) or IRREGULAR_FORMS.get(stem, [])
+            for term, stem in self._stems.items()
         }
         self._patterns = {term: _pattern(term) for term in question.terms if term.kind is not Kind.WORD}
         self._clues = {term: self._clues_of(term) for term in question.terms}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from .._shared.text.folding import fold
+from .._shared.text.periods import HOUR
 from ..question.reading import Credits, Kind, Question
 from ..question.text import flatten, pattern
-from ..question.times import HOUR
 from ..question.vocabulary import ADDRESS, ANY_SHAPE, CONCRETE, FIGURE
 from ..server.captures import Capture
 

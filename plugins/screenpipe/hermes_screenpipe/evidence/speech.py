@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from .._shared.search.index import Index, Item
 from .._shared.search.ranking import rarity
-from .._shared.search.terms import words
+from .._shared.text.folding import words
 from ..question.reading import Credits, Kind, Question, Term
 from ..server.captures import PAUSE, Capture, spoken_once
 from .echo import Echo

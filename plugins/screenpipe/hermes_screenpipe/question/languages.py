@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._shared.text.folding import word_set
-from .._shared.text.lexicon import FUNCTION_WORDS
+from .._shared.text.languages import STOP_WORDS
 from .text import OTHER_LANGUAGES, WORD
-
-_ENGLISH = word_set(FUNCTION_WORDS["English"])
 
 
 @dataclass(frozen=True)
@@ -21,17 +19,22 @@ class Language:
     other_business: re.Pattern[str] | None = None
 
 
-def _language(entry: dict[str, Any]) -> Language:
+def _language(name: str, entry: dict[str, Any]) -> Language:
     edge = r"\b" if entry.get("has_spaces", True) else ""
     asks, recalls, other_business = (
-        re.compile(f"{edge}(?:{'|'.join(entry[name])}){edge}")
-        for name in ("asks", "recalls", "other_business")
+        re.compile(f"{edge}(?:{'|'.join(entry[kind])}){edge}")
+        for kind in ("asks", "recalls", "other_business")
     )
-    return Language(entry.get("stemmer"), asks, recalls, word_set(entry["filler"]), other_business)
+    return Language(
+        entry.get("stemmer"),
+        asks,
+        recalls,
+        STOP_WORDS[name.lower()] | word_set(entry["filler"]),
+        other_business,
+    )
 
 
-LANGUAGES = tuple(map(_language, OTHER_LANGUAGES["languages"].values()))
-DAYS_AGO = {int(days): "|".join(names) for days, names in OTHER_LANGUAGES["days_ago"].items()}
+LANGUAGES = tuple(_language(name, entry) for name, entry in OTHER_LANGUAGES["languages"].items())
 
 
 def language_recalling(text: str) -> Language | None:
@@ -43,7 +46,7 @@ def language_recalling(text: str) -> Language | None:
 def language_asking(text: str) -> Language | None:
     """The language in which folded text asks anything, unless that is English."""
     words = set(WORD.findall(text))
-    english = len(words & _ENGLISH)
+    english = len(words & STOP_WORDS["english"])
 
     def signs(language: Language) -> int:
         asking = set(language.asks.findall(text))

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from .._shared.privacy.markers import CONCEALED, conceal_typed
 from .._shared.privacy.redact import REDACTED, redact
 from .._shared.text.folding import fold
+from .._shared.text.periods import Clock, Period, find_period
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
 from .languages import Language
 from .text import UNSPACED, WORD, pattern, whole_words
-from .times import Clock, Period, find_period
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 
 _MOST_TERMS, _MOST_PHRASES = 10, 2
@@ -85,6 +85,8 @@ class Question:
     """Terms that were typed with a capital."""
     words: str = ""
     """All of it but its time, for the index."""
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Folded words, each with the way it was typed. Screenpipe's index folds less than we do."""
 
     @property
     def has_subject(self) -> bool:
@@ -103,6 +105,16 @@ class Question:
 
     def is_spelled_out_in(self, text: str) -> bool:
         return bool(self.typed) and set(WORD.findall(self.typed)) <= set(WORD.findall(fold(text)))
+
+    def as_typed(self, folded: str) -> str:
+        def respelled(word: re.Match[str]) -> str:
+            for bare, typed in self.spellings:
+                for end in range(1, len(typed) + 1) if bare.startswith(word[0]) else ():
+                    if fold(typed[:end]) == word[0]:
+                        return typed[:end]
+            return word[0]
+
+        return WORD.sub(respelled, folded)
 
     def share(self, credits: Credits) -> float:
         matched = sum(term.weight * credit for term, credit in credits.items())
@@ -140,6 +152,7 @@ def read_question(
         phrases=_phrases(text, terms),
         names=tuple(name for name in map(fold, _NAME.findall(message)) if name in terms and not language),
         words=" ".join([*(term.text for term in exact), text]),
+        spellings=tuple((fold(word), word) for word in WORD.findall(message.lower()) if not word.isascii()),
     )
 
 

@@ -4,10 +4,12 @@ import re
 from typing import NamedTuple
 
 from .._shared.text.folding import word_set
+from .._shared.text.languages import STOP_WORDS
 from .text import ENGLISH, pattern
 
 _WORDS = ENGLISH["words"]
-FILLER, HEARD, VAGUE, ACTIONS = (word_set(_WORDS[kind]) for kind in ("filler", "heard", "vague", "actions"))
+FILLER = STOP_WORDS["english"] | word_set(_WORDS["filler"])
+HEARD, VAGUE, ACTIONS = (word_set(_WORDS[kind]) for kind in ("heard", "vague", "actions"))
 SOURCES = HEARD | word_set(_WORDS["seen"])
 SYNONYMS = tuple(map(word_set, _WORDS["synonyms"]))
 

@@ -10,6 +10,7 @@ from itertools import starmap
 from typing import Any, Protocol
 
 from .._shared.search.meaning import Meaning
+from .._shared.text.periods import Clock
 from ..evidence.echo import Echo
 from ..evidence.pool import Evidence
 from ..evidence.privacy import Exclusions, ExclusionSettings
@@ -17,7 +18,6 @@ from ..evidence.ranking import Hit
 from ..evidence.sense import by_meaning
 from ..question.intent import Intent
 from ..question.reading import Question, read_question
-from ..question.times import Clock
 from ..server.cache import Cache
 from ..server.captures import Excerpt, Passage
 from ..server.client import Client, Server

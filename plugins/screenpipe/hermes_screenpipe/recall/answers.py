@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from .._shared.settings.parsers import number, whole_number
+from .._shared.text.periods import HOUR, Clock, Period, read_moment
 from ..evidence.privacy import Exclusions, label, one_line, redacted
 from ..question.intent import recall_intent
 from ..question.reading import Question, read_question
-from ..question.times import HOUR, Clock, Period, read_moment
 from ..server.captures import Capture, Excerpt, conversations
 from ..server.client import Client, Query
 from ..server.faults import ADVICE, Fault, recording_fault

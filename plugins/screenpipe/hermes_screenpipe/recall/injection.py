@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .._shared.text.periods import Clock
 from ..evidence.privacy import BLOCK_END, BLOCK_START, one_line
-from ..question.times import Clock
 from ..server.captures import Excerpt, Passage
 
 _NARROWEST = 40

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import combinations, filterfalse, islice, product
 
+from .._shared.text.periods import HOUR
 from ..evidence.matching import as_stored
 from ..evidence.pool import Evidence
 from ..evidence.ranking import Hit
 from ..question.reading import Kind, Question, Term
-from ..question.times import HOUR
 from ..server.captures import Excerpt, conversations
 from ..server.client import Client, Query
 from ..server.faults import Fault
@@ -164,7 +164,9 @@ class Search:
     def _fetch(self, query: Query) -> None:
         limit = _LATER_PAGE if query.offset else _FIRST_PAGE
         limit = _SPEECH_PAGE if query.speech else _PREFIX_PAGE if query.prefixes else limit
-        page = self._client.search(query, *self._span, limit)
+        page = self._client.search(
+            replace(query, words=self._question.as_typed(query.words)), *self._span, limit
+        )
         self._more[query] = page.next_offset
         captures = (
             conversations(page.captures) if query.speech and not self._question.terms else page.captures

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from recall_sets import AFTERNOON, NAMES, Score, injected, load, recall_from, rows
 
 from hermes_screenpipe._shared.privacy.redact import redact
+from hermes_screenpipe._shared.text.periods import find_period
 from hermes_screenpipe.commands import present
 from hermes_screenpipe.question.text import flatten
-from hermes_screenpipe.question.times import find_period
 from hermes_screenpipe.question.vocabulary import ACTIONS, FILLER, SOURCES, VAGUE
 from hermes_screenpipe.recall import answers
 from hermes_screenpipe.recall.retrieval import MOST_REQUESTS

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from recall_sets import AFTERNOON, injected, recall_from
 
-from hermes_screenpipe.question.times import Clock
+from hermes_screenpipe._shared.text.periods import Clock
 from hermes_screenpipe.recall import answers
 from hermes_screenpipe.server.faults import Fault
 from shared.testing.screenpipe import Frame

@@ -5,15 +5,9 @@ import functools
 import re
 import unicodedata
 
-from ..text.lexicon import FUNCTION_WORDS, IRREGULAR_FORMS
+from ..text.folding import UNSPACED, fold, words
+from ..text.languages import IRREGULAR_FORMS, stop_words_among
 
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Thai, Lao, Burmese, Khmer, Japanese and Chinese, and Korean, whose particles join their words."""
-_INDIC_SIGNS = r"\u0900-\u0963\u0966-\u0dff"
-_WORD = rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+"
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
-_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0640\u00ad\u200c\u200d]")
-_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _PHRASE = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _STEMMERS = {
     "CYRILLIC": "russian",
@@ -24,28 +18,18 @@ _STEMMERS = {
     "ARMENIAN": "armenian",
     "LATIN": "english",
 }
-_BASE_FORMS = {form: entry.split()[0] for entry in IRREGULAR_FORMS.split("|") for form in entry.split()[1:]}
 _LONGEST_WORD = 40
-
-
-def words(text: str) -> list[str]:
-    """The words of a text, without case or accents. A run of a script without spaces is one word."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower().replace("won't", "will not"))
-    # The Russian stemmer needs its short i, which would otherwise lose its breve.
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold().replace("и\u0306", "й"))
-    bare = unicodedata.normalize("NFC", bare).translate(_STROKED)
-    return re.findall(_WORD, bare.replace("won’t", "will not").replace("won't", "will not"))
 
 
 def terms(text: str) -> list[str]:
     """What is indexed of a text, in order."""
-    return [term for word in words(text) for term in _terms_of(word)]
+    return [term for word in _words(text) for term in _terms_of(word)]
 
 
 def keywords(text: str) -> list[str]:
     """The distinct terms that say what a text is about."""
-    meaningful = (word for word in words(text) if not is_function_word(word))
+    small = stop_words_among(spelled := _words(text))
+    meaningful = (word for word in spelled if word not in small)
     return list(dict.fromkeys(term for word in meaningful for term in _sought(word)))
 
 
@@ -54,17 +38,12 @@ def phrases(query: str) -> list[list[str]]:
     return [found for quoted in _PHRASE.findall(query) if (found := terms(quoted))]
 
 
-def is_function_word(word: str) -> bool:
-    return word in _function_words()
-
-
 def is_unspaced(term: str) -> bool:
-    return not term.isascii() and bool(re.match(f"[{_UNSPACED}]", term))
+    return not term.isascii() and bool(re.match(f"[{UNSPACED}]", term))
 
 
-@functools.cache
-def _function_words() -> frozenset[str]:
-    return frozenset(words(" ".join(FUNCTION_WORDS.values())))
+def _words(text: str) -> list[str]:
+    return words(fold(text).replace("won't", "will not"))
 
 
 def _sought(word: str) -> tuple[str, ...]:
@@ -86,6 +65,6 @@ def _terms_of(word: str) -> tuple[str, ...]:
     import snowballstemmer
 
     # A stemmer holds the word that it is working on, so threads cannot share one.
-    stem = snowballstemmer.stemmer(language).stemWord(_BASE_FORMS.get(word, word)) or word
+    stem = snowballstemmer.stemmer(language).stemWord(IRREGULAR_FORMS.get(word, [word])[0]) or word
     # Snowball keeps "allergy" apart from "allergic" by a final i. In a short stem it matters: "party".
     return (stem.removesuffix("i") if len(stem) > 6 else stem,)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..storage.files import locked, private
 
-_LAYOUT = "1"
+_LAYOUT = "2"
 _TABLES = """
     CREATE TABLE items(id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, text, label, grp TEXT,
         scope TEXT, who TEXT, at REAL, data, terms, label_terms);

@@ -1,12 +1,14 @@
 """Local time, across zones and clock changes."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from recall_sets import AFTERNOON
 
-from hermes_screenpipe.question.times import Clock, find_period, read_moment
+from shared.runtime.text.dates import DateError, read_date
+from shared.runtime.text.periods import Clock, find_period, read_moment, read_period
+
+AFTERNOON = Clock(datetime(2026, 12, 9, 15, 30, tzinfo=UTC), UTC)
 
 
 def spelled(moment):
@@ -51,6 +53,7 @@ def spelled(moment):
         ("last night around midnight", "08 23:45", "09 00:15"),
         ("at midnight", "08 23:45", "09 00:15"),
         ("on monday night at 1am", "08 00:45", "08 01:15"),
+        ("tuesday afternoon", "08 12:00", "08 18:00"),
         ("gestern", "08 00:00", "09 00:00"),
     ],
 )
@@ -95,3 +98,62 @@ def test_a_moment_that_cannot_be_read(words):
 def test_the_day_is_named_unless_it_is_today():
     labels = [AFTERNOON.label(AFTERNOON.now - timedelta(days=days)) for days in (0, 1, 365)]
     assert labels == ["15:30", "Tue 8 Dec 15:30", "Tue 9 Dec 2025 15:30"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "start", "end"),
+    [
+        (" Today", "2026-12-09 00:00", "2026-12-10 00:00"),
+        ("wednesday", "2026-12-09 00:00", "2026-12-10 00:00"),
+        ("in the last 3 hours", "2026-12-09 12:30", "2026-12-09 15:30"),
+        ("7d", "2026-12-02 15:30", "2026-12-09 15:30"),
+        ("2026 days", "2021-05-23 15:30", "2026-12-09 15:30"),
+        ("2026", "2026-01-01 00:00", "2027-01-01 00:00"),
+        ("this week", "2026-12-07 00:00", "2026-12-09 15:30"),
+        ("last week", "2026-11-30 00:00", "2026-12-07 00:00"),
+        ("last month", "2026-11-01 00:00", "2026-12-01 00:00"),
+        ("März", "2026-03-01 00:00", "2026-04-01 00:00"),
+        ("afternoon", "2026-12-09 12:00", "2026-12-09 18:00"),
+        ("3 March afternoon", "2026-03-03 12:00", "2026-03-03 18:00"),
+        ("since Monday", "2026-12-07 00:00", "2026-12-09 15:30"),
+        ("yesterday 9:00 to 11:30", "2026-12-08 09:00", "2026-12-08 11:30"),
+        ("9:00-11:30", "2026-12-09 09:00", "2026-12-09 11:30"),
+        ("between 1pm and 3pm", "2026-12-09 13:00", "2026-12-09 15:00"),
+        ("2026-03-01 to 2026-03-02", "2026-03-01 00:00", "2026-03-03 00:00"),
+        ("2026-03-01T09:00:00+01:00 to 2026-03-01T10:00Z", "2026-03-01 08:00", "2026-03-01 10:00"),
+    ],
+)
+def test_a_period_by_itself(typed, start, end):
+    period = read_period(typed, AFTERNOON)
+    assert (f"{period.start:%F %R}", f"{period.end:%F %R}") == (start, end)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "days"),
+    [
+        *((day, date(2026, 3, 14), 1) for day in ("2026-03-14", " 2026/3/14", "14.03.2026", "3/14/2026")),
+        *((day, date(2026, 3, 14), 1) for day in ("14th March 2026", "Mar 14, 2026", "2026-03-14T09:00:00Z")),
+        *((day, date(2026, 3, 14), 1) for day in ("14 de marzo de 2026", "14. März", "2026年3月14日")),
+        *((month, date(2026, 2, 1), 28) for month in ("2026-02", "february 2026", "2/2026")),
+        ("2024", date(2024, 1, 1), 366),
+        ("29 feb", date(2024, 2, 29), 1),
+        ("Yesterday", date(2026, 5, 31), 1),
+    ],
+)
+def test_dates_as_people_type_them(typed, first, days):
+    today = date(2026, 6, 1)
+    assert read_date(typed, today).days(today) == (first, first + timedelta(days))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("3/4/2026", "2026-03-04 or 2026-04-03"),
+        ("31 feb", "no such day"),
+        ("today to yesterday", "ends before"),
+        *((typed, "not a period") for typed in ("", "soon", "today or so", "7")),
+    ],
+)
+def test_an_unclear_period_is_named(typed, cause):
+    with pytest.raises(DateError, match=cause):
+        read_period(typed, AFTERNOON)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from .languages import DAYS_AGO
-from .text import UNSPACED
+from .dates import DAYS_AGO, MONTHS, DateError, read_date
+from .folding import UNSPACED, fold
 
 HOUR = timedelta(hours=1)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _PARTS_OF_DAY = {
     "morning": (4, 12),
     "before lunch": (9, 13),
@@ -50,7 +50,7 @@ _COUNTS: dict[str, float] = {
 }
 _UNITS = {"s": HOUR / 3600, "m": HOUR / 60, "h": HOUR, "d": 24 * HOUR, "w": 168 * HOUR}
 _AMOUNT = (
-    rf"(?:a )?(?P<count>\d{{1,3}}(?:\.\d+)?|(?:{'|'.join(sorted(_COUNTS, key=len, reverse=True))})\b)?"
+    rf"(?:a )?(?P<count>\d{{1,4}}(?:\.\d+)?|(?:{'|'.join(sorted(_COUNTS, key=len, reverse=True))})\b)?"
     r"(?: of)? ?(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|(?<=\d)[smhdw])"
     r"(?P<half> and a half)?"
 )
@@ -60,7 +60,10 @@ _CLOCK = (
     r"|(?P<noon>noon|midnight)|(?P<bare>1[0-2]|[1-9])(?: ?o'?clock)?(?![:.,]\d))"
 )
 _PART = "|".join(_PARTS_OF_DAY)
-_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*"
+_WEEKDAY = "|".join(_WEEKDAYS)
+_DAY_NAME = "|".join(sorted(DAYS_AGO, key=len, reverse=True))
+_LONGEST = 100
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Clock:
         if local.date() == self.today:
             return f"{local:%H:%M}"
         year = "" if local.year == self.today.year else f" {local.year}"
-        weekday, month = _WEEKDAYS[local.weekday()][:3], _MONTHS[local.month - 1]
+        weekday, month = _WEEKDAYS[local.weekday()][:3], MONTHS[local.month - 1][:3]
         return f"{weekday.title()} {local.day} {month.title()}{year} {local:%H:%M}"
 
     def stamp(self, moment: datetime) -> str:
@@ -98,6 +101,8 @@ class Period:
     """How far off the person may be."""
     doubtful: bool = False
     """The words may name what was discussed ("the party on Friday") and not when it was seen."""
+    is_moment: bool = False
+    """The words name its middle, as "at 3pm" does."""
 
     def fit(self, moment: datetime) -> float:
         """1 inside the period, falling to 0 where the slack ends."""
@@ -114,6 +119,68 @@ def find_period(text: str, clock: Clock) -> tuple[Period | None, str]:
                 return period, text
             return _at_clock_time(text, clock, period)
     return _at_clock_time(text, clock, None)
+
+
+def read_period(typed: str, clock: Clock) -> Period:
+    """All of ``typed`` as a period: "today", "last 3 hours", "7d", "tuesday afternoon", "this week", "march",
+    "2026-03-14", "since monday", "yesterday 9:00 to 11:30". It may end in the future. It raises DateError.
+    """
+    text = re.sub(r"^(?:(?:in|on|for|from|between|during|over|the) )+", "", " ".join(fold(typed).split()))
+    if len(text) > _LONGEST:
+        raise DateError("unreadable", f"A period has at most {_LONGEST} characters.")
+    if text.startswith("since "):
+        text = f"{text.removeprefix('since ')} to now"
+    ends = re.split(
+        r" (?:to|until|till|and(?! a half)|-) | ?– ?|(?<=:\d\d)-(?=\d\d?:\d\d$)(?<!\d:\d\d:\d\d-)",
+        text,
+        maxsplit=1,
+    )
+    first = _whole(ends[0], clock, typed)
+    if len(ends) == 1:
+        return first
+    # A bare time of day at the end belongs to the day of the start.
+    day = first.start.astimezone(clock.zone).date()
+    last = _whole(f"{day} {ends[1]}" if _CLOCK_TIME.fullmatch(f"at {ends[1]}") else ends[1], clock, typed)
+    start, end = _edges(first)[0], _edges(last)[1]
+    if start >= end:
+        raise DateError("impossible", f"{typed.strip()} ends before it begins.")
+    return Period(start, end)
+
+
+def _edges(period: Period) -> tuple[datetime, datetime]:
+    middle = period.start + (period.end - period.start) / 2
+    return (middle, middle) if period.is_moment else (period.start, period.end)
+
+
+def _whole(text: str, clock: Clock, typed: str) -> Period:
+    if text == "now" or re.match(r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap])", text):
+        moment = read_moment(text, clock)
+        if moment:
+            return Period(moment - HOUR / 4, moment + HOUR / 4, is_moment=True)
+    if calendar := re.fullmatch(r"(this|last) (month|year)", text):
+        day = clock.today.replace(day=1, month=1 if calendar[2] == "year" else clock.today.month)
+        day -= timedelta(calendar[1] == "last")
+        text = f"{day:%Y}" if calendar[2] == "year" else f"{day:%Y-%m}"
+    if re.fullmatch(_AMOUNT, text):
+        text = f"past {text}"
+    text = re.sub(rf"^(?={_WEEKDAY})", "on ", re.sub(rf"^(?=(?:{_PART})\b)", "this ", text))
+    text = re.sub(r"(?:\bat )?(?<![\d:])(?=\d\d?:\d\d$|\bnoon$|midnight$)", "at ", text)
+    period, rest = find_period(text.replace(f"on {_WEEKDAYS[clock.today.weekday()]}", "today"), clock)
+    if period and not rest.strip():
+        return period
+    timed = _CLOCK_TIME.search(text)
+    part = re.search(rf" ({_PART})$", text)
+    try:
+        first, end = read_date(text[: cut.start()] if (cut := timed or part) else text, clock.today).days(
+            clock.today
+        )
+    except DateError as error:
+        if error.fault != "unreadable":
+            raise
+        how = "Write it like today, last 3 hours, tuesday afternoon, this week or 2026-03-14."
+        raise DateError("unreadable", f"{typed.strip()} is not a period. {how}") from None
+    days = _part_of(first, part[1], clock) if part else Period(clock.at(first), clock.at(end))
+    return _at_clock_time(text, clock, days)[0] or days
 
 
 def read_moment(words: str, clock: Clock) -> datetime | None:
@@ -140,7 +207,9 @@ def _ago(phrase: re.Match[str], clock: Clock) -> Period:
         return _part_of(clock.today - timedelta(days=length.days), None, clock)
     vagueness = 1 if phrase["count"] in ("few", "several", "couple") else 0.6
     moment = clock.now - length
-    return Period(moment - length / 10, moment + length / 10, max(length * vagueness, HOUR / 2))
+    return Period(
+        moment - length / 10, moment + length / 10, max(length * vagueness, HOUR / 2), is_moment=True
+    )
 
 
 def _recent(phrase: re.Match[str], clock: Clock) -> Period:
@@ -164,7 +233,7 @@ def _part_of(day: date, part: str | None, clock: Clock, *, doubtful: bool = Fals
 
 
 def _named_day(phrase: re.Match[str], clock: Clock) -> Period:
-    days = next(days for days, names in DAYS_AGO.items() if phrase["day"] in names.split("|"))
+    days = DAYS_AGO[phrase["day"]]
     is_topic = phrase[0].endswith("'s") or phrase.string.endswith("about ", 0, phrase.start())
     return _part_of(clock.today - timedelta(days=days), phrase["part"], clock, doubtful=is_topic or days == 0)
 
@@ -182,17 +251,11 @@ def _weekday(phrase: re.Match[str], clock: Clock) -> Period:
 
 
 def _date(phrase: re.Match[str], clock: Clock) -> Period | None:
-    try:
-        if phrase["iso"]:
-            day = date.fromisoformat(phrase["iso"])
-        else:
-            month = _MONTHS.index((phrase["month"] or phrase["month_first"])[:3]) + 1
-            day = date(clock.today.year, month, int(phrase["day"] or phrase["day_last"]))
-            day = day if day <= clock.today else day.replace(year=day.year - 1)
-    except ValueError:
-        return None
-    is_lately = timedelta() <= clock.today - day <= timedelta(days=90)
-    return _part_of(day, None, clock, doubtful=True) if is_lately else None
+    with suppress(DateError):
+        day, _ = read_date(phrase["date"], clock.today).days(clock.today)
+        if timedelta() <= clock.today - day <= timedelta(days=90):
+            return _part_of(day, None, clock, doubtful=True)
+    return None
 
 
 def _at_clock_time(text: str, clock: Clock, day: Period | None) -> tuple[Period | None, str]:
@@ -220,7 +283,7 @@ def _at_clock_time(text: str, clock: Clock, day: Period | None) -> tuple[Period 
             moment = clock.at(on, readings[0])
     if moment > clock.now and (not day or part):
         moment = clock.at(on - timedelta(days=1), (moment - clock.at(on)) / HOUR)
-    return Period(moment - HOUR / 4, moment + HOUR / 4, 2 * HOUR, doubtful), text
+    return Period(moment - HOUR / 4, moment + HOUR / 4, 2 * HOUR, doubtful, is_moment=True), text
 
 
 def _is_part_of_day(period: Period | None) -> bool:
@@ -252,16 +315,19 @@ _PHRASES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], Clock], Period |
         _just_now,
     ),
     (
-        _phrase(rf"(?P<day>{'|'.join(reversed(DAYS_AGO.values()))})(?: (?:at |in the )?(?P<part>{_PART}))?"),
+        _phrase(rf"(?P<day>{_DAY_NAME})(?: (?:at |in the )?(?P<part>{_PART}))?"),
         _named_day,
     ),
     (_phrase(rf"(?:this|last(?= night)|at(?= lunch)|(?=\w+ lunch)) ?(?P<part>{_PART})"), _latest_part),
-    (_phrase(rf"(?:on|last|from) (?P<day>{'|'.join(_WEEKDAYS)})(?: (?P<part>{_PART}))?"), _weekday),
+    (
+        _phrase(rf"(?:(?:on|last|from) |(?=\w+ (?:{_PART})))(?P<day>{_WEEKDAY})(?: (?P<part>{_PART}))?"),
+        _weekday,
+    ),
     (_phrase("this week"), _this_week),
     (
         _phrase(
-            rf"on (?:the )?(?:(?P<iso>\d{{4}}-\d\d-\d\d)|(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?"
-            rf"(?P<month>{_MONTH})|(?P<month_first>{_MONTH}) (?P<day_last>\d\d?)(?:st|nd|rd|th)?)"
+            rf"on (?:the )?(?P<date>\d{{4}}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}"
+            rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
         ),
         _date,
     ),
