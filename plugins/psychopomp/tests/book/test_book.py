@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from world import LEO, START
 
-from hermes_psychopomp import book, wording
+from hermes_psychopomp import wording
+from hermes_psychopomp.model import pages as book
 from hermes_psychopomp.model.refusal import Refusal
 from hermes_psychopomp.model.state import DAY
 
