@@ -104,6 +104,8 @@ class Message:
     cc: tuple[str, ...] = ()
     is_live: bool = False
     """An edit that only says where a live location has moved to."""
+    is_disappearing: bool = False
+    """It was sent with a timer, or to be viewed once."""
 
     @cached_property
     def content(self) -> Node:

@@ -166,6 +166,7 @@ def render(
         "subject": " ".join(message.subject.split()),
         "cc": ",".join(message.cc),
         "album": message.album,
+        "disappears": "yes" if message.is_disappearing else "",
         "file_name": markup.name(message.attachment.name) if message.attachment else "",
         "chat": message.chat.address if with_chat else "",
         "imported": imported,
