@@ -155,6 +155,13 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
 
 
+def scratch() -> closing[sqlite3.Connection]:
+    """For more than fits in memory. It lies in a private file, which even a kill does not leave behind."""
+    db = sqlite3.connect("")
+    db.execute("PRAGMA journal_mode = OFF")
+    return closing(db)
+
+
 def _version_of(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
