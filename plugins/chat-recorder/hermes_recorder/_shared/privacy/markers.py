@@ -1,7 +1,8 @@
 # Generated from shared/runtime/privacy/markers.py by `nox -s vendor`. Do not edit.
 """How one plugin keeps words from the others without importing them.
 
-* A one-time code has the shape that ``conceal`` masks, and so do the arguments of ``/psychopomp``.
+* A one-time code has the shape that ``conceal`` masks, and so do the arguments of ``/psychopomp``
+  and ``/forget``.
 * The later parts of a letter or page are as private as its command: see ``Sequels``.
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
@@ -15,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
-PRIVATE_COMMANDS = frozenset({"recall", "psychopomp"})
+PRIVATE_COMMANDS = frozenset({"recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
 CONCEALED = "[confidential]"
@@ -27,6 +28,7 @@ _COMMAND = r"(?<![\w/])[/!]psychopomp(?:@\w+)?[\s:,]+"
 _COMMAND_WORDS = re.compile(rf"({_COMMAND}\w+)(?:[^\w\s]\s*|\s+)\S.*", re.IGNORECASE | re.DOTALL)
 WRITING = re.compile(rf"{_COMMAND}(?P<verb>seal|write|edit|attach)\b", re.IGNORECASE)
 """A command that may come with files, or in several messages."""
+_FORGET = re.compile(r"\A(\s*(?:\S*@\S+\s+)?[/!]forget(?:@\w+)?)\s+\S.*", re.IGNORECASE | re.DOTALL)
 _ANY_COMMAND = re.compile(r"\s*/\w+(?:@\w+)?(?:\s|$)")
 # Telegram cuts a text at a break in the second half of its limit, which it counts in UTF-16.
 _CUT_LENGTHS = range(2000, 4097)
@@ -41,7 +43,8 @@ def conceal(text: str) -> str:
 
 
 def conceal_typed(text: str) -> str:
-    """What a person typed, without codes or anything after a ``/psychopomp`` verb: it may be a letter."""
+    """What a person typed, without codes, a letter after a ``/psychopomp`` verb, or what to ``/forget``."""
+    text = _FORGET.sub(rf"\1 {CONCEALED}", text)
     return conceal(_COMMAND_WORDS.sub(rf"\1 {CONCEALED}", text))
 
 

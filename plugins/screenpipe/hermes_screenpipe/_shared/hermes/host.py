@@ -19,6 +19,12 @@ PluginContext: TypeAlias = Any
 MINIMUM_HERMES = "0.21.5"
 
 PRIVATE_NAMES = {
+    **{
+        f"gateway.platforms.base:BasePlatformAdapter.{name}": "a command sent during a turn reaches the model"
+        for name in ("_handle_message_while_active", "_active_sessions")
+    },
+    "hermes_state:SessionDB._execute_write": "forgotten words stay in Hermes's history",
+    "hermes_state:SessionDB._read_all": "forgotten words stay in Hermes's history",
     "hermes_cli.tools_config:_get_platform_tools": "doctor cannot tell which tools other people have",
     "tools.approval_context:_is_single_query_approval_context": "a script may pass for a person",
     "tools.file_tools_paths:_resolve_path_for_task": "file tools are refused to everyone but the owner",
