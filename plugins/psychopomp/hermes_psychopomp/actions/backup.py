@@ -1,6 +1,6 @@
 """Export and import. An import adds what is missing and overwrites nothing."""
 
-import json
+import hashlib
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -13,7 +13,7 @@ from ..model.refusal import Damaged, Refusal
 from ..model.state import new_id
 from ..storage import backup_file
 from ..storage.archive import ARCHIVE, Archive
-from ..storage.backup_file import CONTENTS, Contents, Header
+from ..storage.backup_file import CONTENTS, LARGEST_TEXT, Contents, Header
 from ..storage.files import FOLDER, Files
 from ..storage.profile import Profile
 from ..storage.records import Records
@@ -22,8 +22,6 @@ from ..wording import count
 from . import original
 from .service import Service
 
-LARGEST_FILE = 500_000_000
-"""For a file that must be read whole. A backup as ``export`` wrote it is read a part at a time."""
 SHORTEST_PASSPHRASE = 8
 
 
@@ -46,8 +44,14 @@ def export_in_pieces(
         *filter(None, [made_up, fault]),
     ]
 
+    contents = CONTENTS.dump_json(Contents(archive, list(profile.keys.private_keys().values())))
+    if len(contents) > LARGEST_TEXT:
+        raise Refusal(
+            f"Your words are too many for a backup: the limit is {LARGEST_TEXT // 10**6} MB of text."
+        )
+
     def parts() -> Iterator[bytes]:
-        yield CONTENTS.dump_json(Contents(archive, list(profile.keys.private_keys().values())))
+        yield contents
         for attachment in archive.attachments:
             try:
                 yield profile.store.files.read(attachment)
@@ -64,12 +68,9 @@ def export(profile: Profile, ask_passphrase: Callable[[], str]) -> tuple[bytes, 
 
 def import_file(service: Service, path: Path, ask_passphrase: Callable[[], str]) -> list[str]:
     streamed = backup_file.as_written(path)
-    if not streamed and path.stat().st_size > LARGEST_FILE:
-        raise Refusal(f"{path} is too large: the limit is {LARGEST_FILE // 10**6} MB.")
-    try:
-        document = json.loads(streamed[0] if streamed else original.read_locked(path))
-    except (ValueError, RecursionError):
-        raise Refusal(f"{path} is not whole JSON, so nothing was imported.") from None
+    if not streamed and path.stat().st_size > LARGEST_TEXT:
+        raise Refusal(f"{path} is too large: the limit is {LARGEST_TEXT // 10**6} MB.")
+    document = _parsed(streamed[0] if streamed else original.read_locked(path), str(path))
     if not isinstance(document, dict) or not document.keys() & {"format", "book", "letters", "owner"}:
         raise Refusal(f"{path} is neither a psychopomp backup nor the original plugin's data.")
     try:
@@ -86,9 +87,19 @@ def import_file(service: Service, path: Path, ask_passphrase: Callable[[], str])
             contents = _unlock(ARCHIVE.validate_python(document), ask_passphrase)
             files = _files_beside(path, contents.archive, service.profile)
     except ValidationError as invalid:
-        where = ".".join(map(str, invalid.errors()[0]["loc"]))
+        where = ".".join(map(str, (fault := invalid.errors(include_input=False)[0])["loc"]))
+        if fault["type"] == "too_long":
+            most = fault["ctx"]["max_length"]
+            raise Refusal(f"{path} holds too many `{where}`: the limit is {most:,}.") from None
         raise Refusal(f"{path} cannot be read at `{where}`, so nothing was imported.") from None
     return _restore(service, contents, files)
+
+
+def _parsed(content: bytes, what: str) -> object:
+    try:
+        return backup_file.parsed(content)
+    except Refusal as fault:
+        raise Refusal(f"{what} {fault}, so nothing was imported.") from None
 
 
 def _first_part(fernet: Fernet, token: str) -> bytes:
@@ -110,7 +121,7 @@ def _decrypt(
             with suppress(InvalidToken):  # The rest is worth having, and the report counts what is missing.
                 yield fernet.decrypt(part.encode())
 
-    return CONTENTS.validate_json(_first_part(fernet, next(parts, ""))), files()
+    return CONTENTS.validate_python(_parsed(_first_part(fernet, next(parts, "")), "The backup")), files()
 
 
 def _unlock(archive: Archive, ask_passphrase: Callable[[], str]) -> Contents:
@@ -135,8 +146,10 @@ def _restore(service: Service, contents: Contents, files: Iterable[bytes]) -> li
         profile.keys.add(contents.private_keys)
         notes.append("The key to its letters is in place.")
     # Files are written before the transaction, which would otherwise keep the gateway waiting.
+    wanted = {attachment.id for attachment in contents.archive.attachments}
     for content in files:
-        profile.store.files.write(content)
+        if hashlib.sha256(content).hexdigest() in wanted:
+            profile.store.files.write(content)
     try:
         with profile.reading() as (_, records):
             records.check()

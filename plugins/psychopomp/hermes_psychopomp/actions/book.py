@@ -177,6 +177,10 @@ class BookActions(Actions):
             raise Refusal(
                 f"A page's day must lie between {FIRST_YEAR} and today, {book.spelled(self.today)}."
             )
+        if any(upload.name for upload in uploads):
+            raise Refusal(
+                "A page takes photos and voice notes. Put a document in a letter, where it is sealed."
+            )
         title = page.title if title is None else line(title, "The title", optional=True)
         kept = [file for file in page.files if keep_files is None or file.id in keep_files]
         text = page.text if text is None else text

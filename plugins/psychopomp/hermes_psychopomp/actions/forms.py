@@ -84,7 +84,8 @@ def accepted(files: Sequence[File]) -> list[attachments.Upload]:
 def _accepted(file: File, name: str) -> attachments.Upload:
     try:
         attachments.check_size(len(file.content) * 3 // 4 - 2)
-        return attachments.accept(b64decode(file.content.encode(errors="replace"), validate=True), file.type)
+        content = b64decode(file.content.encode(errors="replace"), validate=True)
+        return attachments.accept(content, file.type, file.name)
     except binascii.Error:
         raise Refusal(f"{name}: its content is not in base64.") from None
     except Refusal as refusal:

@@ -13,6 +13,7 @@ from .._shared.storage.files import locked
 from ..model.pages import Page
 from ..model.refusal import LONGEST_NAME, LONGEST_TEXT, folded
 from ..model.state import Envelope, Witness, new_id
+from ..storage.archive import MOST_IMPORTED
 from ..storage.records import Records
 from ..watch.machine import Watch
 from ..wording import count
@@ -51,8 +52,8 @@ class _Page(_Record):
 
 
 class _Book(_Record):
-    pages: list[_Page] = []
-    drafts: dict[str, _Page] = {}
+    pages: Annotated[list[_Page], MOST_IMPORTED] = []
+    drafts: Annotated[dict[str, _Page], Field(max_length=20_000)] = {}
 
 
 class _Letter(_Record):
@@ -69,7 +70,7 @@ class _State(_Record):
     owner: _Person = _Person()
     trusted: _Person = _Person()
     book: _Book = _Book()
-    letters: list[_Letter] = []
+    letters: Annotated[list[_Letter], MOST_IMPORTED] = []
     silence_days: float = 30
     checkins: float = 3
     checkin_every_days: float = 3

@@ -33,7 +33,7 @@ class Contents:
     file: tuple[str, str] | Enclosure | None = None
     """A name and content, to send in place of the body where the channel takes files."""
     enclosures: tuple[Enclosure, ...] = ()
-    """A letter's photos and voice notes, which follow its words."""
+    """A letter's files, which follow its words."""
     subject: str = ""
 
 
@@ -44,7 +44,8 @@ def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Con
         words = "" if parcel.files_only else keys.open(envelope, records.sealed(envelope.id))
         enclosures = tuple(
             Enclosure(
-                f"{'Photo' if file.is_photo else 'Recording'}-{number}{file.suffix}",
+                keys.document_name(envelope, file)
+                or f"{'Photo' if file.is_photo else 'Recording'}-{number}{file.suffix}",
                 partial(keys.open_file, envelope, file, records.files),
                 file.size,
             )

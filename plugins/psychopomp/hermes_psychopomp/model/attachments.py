@@ -1,11 +1,15 @@
-"""Photos and voice notes: which files a page or a letter takes, and in what form."""
+"""Photos, voice notes and documents: which files a page or a letter takes, and in what form."""
 
 import io
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from .refusal import Refusal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 LARGEST_FILE = 20_000_000
 MOST_FILES = 10
@@ -13,7 +17,8 @@ MOST_STORED = 2_000_000_000
 PHOTO_SIDE = 1600
 _MOST_PIXELS = 80_000_000
 _PHOTO = "image/jpeg"
-_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
+_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP")
+_HEIC = rb"....ftyp(?:he[iv][cxms]|m[is]f1(?!.{4,24}avi[fs]))"
 # Each kind of sound, its suffix, and how its files begin.
 _SOUNDS = {
     "audio/ogg": (".ogg", rb"OggS"),
@@ -24,10 +29,31 @@ _SOUNDS = {
     "audio/flac": (".flac", rb"fLaC"),
     "audio/webm": (".webm", rb"\x1a\x45\xdf\xa3"),
 }
-_UNKNOWN = (
-    "That file is not a photo (JPEG, PNG, WebP, GIF or AVIF) or a voice note (Ogg, MP3, M4A, AAC, WAV, FLAC "
-    "or WebM), so I cannot keep it."
+# How each container declares a track of sound, and one of pictures. Its label often says neither.
+_TRACKS = {
+    "audio/mp4": (rb"hdlr.{8}soun", rb"hdlr.{8}vide"),
+    "audio/webm": (
+        rb"\x86[\x85-\xa0]A_[A-Z]{3}",
+        rb"\x86[\x85-\xa0]V_(?:VP[89]|AV1|MPEG|MS/|THEORA|FFV1|PRORES)",
+    ),
+    "audio/ogg": (rb"OpusHead|\x01vorbis", rb"\x80theora"),
+}
+_PDF, _OTHER_DOCUMENT = "application/pdf", "application/octet-stream"
+# Programs, scripts and web pages are not among them: mail servers turn those away, and they run when opened.
+_DOCUMENT = re.compile(
+    r".+\.(?:docx?|xlsx?|pptx?|od[tspg]|rtf|pages|numbers|key|txt|md|[ct]sv|json|epub|eml|vcf|ics|ged|tiff?"
+    r"|amr|zip|kdbx|gpg|asc)",
+    re.IGNORECASE,
 )
+_LONGEST_NAME = 150
+_UNKNOWN = (
+    "That file is not a photo, a voice note or a document of a kind that I know (PDF, Word, Excel, "
+    "OpenDocument, text and the like), so I cannot keep it. A letter can take it inside a ZIP file."
+)
+
+
+class NeedsDecoder(Refusal):
+    """A HEIC photo came, and the optional decoder is not installed."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +64,14 @@ class Attachment:
     """The SHA-256 of the stored bytes."""
     media_type: str
     size: int
+    sealed_name: str = ""
+    """A document's name, sealed like its letter's words."""
 
     def __post_init__(self) -> None:
         # These come from backups too, and become a path and a part of the Book's HTML.
-        if not re.fullmatch("[0-9a-f]{64}", self.id) or self.media_type not in (_PHOTO, *_SOUNDS):
-            raise ValueError("not a stored photo or voice note")
+        kinds = (_PHOTO, *_SOUNDS, _PDF, _OTHER_DOCUMENT)
+        if not re.fullmatch("[0-9a-f]{64}", self.id) or self.media_type not in kinds:
+            raise ValueError("not a stored file")
 
     @property
     def is_photo(self) -> bool:
@@ -59,6 +88,8 @@ class Upload:
 
     media_type: str
     content: bytes
+    name: str = ""
+    """Only a document has one."""
 
 
 def check_size(size: int) -> None:
@@ -71,20 +102,55 @@ def check_count(files: int) -> None:
         raise Refusal(f"That is too many files: a page or a letter can have {MOST_FILES}.")
 
 
-def accept(content: bytes, declared_type: str = "") -> Upload:
-    """Know a file by its bytes. Only ``declared_type`` tells a video from a sound in the same container."""
+def accept(content: bytes, declared_type: str = "", name: str = "") -> Upload:
+    """Know a file by its bytes. Only a document that is no PDF is known by its name."""
     check_size(len(content))
-    if declared_type.startswith("video/"):
-        raise Refusal("I can keep photos and voice notes, but not videos.")
-    for media_type, (_, beginning) in _SOUNDS.items():
-        if re.match(beginning, content, re.DOTALL):
-            return Upload(media_type, content)
-    return Upload(_PHOTO, fitted(content, PHOTO_SIDE))
+    if b"%PDF-" in content[:1024] and (
+        content.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")
+    ):
+        stem = re.sub(r"(?i)\.pdf$", "", name) or "Document"
+        return Upload(_PDF, content, safe_name(f"{stem}.pdf"))
+    if content and _DOCUMENT.fullmatch(safe_name(name)):
+        return Upload(_OTHER_DOCUMENT, content, safe_name(name))
+    sound = next((kind for kind, (_, start) in _SOUNDS.items() if re.match(start, content, re.DOTALL)), "")
+    if _is_video(content, sound, declared_type):
+        raise Refusal("I can keep photos, voice notes and documents, but not videos.")
+    if name.lower().endswith(".pdf") and not sound:
+        raise Refusal("That PDF is damaged or empty, so I cannot keep it.")
+    return Upload(sound, content) if sound else Upload(_PHOTO, fitted(content, PHOTO_SIDE))
+
+
+def _is_video(content: bytes, sound: str, declared_type: str) -> bool:
+    if sound in _TRACKS and content[8:11] != b"M4A":  # An M4A's pictures are its cover.
+        has_sound, has_pictures = (re.search(track, content, re.DOTALL) for track in _TRACKS[sound])
+        if has_sound or has_pictures:
+            return bool(has_pictures)
+    return declared_type.startswith("video/")
 
 
 def accept_file(path: Path, declared_type: str = "") -> Upload:
     check_size(path.stat().st_size)
-    return accept(path.read_bytes(), declared_type)
+    # Hermes puts a mark of its own before the name of a file that came in a chat.
+    return accept(path.read_bytes(), declared_type, re.sub(r"^doc_[0-9a-f]{12}_", "", path.name))
+
+
+def safe_name(name: str) -> str:
+    """A file's name as every system can store it, with nothing in it that could disguise its kind."""
+    visible = "".join(character for character in re.split(r"[\\/]", name)[-1] if character.isprintable())
+    path = PurePosixPath(re.sub(r'[:*?"<>|]', "-", visible).strip(" ."))
+    return path.stem.encode()[:_LONGEST_NAME].decode(errors="ignore") + path.suffix[:10]
+
+
+def _opened(photo: bytes) -> "Image":
+    from PIL import Image
+
+    if not re.match(_HEIC, photo, re.DOTALL):
+        return Image.open(io.BytesIO(photo), formats=_PHOTO_FORMATS)
+    try:
+        from pillow_heif import HeifImageFile
+    except ImportError:
+        raise NeedsDecoder("That photo is in the HEIC format, which needs a decoder.") from None
+    return HeifImageFile(io.BytesIO(photo))  # type: ignore[no-untyped-call]
 
 
 def fitted(photo: bytes, side: int) -> bytes:
@@ -93,7 +159,7 @@ def fitted(photo: bytes, side: int) -> bytes:
 
     too_large = Refusal(f"That photo is too large: the limit is {_MOST_PIXELS // 10**6} megapixels.")
     try:
-        with Image.open(io.BytesIO(photo), formats=_PHOTO_FORMATS) as original:
+        with _opened(photo) as original:
             if original.width * original.height > _MOST_PIXELS:
                 raise too_large
             colours = original.info.get("icc_profile") if original.mode.startswith("RGB") else None
@@ -105,7 +171,7 @@ def fitted(photo: bytes, side: int) -> bytes:
         raise Refusal(_UNKNOWN) from None
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError):
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise Refusal("That photo is damaged or incomplete, so I cannot keep it.") from None
     image.thumbnail((side, side))
     paper = Image.new("RGB", image.size, "white")

@@ -1,14 +1,16 @@
 """Everything worth keeping, as one JSON document: the spare copy, and the first part of a backup."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from ..model.attachments import Attachment
 from ..model.kit import Kit
 from ..model.pages import Page
 from ..model.state import Chat, Envelope, SealingKey, State, Witness, new_id
+
+MOST_IMPORTED = Field(max_length=20_000, fail_fast=True)
 
 
 @dataclass
@@ -39,10 +41,10 @@ class Archive:
     format: Literal["psychopomp"]
     version: Literal[1]
     name: str = ""
-    chats: list[Chat] = field(default_factory=list)
-    witnesses: list[Person] = field(default_factory=list)
-    pages: list[Page] = field(default_factory=list)
-    letters: list[Letter] = field(default_factory=list)
+    chats: Annotated[list[Chat], MOST_IMPORTED] = field(default_factory=list)
+    witnesses: Annotated[list[Person], MOST_IMPORTED] = field(default_factory=list)
+    pages: Annotated[list[Page], MOST_IMPORTED] = field(default_factory=list)
+    letters: Annotated[list[Letter], MOST_IMPORTED] = field(default_factory=list)
     key: SealingKey | None = None
     removed: list[str] = field(default_factory=list)
     private_keys: LockedKeys | None = None

@@ -7,9 +7,12 @@ itself, so that neither writing nor reading holds ten years of photos in memory.
 import base64
 import json
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,10 +20,15 @@ from cryptography.fernet import Fernet
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from pydantic import BaseModel, Field, TypeAdapter
 
+from ..model.refusal import Refusal
 from .archive import Archive
 
 FORMAT = "psychopomp-backup"
 _PARTS_BEGIN = b', "parts": ['
+LARGEST_TEXT = 50_000_000
+"""Of JSON that is read whole: a file, or one part of a backup."""
+_MOST_VALUES = 1_000_000
+_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{]|[^\s"\[\]{},:]++', re.DOTALL)
 
 
 @dataclass
@@ -37,6 +45,19 @@ class Header(BaseModel):
     version: Literal[1]
     salt: str
     parts: list[str] = []
+
+
+def parsed(content: bytes) -> object:
+    """Refuse JSON before it is parsed if it would take too much memory: ``{}`` takes 30 times its size."""
+    try:
+        text = content.decode(json.detect_encoding(content), "surrogatepass")
+        if next(islice(_VALUE.finditer(text), _MOST_VALUES, None), None):
+            raise Refusal(f"holds too much: the limit is {_MOST_VALUES:,} JSON values")
+        return json.loads(text)
+    except RecursionError:
+        raise Refusal("is nested too deeply") from None
+    except ValueError:
+        raise Refusal("is not whole JSON") from None
 
 
 def cipher(passphrase: str, salt: str) -> Fernet:
@@ -56,8 +77,15 @@ def as_written(path: Path) -> tuple[bytes, Iterator[str]] | None:
     """A backup's header and its parts, unless the file is laid out in some other way than ours."""
 
     def parts() -> Iterator[str]:
-        with path.open(encoding="ascii", errors="replace") as lines:
-            yield from (line.strip('",\n') for line in lines if line.startswith('"'))
+        longest = LARGEST_TEXT * 4 // 3 + 1000
+        with path.open(encoding="ascii", errors="replace") as file:
+            for line in iter(partial(file.readline, longest), ""):
+                if len(line) == longest:
+                    raise Refusal(
+                        f"{path} has a part that is too large: the limit is {LARGEST_TEXT // 10**6} MB."
+                    )
+                if line.startswith('"'):
+                    yield line.strip('",\n')
 
     with path.open("rb") as file:
         first = file.readline(1000).rstrip()

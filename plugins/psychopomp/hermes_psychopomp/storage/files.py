@@ -1,4 +1,4 @@
-"""The folder of photos and voice notes. A file is named by its checksum, and never changes."""
+"""The folder of photos, voice notes and documents. A file is named by its checksum, and never changes."""
 
 import hashlib
 from contextlib import suppress
@@ -12,7 +12,8 @@ FOLDER = "files"
 
 
 def attachment_for(upload: Upload) -> Attachment:
-    return Attachment(hashlib.sha256(upload.content).hexdigest(), upload.media_type, len(upload.content))
+    checksum = hashlib.sha256(upload.content).hexdigest()
+    return Attachment(checksum, upload.media_type, len(upload.content), upload.name)
 
 
 class Files:

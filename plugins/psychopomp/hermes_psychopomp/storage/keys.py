@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from .._shared.storage.files import write_atomically
-from ..model.attachments import Attachment, Upload
+from ..model.attachments import Attachment, Upload, safe_name
 from ..model.refusal import Refusal
 from ..model.state import Envelope, SealingKey
 from .files import Files
@@ -43,7 +43,14 @@ def seal(key: SealingKey, envelope: Envelope, words: str) -> str:
 
 
 def seal_file(key: SealingKey, envelope: Envelope, upload: Upload) -> Upload:
-    return Upload(upload.media_type, _encrypt(key, upload.content, _binding(envelope) + _OF_A_FILE))
+    name = (
+        upload.name and base64.b64encode(_encrypt(key, upload.name.encode(), _of_a_name(envelope))).decode()
+    )
+    return Upload(upload.media_type, _encrypt(key, upload.content, _binding(envelope) + _OF_A_FILE), name)
+
+
+def _of_a_name(envelope: Envelope) -> bytes:
+    return f"psychopomp file name 1\n{envelope.id}".encode()
 
 
 def _damaged(envelope: Envelope) -> Refusal:
@@ -92,6 +99,13 @@ class KeyFile:
 
     def open_file(self, envelope: Envelope, attachment: Attachment, files: Files) -> bytes:
         return self._decrypt(envelope, files.read(attachment), _binding(envelope) + _OF_A_FILE)
+
+    def document_name(self, envelope: Envelope, attachment: Attachment) -> str:
+        """Nothing for a photo or a voice note."""
+        if not attachment.sealed_name:
+            return ""
+        sealed = base64.b64decode(attachment.sealed_name)
+        return safe_name(self._decrypt(envelope, sealed, _of_a_name(envelope)).decode())
 
     def public_key(self, envelope: Envelope) -> SealingKey:
         """The key that this letter was sealed with, which may have come with a backup."""

@@ -2,6 +2,9 @@
 
 import sqlite3
 
+from ..model.state import State
+from .records import STATE, pack
+
 
 def _first_tables(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE watch (body BLOB NOT NULL, checksum INTEGER NOT NULL)")
@@ -11,6 +14,7 @@ def _first_tables(db: sqlite3.Connection) -> None:
     )
     db.execute("CREATE INDEX pages_by_time ON pages (is_draft, written_at, kind)")
     db.execute("CREATE TABLE letters (id TEXT PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL)")
+    db.execute("INSERT INTO watch VALUES (?, ?)", pack(STATE, State()))
 
 
 def _files_days_and_the_kit(db: sqlite3.Connection) -> None:
@@ -26,16 +30,8 @@ def _files_days_and_the_kit(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE kit (body BLOB NOT NULL, checksum INTEGER NOT NULL)")
 
 
-_STEPS = (_first_tables, _files_days_and_the_kit)
-VERSION = len(_STEPS)
+def _new_fields(_: sqlite3.Connection) -> None:
+    """No table changes. An older plugin must refuse the file, since it would drop what guards a letter."""
 
 
-def version_of(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def migrate(db: sqlite3.Connection) -> None:
-    """Take the missing steps. The caller holds a write transaction, so all are taken or none."""
-    for step in _STEPS[version_of(db) :]:
-        step(db)
-    db.execute(f"PRAGMA user_version = {VERSION}")
+STEPS = (_first_tables, _files_days_and_the_kit, _new_fields)

@@ -158,7 +158,7 @@ class Records:
         """Whether a page's or a letter's file is gone or cut short. It reads none of them."""
         if missing := sum(not self.files.has(attachment) for attachment in self.archive().attachments):
             return (
-                f"{missing} of your photos and voice notes cannot be found in {self.files.folder}. Restore "
+                f"{missing} of your photos and other files cannot be found in {self.files.folder}. Restore "
                 "them with `hermes psychopomp import BACKUP`."
             )
         return None

@@ -2,17 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from .._shared.storage.files import locked, write_atomically
+from .._shared.storage.database import Database, NewerFormat
+from .._shared.storage.files import write_atomically
 from ..model.refusal import Damaged, Refusal
 from ..model.state import State
 from .archive import ARCHIVE, Archive, archive_of
 from .files import FOLDER, Files
-from .migrations import VERSION, migrate, version_of
+from .migrations import STEPS
 from .records import STATE, Records, pack
 
 _PASSING_FAULTS = {
@@ -78,19 +79,13 @@ class Store:
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
-            if not self.path.exists():
-                self._create()
-            uri = f"{self.path.absolute().as_uri()}?mode=rw"
-            with closing(sqlite3.connect(uri, uri=True, timeout=20, isolation_level=None)) as db:
-                if (version := version_of(db)) > VERSION:
-                    raise Refusal(f"{self.path} was written by a newer psychopomp. Update the plugin.")
-                db.execute("PRAGMA secure_delete = ON")
-                if 0 < version < VERSION:
-                    db.execute("BEGIN IMMEDIATE")
-                    migrate(db)
-                    Records(db).check()  # A damaged database is left as it is.
-                    db.execute("COMMIT")
+            if self.spare.exists() and not self.path.exists():
+                raise sqlite3.DatabaseError("it is missing")
+            database = Database(self.path, STEPS, is_precious=True, check=lambda db: Records(db).check())
+            with database.connection() as db:
                 yield db
+        except NewerFormat:
+            raise Refusal(f"{self.path} was written by a newer psychopomp. Update the plugin.") from None
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS:
                 raise Refusal(f"Nothing was changed, because {self.path} cannot be used: {error}.") from None
@@ -101,18 +96,6 @@ class Store:
             ) from None
         except OSError as error:
             raise Refusal(f"Nothing was changed: {error}.") from None
-
-    def _create(self) -> None:
-        """The file appears whole, so an empty one is always damage."""
-        with locked(self.path.with_name("create.lock")):
-            if self.path.exists():
-                return
-            if self.spare.exists():
-                raise sqlite3.DatabaseError("it is missing")
-            with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-                migrate(db)
-                db.execute("INSERT INTO watch VALUES (?, ?)", pack(STATE, State()))
-                write_atomically(self.path, db.serialize())
 
 
 def _keepsakes(state: State) -> bytes:

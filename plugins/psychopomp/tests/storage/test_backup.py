@@ -107,7 +107,11 @@ def test_the_originals_file_is_pointed_out_and_its_running_watch_blocks_ours(wor
         ("[1]", "neither"),
         ('{"letters": [{"body": "secret", "sealed_at": "Tuesday"}]}', "letters.0.sealed_at"),
         ('{"format": "psychopomp", "version": 2}', "newer"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"letters": [' + "{}," * 1_000_000 + "{}]}", "1,000,000 JSON values"),
+        ('{"letters": [' + "{}," * 20_000 + "{}]}", "too many `letters`: the limit is 20,000"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_bad_file_is_refused_by_its_cause_and_changes_nothing(world, tmp_path, content, cause):
     before = world.state
@@ -133,3 +137,15 @@ def test_what_is_past_the_limits_stays_in_the_originals_file_and_is_named(fresh,
     assert "500 letters" in report and "to Long: it is longer than" in report and "and 81 more" in report
     assert "to Friend 500: you can keep 500" in report and "Keep it" in report and "Delete" not in report
     assert len(fresh.state.envelopes) == 500 and not fresh.state.original_imported
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "head", ['{"letters": "', '{"format": "psychopomp-backup", "version": 1, "salt": "a", "parts": [\n"']
+)
+def test_an_oversized_file_is_refused_without_being_read_whole(fresh, tmp_path, head):
+    with (file := tmp_path / "large.json").open("w") as writing:
+        writing.write(head)
+        writing.truncate(2_000_000_000)
+    with pytest.raises(Refusal, match="too large: the limit is 50 MB"):
+        import_(fresh, file)

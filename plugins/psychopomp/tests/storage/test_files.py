@@ -5,8 +5,8 @@ import json
 
 import pytest
 from PIL import Image
-from samples import photo, voice
-from world import World, files_holding
+from samples import WILL, heic, mp4, photo, voice, webm
+from world import LEO, MIA, World, files_holding
 
 from hermes_psychopomp.actions import backup
 from hermes_psychopomp.model.attachments import LARGEST_FILE, accept
@@ -45,14 +45,47 @@ def test_a_transparent_picture_lies_on_white(kind):
         (b"", "", "not a photo"),
         (photo(size=(400, 400))[:900], "image/jpeg", "damaged or incomplete"),
         (b"\0\0\0\x18ftypmp42", "video/mp4", "not videos"),
+        (webm("V_VP9", "A_OPUS"), "audio/webm", "not videos"),
+        (mp4(b"soun", b"vide"), "", "not videos"),
+        (heic()[:-20], "image/heic", "damaged or incomplete"),
         (b"OggS".ljust(LARGEST_FILE + 1), "audio/ogg", "20 MB"),
         (photo(kind="GIF").replace(b"\x40\x00\x30\x00", b"\xff\xff\xff\xff"), "", "80 megapixels"),
     ],
-    ids=["svg", "empty", "cut", "video", "large", "pixels"],
+    ids=["svg", "empty", "cut", "video", "webm", "mp4", "heic", "large", "pixels"],
 )
 def test_other_files_are_refused_by_their_cause(content, declared, cause):
     with pytest.raises(Refusal, match=cause):
         accept(content, declared)
+
+
+def test_a_file_is_known_by_what_it_holds_whatever_its_label():
+    assert accept(webm("A_OPUS"), "video/webm").media_type == "audio/webm"
+    assert accept(mp4(b"soun"), "video/mp4").media_type == "audio/mp4"
+    assert accept(WILL, "image/png", "scan").name == "scan.pdf"
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010E] = 6, "Elm Road"
+    upload = accept(heic((128, 64), exif=exif.tobytes()), "application/octet-stream", "IMG_1.HEIC")
+    assert Image.open(io.BytesIO(upload.content)).size == (64, 128) and b"Elm Road" not in upload.content
+    assert accept(photo(kind="AVIF")).media_type == "image/jpeg"
+
+
+def test_a_document_and_its_name_are_sealed_and_arrive_as_an_attachment(world):
+    names = ["C:\\Ada\\Testament é?.PDF", "../\u202eaccounts.xlsx", "ü" * 300 + ".txt"]
+    documents = [
+        accept(content, "", name) for content, name in zip([WILL, b"PK", b"\xff\xfeh"], names, strict=True)
+    ]
+    world.service.amend_letter("Mia", files=documents)
+    assert not files_holding(world.folder, "cottage", "Testament")
+    with pytest.raises(Refusal, match="Put a document in a letter"):
+        world.service.write_page("", "My will.", files=documents)
+    for name in ("will.pdf.exe", "will.html", "will.pdf"):
+        with pytest.raises(Refusal, match="cannot keep it"):
+            accept(b"MZ", "", name)
+    world.wait(days=39)
+    world.says(LEO, world.code())
+    world.wait(days=2)
+    arrived = {sent.file: sent.content for sent in world.post.sent if sent.address == MIA and sent.file}
+    assert arrived == {"Testament é-.pdf": WILL, "accounts.xlsx": b"PK", "ü" * 75 + ".txt": b"\xff\xfeh"}
 
 
 def test_a_letters_files_are_encrypted_open_only_with_it_and_go_with_it(world):
@@ -133,7 +166,7 @@ def test_a_backup_mends_a_damaged_file_and_one_cut_short_gives_what_it_has(world
     assert world.profile.store.files.read(file)
     path.write_bytes(whole[:-100])
     report = " ".join(backup.import_file(World(tmp_path).service, path, lambda: "12345678"))
-    assert "2 pages and 2 letters" in report and "1 of your photos and voice notes cannot be found" in report
+    assert "2 pages and 2 letters" in report and "1 of your photos and other files cannot be found" in report
 
 
 def test_the_files_of_a_database_that_was_set_aside_are_kept(world, tmp_path):
