@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shared.runtime.search.index import Index, Item
+from shared.runtime.search.index_query import Filters
 from shared.runtime.search.terms import keywords
 
 
@@ -161,3 +162,12 @@ def test_depth_bounds_the_candidates_but_not_another_ranking():
     index.put([*(Item(f"rain{number}", "Rain again") for number in range(20)), Item("sun", "Sun")])
     keys = [hit.item.key for hit in index.search("rain", 50, ranked=["sun"], depth=3)]
     assert (len(keys), keys[-1]) == (4, "sun")
+
+
+def test_items_are_listed_by_time_with_their_number():
+    index = Index()
+    index.put(Item(str(n), f"boiler {'leak' * (n % 2)}", who="ada", at=10 - n) for n in range(6))
+    page, total = index.in_order("the leaking boilers", Filters(), 2, 1)
+    assert ([item.key for item in page], total) == (["3", "1"], 3)
+    assert index.in_order("", Filters(since=9), newest_first=True)[0][0].key == "0"
+    assert index.tallies() == [("", "ada", 6, 5, 10)]

@@ -95,6 +95,7 @@ class Message:
     formatting: Reader | None = None
     """How to read ``text``. By default a person's text is plain, and the bot's is Markdown."""
     forwarded_from: str = ""
+    forwarded_from_id: str = ""
     quote: str = ""
     """The part of ``reply_to`` that the sender picked out."""
     reply_sender: str = ""

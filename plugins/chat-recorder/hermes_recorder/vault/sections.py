@@ -159,6 +159,7 @@ def render(
         "reply_to": message.reply_to,
         "quotes": "yes" if quotation else "",
         "forwarded_from": markup.name(message.forwarded_from),
+        "forwarded_from_id": message.forwarded_from_id,
         "edits": message.id if message.change == "edited" else "",
         "deletes": message.id if message.change == "deleted" else "",
         "thread": message.thread,

@@ -3,11 +3,12 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from . import listing
 from .index_file import IndexFile, Outdated, is_damage
 from .index_query import AMONG, FIELDS, Filters, Query, as_list, neighbourhood, storable
 from .meaning import Meaning, ModelError, Worker
@@ -56,8 +57,21 @@ class Index:
         """What ``replace`` was told of each group's source, to tell which ones have changed since."""
         return dict(self._select("SELECT grp, stamp FROM stamps"))
 
+    def restamp(self, stamps: Mapping[str, str]) -> None:
+        """For groups whose source has changed only as the index has."""
+        self._write(lambda db: db.executemany("REPLACE INTO stamps VALUES (?, ?)", stamps.items()))
+
     def distinct(self, field: Literal["scope", "who"]) -> list[str]:
         return [value for (value,) in self._select(f"SELECT DISTINCT {field} FROM items ORDER BY 1")]
+
+    def tallies(self) -> list[listing.Tally]:
+        return self._read(listing.tallies)
+
+    def in_order(
+        self, query: str, filters: Filters, limit: int = -1, skip: int = 0, *, newest_first: bool = False
+    ) -> tuple[list[Item], int]:
+        """Items that hold every keyword and phrase of the query, by time, and how many there are in all."""
+        return self._read(lambda db: listing.in_order(db, query, filters, limit, skip, newest_first))
 
     def around(self, key: str, before: int = 1, after: int = 1) -> list[Item]:
         """An item among its neighbours, in order."""
