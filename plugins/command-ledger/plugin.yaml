@@ -14,7 +14,7 @@ provides_hooks:
   - pre_tool_call
   - transform_llm_output
 provides_middleware:
-  - tool_request
+  - tool_execution
 config_schema:
   owners:
     type: list

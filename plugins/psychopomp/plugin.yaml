@@ -15,7 +15,7 @@ provides_hooks:
   - pre_tool_call
   - transform_llm_output
 provides_middleware:
-  - tool_request
+  - tool_execution
 provides_tools:
   - psychopomp_draft_page
   - psychopomp_write_page

@@ -14,7 +14,7 @@ provides_hooks:
   - pre_gateway_dispatch
   - transform_llm_output
 provides_middleware:
-  - tool_request
+  - tool_execution
 provides_tools:
   - screenpipe_search
   - screenpipe_around

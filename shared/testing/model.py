@@ -54,7 +54,8 @@ class Prompt:
         return isinstance(content, list) and any(part["type"] == "image_url" for part in content)
 
 
-Step: TypeAlias = str | Call | Callable[[Prompt], str | Call]
+Answer: TypeAlias = str | Call | list[Call]
+Step: TypeAlias = Answer | Callable[[Prompt], Answer]
 
 
 def echo_tool_result(prompt: Prompt) -> str:
@@ -113,26 +114,18 @@ class ScriptedModel(StandIn):
             return Response.json({"object": "list", "data": [{"id": "scripted", "object": "model"}]})
         return Response(status=404)
 
-    def _next_step(self, prompt: Prompt) -> str | Call:
+    def _next_step(self, prompt: Prompt) -> Answer:
         steps = next((steps for trigger, steps in self._scripts if trigger in prompt.user_text), ())
         taken = sum(message["role"] == "assistant" for message in prompt.turn)
         step = steps[taken] if taken < len(steps) else self.default_reply
         return step(prompt) if callable(step) else step
 
-    def _completion(self, prompt: Prompt, step: str | Call) -> Response:
+    def _completion(self, prompt: Prompt, step: Answer) -> Response:
         message: dict[str, Any] = {"role": "assistant", "content": step}
-        if isinstance(step, Call):
-            if step.tool not in prompt.tools and "tool_call" in prompt.tools:
-                step = Call("tool_call", {"name": step.tool, "arguments": step.arguments})
-            function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
-            call = {
-                "index": 0,
-                "id": f"call_{uuid.uuid4().hex[:12]}",
-                "type": "function",
-                "function": function,
-            }
-            message = {"role": "assistant", "content": None, "tool_calls": [call]}
-        finish = "tool_calls" if isinstance(step, Call) else "stop"
+        if not isinstance(step, str):
+            calls = enumerate([step] if isinstance(step, Call) else step)
+            message |= {"content": None, "tool_calls": [_tool_call(prompt, *each) for each in calls]}
+        finish = "stop" if isinstance(step, str) else "tool_calls"
         if prompt.body.get("stream"):
             return Response(self._stream(message, finish), headers={"Content-Type": "text/event-stream"})
         return Response.json(_envelope("chat.completion", message=message, finish_reason=finish))
@@ -144,6 +137,13 @@ class ScriptedModel(StandIn):
             yield _event(delta=delta, finish_reason=None)
         yield _event(delta={}, finish_reason=finish)
         yield b"data: [DONE]\n\n"
+
+
+def _tool_call(prompt: Prompt, index: int, call: Call) -> dict[str, object]:
+    if call.tool not in prompt.tools and "tool_call" in prompt.tools:
+        call = Call("tool_call", {"name": call.tool, "arguments": call.arguments})
+    function = {"name": call.tool, "arguments": json.dumps(call.arguments)}
+    return {"index": index, "id": f"call_{uuid.uuid4().hex[:12]}", "type": "function", "function": function}
 
 
 def _envelope(kind: str, **choice: object) -> dict[str, object]:

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from shared.runtime.hermes.caller import Caller
-from shared.runtime.hermes.owners import is_only_person, refusal
+from shared.runtime.hermes.caller import Caller, is_same_person
+from shared.runtime.hermes.owners import only_person, refusal
 from shared.tooling.environments import ROOT
 
 ADA = Caller("chat", "telegram", "42", "42", "dm")
@@ -29,7 +29,7 @@ ONLY_ADA = ("telegram", "allowed_users", "42")
     ],
 )
 def test_the_only_person_admitted(gates, expected):
-    assert is_only_person(ADA, gates) is expected
+    assert is_same_person(ADA, only_person(gates) or "") is expected
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,10 @@ def test_the_only_person_admitted(gates, expected):
         (Caller("chat", "slack", "U1", "D1", "dm"), None),
         (Caller("chat", "slack", "U1", "G1", "dm"), "Other people can read"),
         (Caller("chat", "telegram", "42", "-1", "group"), "Other people can read"),
-        (Caller("chat", "telegram", "43", "43", "dm"), "add `telegram:43` to `here.owners`"),
+        (
+            Caller("chat", "telegram", "43", "43", "dm"),
+            'set here.owners \'["telegram:42", "slack:u1", "telegram:43"]\'',
+        ),
         (Caller("automation", "telegram", "42", "42", "dm"), "in person"),
         (Caller("cron"), "in person"),
         (Caller("unknown"), "in person"),
@@ -122,6 +125,7 @@ del sys.modules["hermes_cli.plugin_session"]
 store = PairingStore()
 store.approve_code("signal", store.generate_code("signal", "555"))
 answers["after_pairing"] = who(**ada)
+answers["newcomer"] = who(platform="signal", user_id="555")
 print(json.dumps(answers))
 """
 
@@ -138,7 +142,7 @@ def test_callers_as_hermes_describes_them(home):
         "kanban": ["automation", False],
         "isolated": ["unknown", False],
         "gateway_thread": ["unknown", False],
-        "second_account": ["chat", False],
+        "second_account": ["chat", True],
         "subagent": ["automation", False],
         "subagent_acts_for": "telegram:42",
         "cron_acts_for": "telegram:43",
@@ -152,5 +156,6 @@ def test_callers_as_hermes_describes_them(home):
             "new_route": [False, False],
             "None": [False, False],
         },
-        "after_pairing": ["chat", False],
+        "after_pairing": ["chat", True],
+        "newcomer": ["chat", False],
     }

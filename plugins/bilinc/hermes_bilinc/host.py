@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ._shared.guard.guard import Guard
 from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller, maker_of
 from ._shared.hermes.host import PluginContext, data_dir, stored_sessions
 from ._shared.hermes.owners import is_owner
-from ._shared.privacy.guard import FileGuard
 from ._shared.search.meaning import Meaning
 from ._shared.settings.config import config_value
 from ._shared.settings.source import SettingsSource
@@ -72,18 +72,23 @@ class _Unrepeated:
     ctx: PluginContext
 
     def register_hook(self, name: str, callback: object) -> None:
-        if not _is_guarding("_hooks", name):
-            self.ctx.register_hook(name, callback)
+        self.ctx.register_hook(name, callback)
 
     def register_middleware(self, name: str, callback: object) -> None:
         if not _is_guarding("_middleware", name):
             self.ctx.register_middleware(name, callback)
 
+    def register_platform_handler(self, platform: str, factory: object) -> None:
+        """Hermes loads a provider after its adapters have connected."""
+
+    def on_unload(self, callback: object) -> None:
+        """Hermes never unloads a provider."""
+
 
 def guard_files(ctx: PluginContext) -> None:
     """Keep Hermes's file tools out of the data folder, unless that is being done already."""
     if not _is_guarding("_hooks", "pre_tool_call"):
-        FileGuard(PLUGIN_ID, lambda: current_settings().owners).register(_Unrepeated(ctx))
+        Guard(PLUGIN_ID, lambda: current_settings().owners).register(_Unrepeated(ctx))
 
 
 def renew_guard(ctx: PluginContext) -> None:
@@ -97,7 +102,7 @@ def _is_guarding(table: str, name: str) -> bool:
     from hermes_cli.plugins import get_plugin_manager
 
     callbacks = getattr(get_plugin_manager(), table, {}).get(name, ())
-    return any(isinstance(getattr(callback, "__self__", None), FileGuard) for callback in callbacks)
+    return any(isinstance(getattr(callback, "__self__", None), Guard) for callback in callbacks)
 
 
 def _scrub_entry(text: str) -> str:

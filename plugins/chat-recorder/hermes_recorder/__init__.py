@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import cli
+from ._shared.guard.guard import Guard
 from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises
-from ._shared.hermes.host import PluginContext, hermes_home, require_host
-from ._shared.privacy.guard import FileGuard
+from ._shared.hermes.host import PluginContext, require_host
 from .tools import SearchTool
 
 if TYPE_CHECKING:
@@ -28,11 +28,9 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
-    FileGuard(
-        PLUGIN_ID,
-        lambda: recorder.settings().owners,
-        lambda: [recorder.settings().root, hermes_home() / "logs"],  # Hermes logs how each message begins.
-    ).register(ctx)
+    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(
+        ctx
+    )
     SearchTool(PLUGIN_ID, recorder.settings).register(ctx)
     ctx.on_unload(recorder.close)
     ctx.register_cli_command(

@@ -3,9 +3,9 @@
 from functools import partial
 
 from . import cli
+from ._shared.guard.guard import Guard
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, require_host
-from ._shared.privacy.guard import FileGuard
 from .hooks import Hooks
 from .settings import COMMAND, PLUGIN_ID, Source, new_source
 
@@ -17,7 +17,7 @@ def register(ctx: PluginContext) -> None:
     source, hooks = new_source(), Hooks()
     for name in ("pre_gateway_dispatch", "pre_command", "pre_llm_call"):
         ctx.register_hook(name, never_raises(getattr(hooks, name), f"Recording slash commands in {name}"))
-    FileGuard(PLUGIN_ID, lambda: source.current().owners).register(ctx)
+    Guard(PLUGIN_ID, lambda: source.current().owners, holds_words=False).register(ctx)
     summary, hint = "Show which slash commands you use", "[7d|all|march] [days|months|recent|unused]"
     ctx.register_command(COMMAND, partial(_chat_command, source), description=summary, args_hint=hint)
     ctx.register_cli_command(COMMAND, summary, cli.add_arguments, cli.run)

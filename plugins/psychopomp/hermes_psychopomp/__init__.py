@@ -15,16 +15,16 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
+    from ._shared.guard.guard import Guard
     from ._shared.hermes.adapters import on_every_adapter
     from ._shared.hermes.failures import never_raises
-    from ._shared.privacy.guard import FileGuard
     from .actions.schemas import TOOLS
     from .platforms import Platforms
 
     platforms = Platforms()
     ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
     ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
-    FileGuard(PLUGIN_ID, _owners).register(ctx)
+    Guard(PLUGIN_ID, _named_owners, owners=_owners).register(ctx)
     ctx.register_command(
         PLUGIN_ID,
         platforms.chat_command,
@@ -41,6 +41,12 @@ def register(ctx: PluginContext) -> None:
     )
     on_every_adapter(ctx, platforms.attach)
     ctx.on_unload(platforms.close)
+
+
+def _named_owners() -> tuple[str, ...]:
+    from .settings import new_source
+
+    return new_source().current().owners
 
 
 def _owners() -> tuple[str, ...]:

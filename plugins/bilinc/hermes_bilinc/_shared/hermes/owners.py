@@ -1,6 +1,7 @@
 # Generated from shared/runtime/hermes/owners.py by `nox -s vendor`. Do not edit.
 """Who the owner is. Hermes has no such notion: it lets everyone it admits do everything."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,11 +9,10 @@ from contextlib import suppress
 
 from ..settings.config import config_value, lookup
 from ..settings.parsers import SHARED_OWNERS_KEY, SettingsError, flag, texts
-from .caller import Caller, identity, spellings
+from .caller import EVERY_PLATFORM, Caller, identity, is_same_person, spellings
 from .host import is_isolated, secret
 
 _ANYONE = "*"
-_EVERY_PLATFORM = "gateway"
 _GATE_VARIABLE = re.compile(
     r"(\w+?)_((?:GROUP_)?ALLOWED_USERS|ALLOW_ALL_USERS|ALLOWED_ROLES|GROUP_ALLOWED_CHATS)"
 )
@@ -48,29 +48,36 @@ def is_owner(caller: Caller, owners: Sequence[str]) -> bool:
     """Whether the caller is the owner in person. ``owners`` is the plugin's setting."""
     if caller.origin != "chat":
         return caller.origin == "local"
-    if named := named_owners(owners):
-        return not spellings(caller.identity).isdisjoint(named)
-    return is_only_person(caller, _gates())
+    return any(is_same_person(caller, owner) for owner in who_owns(owners, "")[0])
+
+
+def is_owner_in_private(caller: Caller, owners: Sequence[str]) -> bool:
+    """Whether the owner asks, and nobody else reads the reply. For a job, pass ``acting_for()``."""
+    readers = (caller,) if caller.delivers_to is None else caller.delivers_to
+    return is_owner(caller, owners) and all(chat.is_private and is_owner(chat, owners) for chat in readers)
 
 
 def who_owns(owners: Sequence[str], where: str) -> tuple[Sequence[str], str]:
     """The owner's chat accounts, and why they are. Without any, the reason says why nobody is."""
     if named := named_owners(owners):
         return named, f"named in {f'{where}.owners' if owners else SHARED_OWNERS_KEY}"
-    admitted = admitted_people()
-    if not admitted:
+    from .owners_file import remember_first, remembered
+
+    if person := only_person(gates := list(_gates())):
+        remember_first(person)
+        return (person,), "the only person whom Hermes admits"
+    if person := remembered().first:
+        return (person,), "once the only person whom Hermes admitted"
+    if not (admitted := _admitted(gates, EVERY_PLATFORM)):
         return (), "Hermes admits nobody from a chat"
     if any(person.endswith(f":{_ANYONE}") for person in admitted):
         return (), "Hermes admits everyone, a role or a whole group"
-    platform = next((p for person in admitted if (p := person.partition(":")[0]) != _EVERY_PLATFORM), "")
-    if len(people := _admitted(_gates(), platform or _EVERY_PLATFORM)) > 1:
-        return (), f"Hermes admits several accounts ({', '.join(sorted(people))})"
-    return tuple(people), "the only person whom Hermes admits"
+    return (), f"Hermes admits several accounts ({', '.join(sorted(admitted))})"
 
 
 def admitted_people() -> set[str]:
     """Everyone whom Hermes admits from a chat. ``platform:*`` stands for an unknown number of people."""
-    return _admitted(_gates(), _EVERY_PLATFORM)
+    return _admitted(_gates(), EVERY_PLATFORM)
 
 
 def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
@@ -78,14 +85,16 @@ def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
 
     ``where`` is the key that holds the plugin's settings.
     """
+    if is_owner_in_private(caller, owners):
+        return None
     if is_owner(caller, owners):
-        if caller.is_private:
-            return None
         return "Other people can read this chat. Ask me in a private one."
     if caller.origin == "chat":
-        remedy = f"If that is you, add `{caller.identity}` to `{where}.owners`"
-        remedy += "." if owners else f", or to `{SHARED_OWNERS_KEY}`, which several plugins share."
-        return f"Only this Hermes's owner can do that. {remedy}"
+        key = f"{where}.owners" if owners else SHARED_OWNERS_KEY
+        command = command_to_list(key, *who_owns(owners, where)[0], caller.identity)
+        return (
+            f"Only this Hermes's owner can do that. If that is you, run this on Hermes's machine: {command}"
+        )
     if is_isolated():
         return (
             "Only this Hermes's owner can do that, and under `plugins.isolation: host` Hermes does not say "
@@ -94,15 +103,23 @@ def refusal(caller: Caller, owners: Sequence[str], where: str) -> str | None:
     return "Only this Hermes's owner can do that, in person: not a scheduled job, a subagent or a webhook."
 
 
-def is_only_person(caller: Caller, gates: Iterable[tuple[str, str, object]]) -> bool:
-    """Whether ``gates``, each a platform, a rule's name and its value, admit the caller and nobody else."""
-    admitted = _admitted(gates, caller.platform)
-    return bool(admitted) and admitted <= spellings(caller.identity) and caller.user_id != _ANYONE
+def command_to_list(key: str, *entries: str) -> str:
+    import shlex
+
+    return f"`hermes config set {key} {shlex.quote(json.dumps(list(dict.fromkeys(entries))))}`"
+
+
+def only_person(gates: Sequence[tuple[str, str, object]]) -> str | None:
+    """The one account that ``gates`` admit. Each is a platform, a rule's name and its value."""
+    platforms = {person.partition(":")[0] for person in _admitted(gates, EVERY_PLATFORM)} - {EVERY_PLATFORM}
+    people = _admitted(gates, min(platforms, default=EVERY_PLATFORM))
+    person = min(people, default="")
+    return person if people and people <= spellings(person) and not person.endswith(f":{_ANYONE}") else None
 
 
 def _admitted(gates: Iterable[tuple[str, str, object]], platform_of_general_rules: str) -> set[str]:
     return {
-        identity(platform_of_general_rules if platform == _EVERY_PLATFORM else platform, user)
+        identity(platform_of_general_rules if platform == EVERY_PLATFORM else platform, user)
         for platform, gate, value in gates
         for user in _admitted_by(gate, value)
     }

@@ -4,7 +4,7 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -17,6 +17,8 @@ LOCAL_SOURCES = frozenset({"", "cli", "local", "tui", "desktop", "gui", "acp", "
 AUTOMATED = frozenset(
     {"kanban", "tool", "subagent", "webhook", "msgraph_webhook", "api_server", "homeassistant", "a2a"}
 )
+EVERY_PLATFORM = "gateway"
+"""It stands for the platform in an account that Hermes admits on all of them."""
 _PHONE = re.compile(r"\+?\(?(\d[\d\s().-]{4,24}\d)")
 _PLATFORMS_WITH_PLUS = frozenset({"signal", "sms", "bluebubbles", "photon"})
 
@@ -63,6 +65,8 @@ class Caller:
     user_id: str = ""
     chat_id: str = ""
     chat_type: str = ""
+    delivers_to: "tuple[Caller, ...] | None" = field(default=None, kw_only=True)
+    """For a scheduled job: the chats that read its reply, each with its person if it is private."""
 
     @cached_property
     def identity(self) -> str:
@@ -75,10 +79,18 @@ class Caller:
     @property
     def is_private(self) -> bool:
         """Whether the caller alone reads the reply."""
+        if self.delivers_to is not None:
+            return all(chat.is_private and chat.identity == self.identity for chat in self.delivers_to)
         if self.origin != "chat":
             return self.origin == "local"
         # Slack calls a group of direct messages "dm" too.
         return self.chat_type == "dm" and (self.platform != "slack" or self.chat_id.startswith("D"))
+
+
+def is_same_person(caller: Caller, account: str) -> bool:
+    platform, _, user = account.partition(":")
+    here = identity(caller.platform, user) if platform == EVERY_PLATFORM else account
+    return here in spellings(caller.identity)
 
 
 def current_caller(hook_platform: str = "") -> Caller:
@@ -99,28 +111,65 @@ def acting_for(session_id: str = "") -> Caller:
     if is_isolated():
         return Caller("unknown")
     caller = _from_variables("", is_delegated=False)
-    if caller.origin == "cron":
-        from cron.jobs import get_job
+    return opener_of(session_id) if caller.origin == "cron" else caller
 
-        # A job runs as the session cron_<id>_<date>_<time>.
-        if job := get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0]):
-            return maker_of(job)
-    return caller
+
+def opener_of(session_id: str) -> Caller:
+    """Who began a session, or the one that it descends from, as Hermes's history has it."""
+    from cron.jobs import get_job
+
+    session: dict[str, Any] = {}
+    with stored_sessions() as sessions:
+        while sessions and (session := sessions.get_session(session_id) or {}).get("parent_session_id"):
+            session_id = session["parent_session_id"]
+    if session_id.startswith("cron_"):  # A job runs as the session cron_<id>_<date>_<time>.
+        job = get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0])
+        return maker_of(job) if job else Caller("cron")
+    if session and session["source"] in LOCAL_SOURCES:
+        return Caller("local")
+    # Several people may share a group's session.
+    opener = _person_of(session)
+    return opener if opener.is_private else Caller("unknown", opener.platform)
 
 
 def maker_of(job: dict[str, Any]) -> Caller:
-    """The person who made a cron job, in the chat where they made it."""
+    """The person who made a cron job, in the chat where they made it, with the chats that it writes to."""
+    from cron.scheduler_delivery import _resolve_delivery_targets
+
     if not isinstance(origin := job.get("origin") or {}, dict):
         return Caller("unknown")
     platform, user, chat = (str(origin.get(name) or "") for name in ("platform", "user_id", "chat_id"))
+    targets = (*_resolve_delivery_targets(job), *_resolve_delivery_targets(job, for_failure=True))
+    known = known_chats()
     if platform in LOCAL_SOURCES:
-        return Caller("local")
-    # A job does not record what kind of chat it came from, but that chat's sessions do.
+        maker = Caller("local")
+    else:
+        kind = _chat_among(known, platform, chat, user).chat_type
+        maker = Caller("chat" if user else "unknown", platform, user, chat, kind)
+    places = dict.fromkeys((target["platform"].lower(), str(target["chat_id"])) for target in targets)
+    readers = (maker if place == (platform, chat) else _chat_among(known, *place) for place in places)
+    return replace(maker, delivers_to=tuple(readers))
+
+
+def known_chats() -> list[Caller]:
+    """Each chat in which Hermes has talked, with someone who spoke there. The latest comes first."""
     with stored_sessions() as sessions:
-        known = sessions.list_gateway_sessions(platform=platform, active_only=False) if sessions else []
-    kinds = (session.get("chat_type") for session in known if str(session.get("chat_id")) == chat)
-    kind = next(filter(None, kinds), "dm" if chat == user else "group")
-    return Caller("chat" if user else "unknown", platform, user, chat, kind)
+        return list(map(_person_of, sessions.list_gateway_sessions(active_only=False) if sessions else ()))
+
+
+def _person_of(session: dict[str, Any]) -> Caller:
+    fields = [str(session.get(name) or "") for name in ("source", "user_id", "chat_id", "chat_type")]
+    origin: Origin = "automation" if fields[0] in AUTOMATED else "chat" if fields[1] else "unknown"
+    return Caller(origin, *fields)
+
+
+def _chat_among(known: list[Caller], platform: str, chat_id: str, speaker: str = "") -> Caller:
+    """A job does not record a chat's kind. A private one that Hermes has not seen has its person's id."""
+    found = (
+        chat for chat in known if (chat.platform, chat.chat_id) == (platform, chat_id) and chat.chat_type
+    )
+    kind = "dm" if speaker in ("", chat_id) else "group"
+    return next(found, Caller("chat", platform, speaker or chat_id, chat_id, kind))
 
 
 def caller_of(source: Any) -> Caller:

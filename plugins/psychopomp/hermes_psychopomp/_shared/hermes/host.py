@@ -13,21 +13,30 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ..storage.files import make_private
+
 PluginContext: TypeAlias = Any
 """What Hermes passes to ``register()``. Hermes publishes no types."""
 
 MINIMUM_HERMES = "0.21.5"
+HOUSEHOLD = "household"
 
 PRIVATE_NAMES = {
     **{
         f"gateway.platforms.base:BasePlatformAdapter.{name}": "a command sent during a turn reaches the model"
         for name in ("_handle_message_while_active", "_active_sessions")
     },
+    "model_tools:_LEGACY_TOOL_ALIASES": "guests lose most tools",
+    "cron.scheduler_delivery:_resolve_delivery_targets": "no scheduled job has its maker's rights",
+    "gateway.run:GatewayRunner._expand_inbound_context_references": "`@file:` is not guarded during a turn",
+    "gateway.run:GatewayRunner._prepare_inbound_message_text": "guests cannot open the files that they send",
     "hermes_state:SessionDB._execute_write": "forgotten words stay in Hermes's history",
     "hermes_state:SessionDB._read_all": "forgotten words stay in Hermes's history",
     "hermes_cli.tools_config:_get_platform_tools": "doctor cannot tell which tools other people have",
     "tools.approval_context:_is_single_query_approval_context": "a script may pass for a person",
+    "tools.browser_tool_cloud:_get_cloud_provider": "guests have no browser, even in the cloud",
     "tools.file_tools_paths:_resolve_path_for_task": "file tools are refused to everyone but the owner",
+    "tools.terminal_tool:_get_env_config": "guests have no terminal, even in a sandbox",
 }
 """The private names of Hermes's that the runtime relies on, and what follows when one is gone."""
 
@@ -57,8 +66,13 @@ def data_dir(plugin_id: str) -> Path:
 
     folder = Path(plugin_data_dir(plugin_id))
     if folder.stat().st_mode & 0o077:
-        folder.chmod(0o700)
+        make_private(folder)
     return folder
+
+
+def household_file(name: str) -> Path:
+    """A file in the folder that the five plugins share."""
+    return hermes_home() / "plugin-data" / HOUSEHOLD / name
 
 
 def secret(name: str) -> str:

@@ -15,13 +15,7 @@ from ..settings.config import config_value
 from ..settings.parsers import SHARED_OWNERS_KEY, SettingsError
 from ..settings.source import SettingsSource
 from .checks import Check, failed, note, passed
-
-# Toolsets that reach private data by a way that no plugin can guard, and what each gives away.
-_UNGUARDED_TOOLSETS = {
-    "terminal": "the terminal tool, which reads any file",
-    "code_execution": "execute_code, which reads any file",
-    "session_search": "session_search, which reads Hermes's own history of your chats",
-}
+from .guests import check_guests
 
 Step = Callable[[], Iterator[Check]]
 
@@ -31,7 +25,7 @@ def common_steps(source: SettingsSource[Any], private_names: Mapping[str, str]) 
     return {
         "Settings": lambda: check_settings(source),
         "Owner": lambda: check_owner(source.current().owners, source.where),
-        "Other people": lambda: check_exposure(source.current().owners, source.where),
+        "Other people": lambda: check_guests(source.plugin_id, source.current().owners),
         "Hermes": lambda: check_host(private_names),
     }
 
@@ -63,23 +57,6 @@ def check_owner(owners: Sequence[str], where: str) -> Iterator[Check]:
         yield failed("Owner", f"Nobody in a chat is the owner, because {reason}.", cure)
     else:
         yield passed("Owner", f"Whoever is at this machine's terminal. {reason}.")
-
-
-def check_exposure(owners: Sequence[str], where: str) -> Iterator[Check]:
-    """What other people whom Hermes admits can reach in spite of the plugin's guard."""
-    from hermes_cli.tools_config import _get_platform_tools
-
-    others = admitted_people() - set(who_owns(owners, where)[0])
-    platforms = {person.partition(":")[0].replace("gateway", "telegram") for person in others}
-    offered = {name for platform in platforms for name in _get_platform_tools(config_value(), platform)}
-    if exposed := [name for name in _UNGUARDED_TOOLSETS if name in offered]:
-        ways = "; ".join(_UNGUARDED_TOOLSETS[name] for name in exposed)
-        cure = f"To close that, add {', '.join(exposed)} to the list agent.disabled_toolsets."
-        yield note("Other people", f"Hermes admits others, and offers them {ways}.", cure)
-    elif others:
-        yield passed("Other people", "They have no terminal, execute_code or session_search.")
-    else:
-        yield passed("Other people", "Hermes admits nobody else.")
 
 
 def check_host(private_names: Mapping[str, str]) -> Iterator[Check]:
