@@ -115,7 +115,6 @@ class Story:
         home.add_plugin("chat-recorder", vault_root="~/Notes", exclude_chats=[CLINIC.title])
         home.set("memory.bilinc.capture_turns", True)
         home.set("platforms.telegram.extra.require_mention", True)
-        home.set("agent.disabled_toolsets", ["terminal", "code_execution", "session_search"])
         home.set("terminal.cwd", str(home.root))
         self.stage.services["bilinc"].put("heater", f"The greenhouse heater is a {WORD['memory']}.")
         fault = f"Greenhouse heater fault {WORD['screen']}"

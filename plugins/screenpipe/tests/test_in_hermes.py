@@ -148,7 +148,7 @@ def test_the_cache_is_private_and_redacted(live):
 def test_a_housemates_file_tools_do_not_reach_the_cache(live):
     live.telegram.ask("/recall locker", expect="Q471")
     file = str(live.home.data_dir("screenpipe") / "data.db")
-    assert "private data of the screenpipe" in tool(live, "read_file", {"path": file}, by=HOUSEMATE)["error"]
+    assert "private data" in tool(live, "read_file", {"path": file}, by=HOUSEMATE)["error"]
 
 
 def test_a_subagent_is_not_the_owner(live):

@@ -5,9 +5,8 @@ A safety net: it knows secrets by their shape or their label, and leaves prose s
 
 import re
 
-from .markers import conceal
-
-REDACTED = "[REDACTED]"
+from .labels import without_passwords
+from .markers import REDACTED, conceal
 
 _DASHES = "-{5}"
 _KEY_BLOCK = rf"{_DASHES} ?BEGIN [A-Z ]{{0,30}}PRIVATE KEY.*?(?:END [A-Z ]{{0,40}}{_DASHES}|\Z)"
@@ -63,7 +62,7 @@ def redact(text: str) -> str:
     text = _SHAPED.sub(REDACTED, text)
     for pattern in _PLACED:
         text = pattern.sub(rf"\1{REDACTED}", text)
-    text = _redact_labelled(text)
+    text = without_passwords(_redact_labelled(text))
     return _CARD.sub(lambda card: REDACTED if _passes_luhn(card[0]) else card[0], text)
 
 

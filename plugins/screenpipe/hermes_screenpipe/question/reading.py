@@ -8,8 +8,8 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._shared.privacy.markers import CONCEALED, conceal_typed
-from .._shared.privacy.redact import REDACTED, redact
+from .._shared.privacy.markers import CONCEALED, REDACTED, conceal_typed
+from .._shared.privacy.redact import redact
 from .._shared.text.folding import fold
 from .._shared.text.periods import Clock, Period, find_period
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent

@@ -20,6 +20,7 @@ PRIVATE_COMMANDS = frozenset({"recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
 CONCEALED = "[confidential]"
+REDACTED = "[REDACTED]"
 
 # As people retype a code and as OCR reads one: any case, with spaces, any dash or Markdown's escapes.
 _GAP = r"[\s\\_.:\-\u2010-\u2015\u2212]{0,3}"
