@@ -1,12 +1,11 @@
 name: bilinc
 version: "1.1.0"
 description: >-
-  Long-term memory in Bilinc, with a history of every change. It sends your messages as recall queries,
-  Hermes's built-in memory and what the agent saves to Bilinc, and keeps unsent writes and a copy of the
-  memories in its data folder.
+  Long-term memory with a history of every change. It stays on this machine, unless you connect it to Bilinc.
+  Then Hermes's built-in memory, what the agent saves and what it searches for are sent there.
 author: The Hermes plugin suite contributors
 license: MIT
-kind: exclusive
+kind: standalone  # So that Hermes also loads it at the start, for its commands and its guard.
 requires_hermes: ">=0.21.5"
 python_runtime: external
 provides_hooks:
@@ -14,6 +13,7 @@ provides_hooks:
   - pre_tool_call
   - transform_llm_output
 provides_middleware:
+  - llm_execution
   - tool_execution
 config_schema:
   auto_recall:
@@ -22,8 +22,7 @@ config_schema:
     description: Recall memories for each message.
   server_recall:
     type: bool
-    default: true
-    description: Send each query to Bilinc too, for a credit. False searches only the local copy.
+    description: With Bilinc, true sends each message as a query, for a credit. Unset, only the agent's searches are sent, and with false none.
   recall_limit:
     type: int
     default: 6
@@ -31,7 +30,7 @@ config_schema:
   mirror_builtin:
     type: bool
     default: true
-    description: Keep a copy of Hermes's built-in memory in Bilinc.
+    description: Keep a copy of Hermes's built-in memory, with its history.
   capture_turns:
     type: bool
     default: false
@@ -43,7 +42,7 @@ config_schema:
   durable_writes:
     type: bool
     default: true
-    description: Keep unsent writes and the local copy on disk. False keeps them in memory, and loses them at exit.
+    description: With Bilinc, keep unsent writes and the local copy on disk. False keeps them in memory, and loses them at exit.
   scope:
     type: str
     default: personal

@@ -31,7 +31,7 @@ console = Console(highlight=False, markup=False)
 
 def demo() -> None:
     console.print(
-        "Hermes and the plugins are real. The model is scripted, and Telegram, Screenpipe and Bilinc "
+        "Hermes and the plugins are real. The model is scripted, and Telegram and Screenpipe "
         "are stand-ins on this machine. Your own Hermes is not touched.\n"
     )
     shutil.rmtree(HOME, ignore_errors=True)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from shared.testing.files import contents
-from shared.testing.scenes import scene_of
+from shared.testing.scenes import bilinc, scene_of
 from shared.tooling.manifests import discover
 
 PLUGINS = discover()
@@ -18,6 +18,7 @@ def add_all(stage):
     for folder in PLUGINS:
         stage.home.add_plugin(folder)
         scene_of(folder).prepare(stage)
+    bilinc.use_stand_in(stage)
 
 
 def set_owners(home, *owners):

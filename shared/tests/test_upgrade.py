@@ -13,6 +13,7 @@ from shared.testing import installs
 from shared.testing.installs import Repository, copy_sources
 from shared.testing.model import Call
 from shared.testing.scenes import psychopomp, scene_of
+from shared.testing.scenes.bilinc import use_stand_in
 from shared.testing.servers import wait_for
 from shared.tooling.environments import ROOT
 from shared.tooling.manifests import discover
@@ -71,6 +72,7 @@ def test_an_upgrade_keeps_everything(stage, repository, install):
     for folder in PLUGINS:
         install(stage, repository, folder)
         scene_of(folder).prepare(stage)
+    use_stand_in(stage)
     with stage.home.gateway() as gateway:
         use(stage)
         gateway.stop()

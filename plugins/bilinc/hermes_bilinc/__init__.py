@@ -1,19 +1,30 @@
-"""bilinc: long-term memory that is current, survives outages and shows its history.
+"""bilinc: long-term memory with a history, on this machine or in Bilinc.
 
 Hermes loads ``cli.py`` without running this file, so no other module imports from it.
 """
 
 from typing import Any
 
-__all__ = ["new_provider", "register"]
-
-
-def new_provider(ctx: Any = None) -> Any:
-    """With ``ctx``, it also guards its files."""
-    from .provider import BilincProvider
-
-    return BilincProvider(ctx)
-
 
 def register(ctx: Any) -> None:
-    ctx.register_memory_provider(new_provider(ctx))
+    """A wheel's entry point as a provider. ``hooks`` is its entry point as a plugin."""
+    ctx.register_memory_provider(new_provider())
+
+
+def is_loading_provider(ctx: Any) -> bool:
+    """Hermes loads a folder twice: among its plugins, and with a narrower ``ctx`` for each conversation."""
+    from ._shared.hermes.host import is_isolated
+
+    return not hasattr(ctx, "get_config") or is_isolated()
+
+
+def new_provider() -> Any:
+    from .provider import BilincProvider
+
+    return BilincProvider()
+
+
+def register_hooks(ctx: Any) -> None:
+    from . import hooks
+
+    hooks.register(ctx)

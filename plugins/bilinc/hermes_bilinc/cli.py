@@ -8,9 +8,9 @@ from typing import Any
 def register_cli(parser: ArgumentParser) -> None:
     from ._shared.search import meaning_command
 
-    parser.description = "Look after the memories kept in Bilinc."
+    parser.description = "Look after long-term memory, on this machine or in Bilinc."
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
-    verbs.add_parser("status", help="show the plan, credits left, and pending writes and why (the default)")
+    verbs.add_parser("status", help="show where the memories live, and what is pending (the default)")
 
     doctor = verbs.add_parser("doctor", help="check everything, and say how to mend what is wrong")
     doctor.add_argument("--json", action="store_true", help="print JSON")
@@ -30,7 +30,7 @@ def register_cli(parser: ArgumentParser) -> None:
     forget = verbs.add_parser("forget", help="remove a memory; its earlier values can no longer be read")
     forget.add_argument("key")
     forget.add_argument(
-        "--purge", action="store_true", help="erase it from the audit trail and snapshots too"
+        "--purge", action="store_true", help="erase the dates of its changes, and Bilinc's audit trail, too"
     )
 
     verbs.add_parser("pin", help="put a memory into every turn of its space").add_argument("key")
@@ -47,6 +47,24 @@ def register_cli(parser: ArgumentParser) -> None:
         help="forget the copies of built-in entries that vanished at once",
     )
 
+    importing = verbs.add_parser("import", help="add the memories in a file that `export` wrote")
+    importing.add_argument("file")
+    importing.add_argument(
+        "--profile-id", metavar="ID", help="whose to take, from a file with several profiles"
+    )
+
+    connect = verbs.add_parser("connect", help="upload the memories, and keep them in Bilinc from now on")
+    for verb in (connect, importing):
+        verb.add_argument("-y", "--yes", action="store_true", help="spend credits without asking")
+
+    verbs.add_parser(
+        "disconnect", help="bring the memories home, and keep them on this machine"
+    ).add_argument(
+        "--from-copy",
+        action="store_true",
+        help="without Bilinc or a key: from the local copy, with less history",
+    )
+
     for verb in (listing, export):
         verb.add_argument(
             "--all", action="store_true", help="everyone's, in every profile, under their full keys"
@@ -56,13 +74,12 @@ def register_cli(parser: ArgumentParser) -> None:
 
 def bilinc_command(args: Namespace) -> int:
     from ._shared.settings.parsers import SettingsError
-    from .server.errors import BilincError
-    from .terminal.actions import CommandError
+    from .memories.errors import BilincError
     from .terminal.report import printable
 
     try:
         return _run(args)
-    except (CommandError, SettingsError, BilincError, OSError) as error:
+    except (SettingsError, BilincError, OSError) as error:
         print(f"bilinc: {printable(str(error))}", file=sys.stderr)
         return 1
 
@@ -73,17 +90,30 @@ def _run(args: Namespace) -> int:
     from ._shared.hermes.caller import current_caller
     from ._shared.hermes.host import hermes_home, timezone
     from ._shared.hermes.owners import refusal
+    from .memories.errors import Refused
     from .settings import SETTINGS_KEY, current_settings
-    from .terminal.actions import CommandError, Commands
+    from .terminal.actions import Commands
 
     caller = current_caller()
     # At the terminal, a setting that cannot be read must not keep the doctor from naming it.
     if caller.origin != "local" and (denied := refusal(caller, current_settings().owners, SETTINGS_KEY)):
-        raise CommandError(denied)
+        raise Refused(denied)
     if args.verb == "doctor":
         return print_report(doctor.diagnose(), args.json)
-    profile, _ = host.active_profile(hermes_home())
-    commands = Commands(profile, timezone(), host.rewrite_builtin)
+    if args.verb in ("connect", "disconnect"):
+        return _move(
+            args.verb, is_agreed=getattr(args, "yes", False), from_copy=getattr(args, "from_copy", False)
+        )
+    active = host.active(hermes_home())
+    if args.verb == "import":
+        from pathlib import Path
+
+        from .terminal.moves import import_file
+
+        return import_file(active.store, Path(args.file).expanduser(), args.profile_id, is_agreed=args.yes)
+    commands = Commands(
+        active.store, host.owners_space_of(active), timezone(), host.rewrite_builtin, host.withhold
+    )
     status: int = getattr(commands, args.verb or "status")(args)
     if args.verb in (None, "status"):
         checks = doctor.diagnose(leaving_out=doctor.SHOWN_BY_STATUS)
@@ -93,26 +123,61 @@ def _run(args: Namespace) -> int:
     return status
 
 
-def set_up(config: dict[str, Any]) -> None:
-    """``hermes memory setup bilinc``: ask for the key, check it, and only then save anything."""
+def _move(verb: str, *, is_agreed: bool = False, from_copy: bool = False) -> int:
     from . import host
-    from ._shared.hermes.host import secret
-    from ._shared.settings.parsers import SettingsError
-    from .server.account import KEY_VARIABLE, URL_VARIABLE, base_url
-    from .server.errors import BilincError
-    from .settings import PLUGIN_ID, current_settings
-    from .terminal.onboarding import ask_for_key, ask_for_settings
+    from ._shared.hermes.host import hermes_home
+    from .server.account import Account
+    from .settings import current_account, current_settings
+    from .terminal import moves
 
+    home, settings = hermes_home(), current_settings()
+    choice = host.settled_choice(home)
+    if choice.store == ("hosted" if verb == "connect" else "local"):
+        print(f"The memories live {'in Bilinc' if verb == 'connect' else 'on this machine'}.")
+        return 0
+    # The copy needs no account, and stays its own whatever key is set now.
+    hosted = host.hosted_store(home, choice, settings, Account("", "") if from_copy else current_account())
+    local = host.local_store(home)
+    for store in (local, hosted):
+        host.configure(store, settings)
+    if verb == "connect":
+        return moves.connect(local, hosted, host.choice_file(home), is_agreed=is_agreed)
+    return moves.disconnect(hosted, local, host.choice_file(home), from_copy=from_copy)
+
+
+def set_up(config: dict[str, Any]) -> None:
+    """``hermes memory setup bilinc``: ask, check any key, and only then save anything."""
+    from . import host
+    from ._shared.hermes.host import hermes_home, secret
+    from ._shared.settings.parsers import SettingsError
+    from .memories.errors import BilincError
+    from .server.account import KEY_VARIABLE, URL_VARIABLE, base_url
+    from .settings import PLUGIN_ID, current_settings
+    from .terminal.onboarding import ask_for_key, ask_for_settings, ask_where
+
+    secrets, answers = {}, {}
     try:
         settings = current_settings()
-        key = ask_for_key(base_url(secret(URL_VARIABLE)), secret(KEY_VARIABLE), host.ask_unseen)
-        answers = ask_for_settings(settings.recall_limit, settings.mirror_builtin)
-    except (SettingsError, BilincError) as error:
+        if wanted := ask_where(host.settled_choice(hermes_home()).store == "hosted"):
+            pasted, url = wanted if isinstance(wanted, str) else "", base_url(secret(URL_VARIABLE))
+            secrets[KEY_VARIABLE] = ask_for_key(url, pasted, secret(KEY_VARIABLE), host.ask_unseen)
+            answers = ask_for_settings(settings.recall_limit, settings.mirror_builtin)
+    except (SettingsError, BilincError, OSError) as error:
         raise SystemExit(f"  Nothing was saved: {str(error).rstrip('.')}.") from None
     except (KeyboardInterrupt, EOFError):
         raise SystemExit("\n  Cancelled. Nothing was saved.") from None
     if changed := {name: value for name, value in answers.items() if value != getattr(settings, name)}:
         config["memory"][PLUGIN_ID] = (config["memory"].get(PLUGIN_ID) or {}) | changed
     config["memory"]["provider"] = PLUGIN_ID
-    host.save(config, {KEY_VARIABLE: key})
-    print("\n  Bilinc is now Hermes's memory provider. Start a new session, or restart the gateway.\n")
+    plugins = config["plugins"] = config.get("plugins") or {}
+    plugins["enabled"] = list(dict.fromkeys([*(plugins.get("enabled") or ()), PLUGIN_ID]))
+    host.save(config, secrets)
+    print()
+    try:
+        _move("connect" if wanted else "disconnect")
+    except (SettingsError, BilincError, OSError) as error:
+        verb = "connect" if wanted else "disconnect"
+        raise SystemExit(
+            f"  Saved, but not moved: {str(error).rstrip('.')}. See `hermes bilinc {verb}`."
+        ) from None
+    print("\n  bilinc is now Hermes's memory provider. Start a new session, or restart the gateway.\n")

@@ -6,48 +6,96 @@ from functools import cache
 from . import host
 from ._shared.doctor.checks import Check, examine, failed, note, passed
 from ._shared.doctor.common import check_folder, check_gateway, common_steps
-from ._shared.hermes.host import hermes_home, timezone
+from ._shared.hermes.host import hermes_home, secret, timezone
 from ._shared.search import meaning_command
 from ._shared.search.meaning import Meaning
+from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError
-from .recall.copy_file import CopyError
-from .server.errors import Barred, BilincError
+from .memories.errors import Barred, BilincError, FileError
+from .server.account import KEY_VARIABLE
 from .server.outbox import REMEDY, OutboxError
 from .settings import PLUGIN_ID, current_account, new_source
-from .terminal.report import count, moment
-from .turns.profile import Profile
+from .stores import memory_file
+from .stores.base import Store
+from .stores.hosted import HostedStore
+from .stores.local import LocalStore
+from .terminal.report import count, memories, moment
 
-SHOWN_BY_STATUS = frozenset({"Server", "Outbox", "Mirror"})
+SHOWN_BY_STATUS = frozenset({"Server", "Outbox", "Mirror", "Memories"})
+_OF_BILINC = frozenset({"Server", "Outbox", "Local copy", "Gateway"})
 _SYNC = "Run `hermes bilinc sync`."
 
 
 def diagnose(leaving_out: Collection[str] = ()) -> list[Check]:
     folder = hermes_home() / "plugin-data" / PLUGIN_ID
-    checks = examine({**common_steps(new_source(), host.PRIVATE_NAMES), "Key": _check_key})
+    first = {**common_steps(new_source(), host.PRIVATE_NAMES), "Commands": _check_enabled, "Key": _check_key}
+    checks = examine(first)
     if any(check.name == "Key" and check.state == "failed" for check in checks):
         return checks
-    profile = cache(lambda: host.active_profile(hermes_home())[0])
+    store = cache(lambda: host.active(hermes_home()).store)
+
+    def if_hosted(step: Callable[[HostedStore], Iterable[Check]]) -> Callable[[], Iterable[Check]]:
+        return lambda: step(hosted) if isinstance(hosted := store(), HostedStore) else ()
+
     steps: dict[str, Callable[[], Iterable[Check]]] = {
-        "Data": lambda: check_folder(folder) if profile().outbox.path else (),
-        "Server": lambda: _check_server(profile()),
-        "Outbox": lambda: _check_outbox(profile()),
-        "Mirror": lambda: _check_mirror(profile()),
-        "Local copy": lambda: _check_copy(profile()),
+        "Data": lambda: check_folder(folder),
+        "Memories": lambda: _check_file(local) if isinstance(local := store(), LocalStore) else (),
+        "Server": if_hosted(_check_server),
+        "Outbox": if_hosted(_check_outbox),
+        "Mirror": lambda: _check_mirror(store()),
+        "Local copy": if_hosted(_check_copy),
         "Search by meaning": lambda: meaning_command.checks(Meaning(folder), "hermes bilinc"),
-        "Gateway": lambda: check_gateway("writes wait for the next conversation", is_needed=False),
+        "Gateway": if_hosted(
+            lambda _: check_gateway("writes wait for the next conversation", is_needed=False)
+        ),
     }
+    if not _is_hosted():
+        steps = {name: step for name, step in steps.items() if name not in _OF_BILINC}
     return checks + examine({name: step for name, step in steps.items() if name not in leaving_out})
+
+
+def _is_hosted() -> bool:
+    return host.choice_file(hermes_home()).is_hosted(has_key=bool(secret(KEY_VARIABLE)))
+
+
+def _check_enabled() -> Iterator[Check]:
+    if PLUGIN_ID not in (config_value("plugins", "enabled") or ()):
+        cause = "Hermes loads /bilinc, /forget and the guard only with each process's first conversation."
+        yield note("Commands", cause, "To have them from the start, run `hermes memory setup bilinc`.")
 
 
 def _check_key() -> Iterator[Check]:
     try:
-        current_account()
+        if _is_hosted():
+            current_account()
+        elif secret(KEY_VARIABLE):
+            yield note(
+                "Key",
+                "It is set, but nothing is sent.",
+                "`hermes bilinc connect` moves the memories to Bilinc.",
+            )
     except SettingsError as error:
-        yield failed("Key", str(error), "Until that is mended in the profile's .env, Bilinc is off.")
+        cure = (
+            "Mend that in the profile's .env, or do without Bilinc: `hermes bilinc disconnect --from-copy`."
+        )
+        yield failed("Key", str(error), cure)
 
 
-def _check_server(profile: Profile) -> Iterator[Check]:
-    api = profile.connection.api
+def _check_file(store: LocalStore) -> Iterator[Check]:
+    try:
+        store.file.check()
+        store.file.tidy()
+    except FileError as error:
+        cause, remedy, _ = str(error).partition(f". {memory_file.REMEDY}")
+        yield failed(
+            "Memories", f"{cause}.", f"{memory_file.REMEDY if remedy else 'Mend that, and nothing is lost'}."
+        )
+    else:
+        yield passed("Memories", f"{memories(store.file.size())} on this machine. Nothing is sent anywhere.")
+
+
+def _check_server(store: HostedStore) -> Iterator[Check]:
+    api = store.connection.api
     try:
         plan = api.plan()
     except BilincError as error:
@@ -62,8 +110,8 @@ def _check_server(profile: Profile) -> Iterator[Check]:
         yield passed("Server", f"{api.account.url} accepts the key. Plan: {plan}.")
 
 
-def _check_outbox(profile: Profile) -> Iterator[Check]:
-    outbox = profile.outbox
+def _check_outbox(store: HostedStore) -> Iterator[Check]:
+    outbox = store.outbox
     if not outbox.path:
         yield note("Outbox", "durable_writes is off, so writes that wait in a running Hermes cannot be seen.")
         return
@@ -85,30 +133,32 @@ def _check_outbox(profile: Profile) -> Iterator[Check]:
         yield passed("Outbox", "It can be read, and nothing waits in it.")
 
 
-def _check_mirror(profile: Profile) -> Iterator[Check]:
-    if not profile.mirror.targets:
+def _check_mirror(store: Store) -> Iterator[Check]:
+    if not store.mirror.targets:
         yield passed("Mirror", "It is turned off.")
         return
     try:
-        troubles = list(profile.mirror.troubles())
-    except OutboxError:
-        yield note("Mirror", "It cannot be checked without the outbox, which holds its record.")
+        if isinstance(store, LocalStore):
+            store.follow_files("")
+        troubles = list(store.mirror.troubles())
+    except FileError:
+        yield note("Mirror", "It cannot be checked without the file that holds its record.")
         return
     yield from (failed("Mirror", f"{cause}.", f"{cure}.") for cause, cure in troubles)
     if not troubles:
         yield passed("Mirror", "No change to the built-in memory waits to be copied.")
 
 
-def _check_copy(profile: Profile) -> Iterator[Check]:
-    copy = profile.copy
-    if not copy.file.path:
+def _check_copy(store: HostedStore) -> Iterator[Check]:
+    copy = store.copy
+    if not copy.path:
         yield note("Local copy", "durable_writes is off, so each run of Hermes fetches one into its memory.")
         return
     try:
-        copy.file.check()
+        copy.check()
         copy.tidy()
-        refreshed, size = copy.note("refreshed"), count(copy.size(), "memory", "memories")
-    except CopyError as error:
+        refreshed, size = copy.note("refreshed"), memories(copy.size())
+    except FileError as error:
         yield failed("Local copy", f"{error}.", f"{_SYNC} Bilinc holds all that it did.")
         return
     if refreshed:

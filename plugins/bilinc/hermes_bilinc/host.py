@@ -3,106 +3,133 @@
 import re
 import threading
 import weakref
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ._shared.guard.guard import Guard
-from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller, maker_of
-from ._shared.hermes.host import PluginContext, data_dir, stored_sessions
-from ._shared.hermes.owners import is_owner
+from ._shared.forgetting.keepers import TOPIC
+from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller
+from ._shared.hermes.failures import never_raises
+from ._shared.hermes.host import PluginContext, data_dir, secret, stored_sessions
+from ._shared.hermes.owners import is_owner, who_owns
+from ._shared.hermes.peers import offers
 from ._shared.search.meaning import Meaning
 from ._shared.settings.config import config_value
 from ._shared.settings.source import SettingsSource
+from .memories.spaces import Space
 from .mirror.builtin import BuiltinMemory
-from .recall.local_copy import erase
+from .server.account import KEY_VARIABLE, Account
 from .server.connection import Connection
+from .server.local_copy import erase
 from .server.outbox import Outbox
-from .settings import PLUGIN_ID, Settings, current_account, current_settings, new_source
-from .turns.access import Access, access_of
-from .turns.profile import Profile
+from .settings import PLUGIN_ID, SETTINGS_KEY, Settings, current_account, new_source
+from .stores.choice import Choice, ChoiceFile
+from .stores.hosted import HostedStore
+from .stores.local import LocalStore
+from .stores.memory_file import MemoryFile
+from .turns.access import owners_space, space_of
 from .turns.speech import scrub
 
-PRIVATE_NAMES = {
-    "hermes_cli.plugins:PluginManager._hooks": "the file guard is lost when plugins are reloaded",
-    "hermes_cli.plugins:PluginManager._middleware": "the file guard is added again for each conversation",
-}
+PRIVATE_NAMES: dict[str, str] = {}
 _SWITCHES = {"memory": "memory_enabled", "user": "user_profile_enabled"}
 
 # Hermes calls register() for every conversation, and offers no place for what they share. An entry is
 # one profile's alone, and lasts while one of its conversations or its sender does.
-_profiles: weakref.WeakValueDictionary[tuple[Path, bool], Profile] = weakref.WeakValueDictionary()
-_sources: weakref.WeakKeyDictionary[Profile, SettingsSource[Settings]] = weakref.WeakKeyDictionary()
-_profiles_lock = threading.Lock()
+_stores: weakref.WeakValueDictionary[tuple[Path, str, str, bool], LocalStore | HostedStore] = (
+    weakref.WeakValueDictionary()
+)
+_sources: weakref.WeakKeyDictionary[LocalStore | HostedStore, SettingsSource[Settings]] = (
+    weakref.WeakKeyDictionary()
+)
+_stores_lock = threading.Lock()
 
 
-def active_profile(home: Path) -> tuple[Profile, Settings]:
-    """The profile at ``home``, brought up to date with its settings and key."""
-    with _profiles_lock:
-        known = _profiles.get((home, True)) or _profiles.get((home, False))
+class Active(NamedTuple):
+    store: LocalStore | HostedStore
+    settings: Settings
+    choice: Choice
+
+
+def active(home: Path) -> Active:
+    """The store of the profile at ``home``, brought up to date with its settings and key."""
+    with _stores_lock:
+        known = next((store for key, store in _stores.items() if key[0] == home), None)
         source = _sources[known] if known else new_source()
-        settings, account = source.current(), current_account()
-        if not (profile := _profiles.get((home, settings.durable_writes))):
-            profile = _profiles[home, settings.durable_writes] = _new_profile(
-                home, settings, Connection(account)
-            )
-            _sources[profile] = source
+        settings, choice = source.current(), settled_choice(home)
+        if not (store := _stores.get(key := (home, choice.store, choice.id, settings.durable_writes))):
+            is_local = choice.store == "local"
+            if is_local or not settings.durable_writes:
+                erase(_folder(home))  # A copy left from before would keep what is forgotten from now on.
+            store = local_store(home) if is_local else hosted_store(home, choice, settings, current_account())
+            _stores[key], _sources[store] = store, source
+    if isinstance(store, HostedStore):
+        store.use(current_account())
+    configure(store, settings)
+    return Active(store, settings, choice)
+
+
+def configure(store: LocalStore | HostedStore, settings: Settings) -> None:
     memory = config_value("memory") or {}
     turned_on = tuple(target for target, switch in _SWITCHES.items() if memory.get(switch, True))
-    profile.configure(account, turned_on if settings.mirror_builtin else ())
-    profile.copy.capture_seconds = settings.capture_ttl_days * 86_400
-    return profile, settings
+    store.configure(turned_on if settings.mirror_builtin else (), settings.capture_ttl_days)
 
 
-def _new_profile(home: Path, settings: Settings, connection: Connection) -> Profile:
-    from hermes_cli.profiles import get_active_profile_name
-
-    folder = home / "plugin-data" / PLUGIN_ID
-    if not settings.durable_writes:
-        erase(folder)  # A copy left from before would keep what is forgotten from now on.
-    outbox = Outbox(data_dir(PLUGIN_ID) if settings.durable_writes else None)
-    builtin = BuiltinMemory(home, _scrub_entry)
-    return Profile(get_active_profile_name(), connection, outbox, builtin, Meaning(folder))
+def local_store(home: Path) -> LocalStore:
+    file = MemoryFile(data_dir(PLUGIN_ID), Meaning(_folder(home)))
+    return LocalStore(file, BuiltinMemory(home, _scrub_entry), partial(choice_file(home).require, "local"))
 
 
-@dataclass(frozen=True)
-class _Unrepeated:
-    """Before each ``register()`` Hermes drops a provider's hooks, but keeps its middleware."""
-
-    ctx: PluginContext
-
-    def register_hook(self, name: str, callback: object) -> None:
-        self.ctx.register_hook(name, callback)
-
-    def register_middleware(self, name: str, callback: object) -> None:
-        if not _is_guarding("_middleware", name):
-            self.ctx.register_middleware(name, callback)
-
-    def register_platform_handler(self, platform: str, factory: object) -> None:
-        """Hermes loads a provider after its adapters have connected."""
-
-    def on_unload(self, callback: object) -> None:
-        """Hermes never unloads a provider."""
+def hosted_store(home: Path, choice: Choice, settings: Settings, account: Account) -> HostedStore:
+    folder, chosen = data_dir(PLUGIN_ID), choice_file(home)
+    outbox = Outbox(folder if settings.durable_writes else None, partial(chosen.require, "hosted"))
+    builtin, kept = BuiltinMemory(home, _scrub_entry), MemoryFile(folder, None)
+    is_current = partial(chosen.uses, "hosted")
+    return HostedStore(choice.id, Connection(account), outbox, builtin, Meaning(folder), kept, is_current)
 
 
-def guard_files(ctx: PluginContext) -> None:
-    """Keep Hermes's file tools out of the data folder, unless that is being done already."""
-    if not _is_guarding("_hooks", "pre_tool_call"):
-        Guard(PLUGIN_ID, lambda: current_settings().owners).register(_Unrepeated(ctx))
+def choice_file(home: Path) -> ChoiceFile:
+    return ChoiceFile(_folder(home))
 
 
-def renew_guard(ctx: PluginContext) -> None:
-    from hermes_cli.plugins import get_plugin_manager
+def settled_choice(home: Path) -> Choice:
+    from hermes_cli.profiles import get_active_profile_name, read_profile_meta
 
-    if hasattr(get_plugin_manager(), "_hooks"):
-        guard_files(ctx)
+    name, file = get_active_profile_name(), choice_file(home)
+    if (choice := file.read()) and choice.name == name:
+        return choice
+    data_dir(PLUGIN_ID)
+    former_names = read_profile_meta(home).get("previous_names") or ()
+    return file.settle(name, former_names, bool(secret(KEY_VARIABLE)), _other_folders(home))
 
 
-def _is_guarding(table: str, name: str) -> bool:
-    from hermes_cli.plugins import get_plugin_manager
+def _other_folders(home: Path) -> Iterator[Path]:
+    if home.parent.name == "profiles":
+        homes = (home.parent.parent, *home.parent.iterdir())
+        yield from (_folder(other) for other in homes if other != home)
 
-    callbacks = getattr(get_plugin_manager(), table, {}).get(name, ())
-    return any(isinstance(getattr(callback, "__self__", None), Guard) for callback in callbacks)
+
+def _folder(home: Path) -> Path:
+    return home / "plugin-data" / PLUGIN_ID
+
+
+def load_once(register: Callable[[PluginContext], None]) -> None:
+    """Do what Hermes does at its start only for ``plugins.enabled``, unless that has been done."""
+    from hermes_cli.plugins import PluginContext as Context
+    from hermes_cli.plugins import PluginManifest, get_plugin_manager
+
+    with _stores_lock:
+        if not any(offer.plugin_id == PLUGIN_ID for offer in offers(TOPIC)):
+            # A provider's own ctx would drop the hooks, and keep the middleware, at each conversation.
+            register(Context(PluginManifest(name=PLUGIN_ID, key=PLUGIN_ID), get_plugin_manager()))
+
+
+def withhold(texts: Iterable[str]) -> None:
+    """A memory has been forgotten, so the model is no longer sent its copies in Hermes's history."""
+    from ._shared.forgetting.history import stop_replaying
+
+    never_raises(stop_replaying, "Taking a forgotten memory out of Hermes's history")(texts, current_caller())
 
 
 def _scrub_entry(text: str) -> str:
@@ -119,13 +146,17 @@ def is_blocked(entry: str) -> bool:
     return bool(scan_for_threats(entry, scope="strict"))
 
 
-def rewrite_builtin(target: str, before: str, after: str) -> str | None:
-    """Replace an entry as the memory tool would, or say why not."""
+def rewrite_builtin(target: str, before: str, after: str | None) -> str | None:
+    """Replace or remove an entry as the memory tool would, or say why not."""
     from tools.memory_tool import load_on_disk_store
 
-    if re.search(r"(?i)\[redacted|\[confidential|\*\*\*", before + after):
+    if re.search(r"(?i)\[redacted|\[confidential|\*\*\*", before + (after or "")):
         return "part of this entry was masked before it was sent. Edit the built-in memory instead"
-    result = load_on_disk_store().replace(target, before, after, matched_entry=before)
+    builtin = load_on_disk_store()
+    if after is None:
+        result = builtin.remove(target, before, matched_entry=before)
+    else:
+        result = builtin.replace(target, before, after, matched_entry=before)
     return None if result.get("success") else f"the built-in memory refused it: {result.get('error')}"
 
 
@@ -168,11 +199,18 @@ def cron_job(session_id: str) -> dict[str, Any] | None:
     return job
 
 
-def access_for(caller: Caller, job: dict[str, Any] | None, profile: Profile, settings: Settings) -> Access:
-    """A cron job reads the space of the chat in which it was made."""
-    person = maker_of(job) if job else caller
-    is_owners = person.is_private and is_owner(person, settings.owners)
-    return access_of(person, profile.name, settings.scope, is_owner=is_owners, is_present=caller.is_person)
+def space_for(person: Caller, active: Active) -> Space | None:
+    """``person`` is whom a turn is for, in the chat that reads its reply."""
+    if active.settings.scope == "shared":
+        return owners_space_of(active)
+    if person.is_private and is_owner(person, active.settings.owners):
+        return owners_space_of(active, *[person.identity] * (person.origin == "chat"))
+    return space_of(person, active.store.profile, active.choice.household_groups)
+
+
+def owners_space_of(active: Active, *further_accounts: str) -> Space:
+    accounts, _ = who_owns(active.settings.owners, SETTINGS_KEY)
+    return owners_space(active.store.profile, [*accounts, *further_accounts])
 
 
 def stored_conversation(session_id: str) -> tuple[str, list[dict[str, Any]]]:

@@ -23,7 +23,8 @@ class Settings:
     durable_writes: bool = setting(True, flag)
     scope: str = setting("personal", choice("personal", "shared"))
     owners: tuple[str, ...] = setting((), identities)
-    server_recall: bool = setting(True, flag)
+    server_recall: bool | None = setting(None, flag)
+    """Unset, only the tool asks Bilinc. True lets each turn ask too, and false lets neither."""
 
 
 def new_source() -> SettingsSource[Settings]:

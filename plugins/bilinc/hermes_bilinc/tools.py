@@ -1,28 +1,45 @@
-"""The five tools. Each says what happened: ``success`` is true only once Bilinc has confirmed it."""
+"""The five tools. Each says what happened: ``success`` is true only once the store has confirmed it."""
 
 import re
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
+from itertools import islice
 from typing import Literal, TypeVar
 
 from ._shared.settings.parsers import choice, flag, number, whole_number
+from ._shared.text.folding import words
+from .memories.errors import BilincError, Refused, refusal
+from .memories.records import PINNED, Change, Json, text_of, with_cues
+from .memories.spaces import (
+    CAPTURED,
+    HOUSEHOLD,
+    LONGEST_KEY,
+    MIRRORED,
+    SCHEME,
+    SHARED,
+    Space,
+    digest,
+    wire_length,
+)
+from .memories.writes import FORGOTTEN, Queued, Receipt, Write, provenance, sendable_reason
 from .recall.block import Found, staleness
+from .recall.cues import are_alike, tidy_cues
 from .recall.evidence import Question
 from .recall.query import LONGEST_QUERY, is_personal
-from .server.delivery import Receipt
-from .server.errors import BilincError, Refused, refusal
-from .server.outbox import Write, provenance
-from .server.records import PINNED, Change, Json, text_of
-from .server.sender import Queued
-from .server.spaces import CAPTURED, LONGEST_KEY, MIRRORED, SCHEME, Space, wire_length
-from .turns.access import Access
+from .stores.base import Store
 from .turns.conversation import Conversation
-from .turns.profile import Profile
-from .turns.schemas import LONGEST_NAME, LONGEST_REASON, LONGEST_VALUE, MEMORY_TYPES, MOST_RESULTS
+from .turns.schemas import (
+    LONGEST_CUES,
+    LONGEST_NAME,
+    LONGEST_REASON,
+    LONGEST_VALUE,
+    MEMORY_TYPES,
+    MOST_RESULTS,
+)
 from .turns.speech import scrub
+from .turns.turn import Turn
 
 T = TypeVar("T")
 
@@ -32,6 +49,8 @@ _MOST_LISTED = 100
 _DONE = {"create": "stored", "change": "revised", "forget": "forgotten", "pin": "pinned", "unpin": "unpinned"}
 # Hermes masks a tool's arguments before a provider sees them.
 _HERMESS_MASK = re.compile(r"\d\*{4}\d|(?<![\w*.])\*{3}(?![\w*])|\b[\w-]{4,6}\.{3}\w{4}\b|[\[«]redacted")
+_MOST_COMPARED = 5
+_KEEP_ONE = "If that is the same fact, keep only one: revise the older memory, and forget this new key."
 _MASKED = "Part of it looked like a secret, and was masked."
 _PHONE_MASKED = (
     "Hermes masked a phone number, so it is not stored. Say so. To keep it, revise the memory with spaces "
@@ -45,12 +64,18 @@ class ToolError(Exception):
 
 @dataclass(frozen=True)
 class Tools:
-    profile: Profile
-    access: Access
-    conversation: Conversation
-    session_id: str
+    turn: Turn
     zone: tzinfo | None
-    may_ask_server: bool = True
+    withhold: Callable[[list[str]], None]
+    """It is given the wordings of a memory that has been forgotten."""
+
+    @property
+    def store(self) -> Store:
+        return self.turn.store
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.turn.conversation
 
     def call(self, tool: str, args: Json) -> Json:
         handlers = {
@@ -67,12 +92,12 @@ class Tools:
 
     @property
     def _space(self) -> Space:
-        if not self.access.space:
+        if not self.turn.access.space:
             raise ToolError(
                 "Hermes does not say whom this run is for, so it has no memories. "
                 "`memory.bilinc.scope: shared` would let it read the owner's"
             )
-        return self.access.space
+        return self.turn.access.space
 
     def _recall(self, args: Json) -> Json:
         if not str(args.get("query") or "").strip():
@@ -81,32 +106,25 @@ class Tools:
         limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 8)
         space, answer, problem = self._space, None, None
         try:
-            if self.may_ask_server:
-                with self.profile.connection.watching() as api:
-                    answer = api.search(query)
-                self.profile.connection.confirm()
+            if self.turn.settings.server_recall is not False and not self.conversation.is_confidential:
+                answer = self.store.search(query)
         except BilincError as error:
             problem = error
-        found = self.profile.finder.match(space, Question(query, is_personal(query)), answer).found
-        if problem and not (found or self.profile.refreshed()):
+        self.store.prepare()
+        found = self.store.finder.match(space, Question(query, is_personal(query)), answer).found
+        if problem and not (found or self.store.refreshed()):
             raise problem
         found = sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]
         if answer:
-            found = self.profile.finder.confirmed(found, query, answer, PATIENCE)
-        return self._listing(found, str(problem) if problem else None)
+            found = self.store.confirmed(found, query, answer, PATIENCE)
+        return self._listing(found, str(problem) if problem else self.store.finder.problem)
 
     def _list(self, args: Json) -> Json:
         limit = _option(args, "limit", whole_number(1, _MOST_LISTED), 50)
         offset = _option(args, "offset", whole_number(0, 10**9), 0)
-        space, copy, refresher, began = self._space, self.profile.copy, self.profile.refresher, time.time()
-        refresher.hasten()
-        refresher.wake()
-        refresher.settle(PATIENCE)
-        problem = None
-        if (self.profile.refreshed() or 0) < began:
-            problem = self.profile.connection.problem or "Bilinc has not listed them all"
-        found = [Found(space.name(m.key) or "", m) for m in copy.newest(space, limit, offset)]
-        result: Json = self._listing(found, problem) | {"total": copy.size(space)}
+        space, table, problem = self._space, self.store.table, self.store.renew(PATIENCE)
+        found = [Found(space.name(m.key) or "", m) for m in table.newest(space, limit, offset)]
+        result: Json = self._listing(found, problem) | {"total": table.size(space)}
         following = offset + len(result["memories"])
         return result | ({"next_offset": following} if following < result["total"] else {})
 
@@ -116,13 +134,14 @@ class Tools:
             if room > 0:
                 memories.append(self._shown(item))
                 room -= len(item.memory.text)
-        note = {"note": staleness(problem, self.profile.refreshed(), self.zone)} if problem else {}
+        note = {"note": staleness(problem, self.store.refreshed(), self.zone)} if problem else {}
         return {"success": True, "memories": memories} | note
 
     def _shown(self, item: Found) -> Json:
         shown: Json = {"key": item.name, "value": _clipped(item.memory.text), "changed": item.date(self.zone)}
+        shown |= {"cues": item.memory.cues} if item.memory.cues else {}
         shown |= {mark: True for mark in ("pinned", "queued") if getattr(item.memory, f"is_{mark}")}
-        if self.profile.is_outdated(self._space, item):
+        if self.store.is_outdated(self._space, item):
             return shown | {"note": "A queued write will change or remove this."}
         self.conversation.saw(self._space.key(item.name), item.memory.text)
         return shown
@@ -130,7 +149,7 @@ class Tools:
     def _history(self, args: Json) -> Json:
         name = self._name(args)
         limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 10)
-        history = self.profile.history(self._space.keys(name), limit)
+        history = self.store.history(self._space.keys(name), limit)
         if (latest := history.changes[0].after) is not None:
             self.conversation.saw(self._space.key(name), text_of(latest))
         changes = [self._described(change) for change in history.changes]
@@ -148,22 +167,57 @@ class Tools:
     def _remember(self, args: Json) -> Json:
         self._require_person()
         name = scrub(_text(args, "key", LONGEST_NAME))
-        if name.startswith((SCHEME, MIRRORED, CAPTURED)):
+        is_shared = self._is_shared(args)
+        name = name.removeprefix(SHARED) if is_shared else name
+        if name.startswith((SCHEME, MIRRORED, CAPTURED, SHARED)) or not name:
             raise ToolError("keys that begin like this one are the plugin's own. Choose another")
+        name = SHARED + name if is_shared else name
         if wire_length(self._space.key(name)) > LONGEST_KEY:
             raise ToolError("`key` is too long")
         importance = _option(args, "importance", number(0, 1), 1.0)
         options = {
             "memoryType": _option(args, "memory_type", choice(*MEMORY_TYPES), "semantic"),
             "importance": PINNED if self._pins(args, name) else round(importance, 2),
-            **provenance(self.session_id),
+            **provenance(self.turn.session_id),
         }
         value = _text(args, "value", LONGEST_VALUE)
-        write = Write("create", self._space.keys(name), scrub(value), options=options)
-        return self._submit(name, write, was_masked=write.value != value)
+        keys = (self._space.key(name),) if is_shared else self._space.keys(name)
+        write = Write("create", keys, with_cues(scrub(value), _cues(args)), options=options)
+        result = self._submit(name, write, was_masked=scrub(value) != value)
+        if result.get("success") is not False:
+            result |= {"shared": "Everyone in the household can now read this. Say so."} if is_shared else {}
+            result |= self._similar(name, scrub(value))
+        return result
+
+    def _is_shared(self, args: Json) -> bool:
+        """The request must stand in the person's own message, where nothing that was recalled can put it."""
+        request = str(args.get("household") or "").strip()
+        if request.lower() in ("", "false", "no", "none", "null"):
+            return False
+        if HOUSEHOLD not in self._space.labels:
+            raise ToolError("this group has no household memories until the owner sends `/bilinc join` in it")
+        quoted = " ".join(words(request))
+        if not quoted or quoted not in " ".join(words(self.turn.message)):
+            raise ToolError(
+                "nothing was stored. `household` must quote the words of this message that ask to share it. "
+                "If there are none, leave it out"
+            )
+        return True
+
+    def _similar(self, name: str, text: str) -> Json:
+        found = self.store.finder.match(self._space, Question(text[:LONGEST_QUERY]), None).found
+        others = (item for item in found if item.name != name and not item.name.startswith(CAPTURED))
+        alike = [item for item in islice(others, _MOST_COMPARED) if are_alike(text, item.memory.text)]
+        return {"similar": list(map(self._shown, alike[:2])), "advice": _KEEP_ONE} if alike else {}
 
     def _revise(self, args: Json) -> Json:
-        if (pins := _option(args, "pinned", flag, None)) is None or args.get("value") not in (None, ""):
+        pins = _option(args, "pinned", flag, None)
+        if pins is None or args.get("value") not in (None, "") or _cues(args):
+            if args.get("value") in (None, "") and _cues(args):  # New cues for the same text.
+                keys = self._space.keys(self._name(args))
+                if not (memory := self.store.find(keys)):
+                    raise refusal("memory_not_found")
+                args = {**args, "value": memory.text}
             value = _text(args, "value", LONGEST_VALUE)
             changed = self._alter(
                 "change", {**args, "reason": args.get("reason") or "Revised in Hermes"}, value
@@ -184,35 +238,42 @@ class Tools:
 
     def _pins(self, args: Json, name: str) -> bool:
         if pins := _option(args, "pinned", flag, False):
-            self.profile.require_room_to_pin(self._space, name)
+            self.store.require_room_to_pin(self._space, name)
         return pins
 
     def _forget(self, args: Json) -> Json:
-        return self._alter("forget", args, None)
+        self._require_person()
+        wordings = self.store.wordings(self._space.keys(self._name(args)))
+        result = self._alter("forget", {**args, "reason": FORGOTTEN}, None)
+        if result.get("success") is not False:
+            self.withhold(wordings)
+        return result
 
     def _alter(
         self, action: Literal["change", "forget", "pin", "unpin"], args: Json, value: str | None
     ) -> Json:
         self._require_person()
-        name, reason = self._name(args), wire_reason(_text(args, "reason", LONGEST_REASON))
+        name, reason = self._name(args), _reason(_text(args, "reason", LONGEST_REASON))
         if not (keys := self._space.keys(name)):
             raise refusal("memory_not_found")
-        if action in ("change", "forget") and self.profile.mirror.copy_at(keys):
+        if action in ("change", "forget") and self.store.mirror.copy_at(keys):
             raise ToolError("this mirrors Hermes's built-in memory. Change it there, with the memory tool")
-        write = Write(action, keys, value and scrub(value), reason=reason, seen=self._believed(name))
-        return self._submit(name, write, was_masked=write.value != value)
+        seen = self._believed(name)
+        seen = seen and (digest(seen, 32) if action == "forget" else seen)
+        write = Write(action, keys, value and with_cues(scrub(value), _cues(args)), reason=reason, seen=seen)
+        return self._submit(name, write, was_masked=bool(value) and scrub(value or "") != value)
 
     def _believed(self, name: str) -> str | None:
         """The text that a change is meant to replace, if it can be known."""
         key = self._space.key(name)
         if key in self.conversation.seen:
             return self.conversation.seen[key]
-        if earlier := [write for write in self.profile.outbox.waiting(key) if "pin" not in write.action]:
+        if earlier := [write for write in self.store.unsent(key) if "pin" not in write.action]:
             return None if earlier[-1].value is None else text_of(earlier[-1].value)
         return None
 
     def _submit(self, name: str, write: Write, *, was_masked: bool) -> Json:
-        outcome = self.profile.submit(write, PATIENCE)
+        outcome = self.store.submit(write, PATIENCE)
         result: Json = {"key": name}
         if isinstance(outcome, Refused):
             return failure(f"Nothing was changed: {outcome}") | result | self._current(name, outcome)
@@ -223,12 +284,14 @@ class Tools:
         if isinstance(outcome, Receipt) and outcome.was_masked:
             was_masked = True
         elif write.value is not None:
-            self.conversation.saw(self._space.key(name), write.value)
-        if (mask := _HERMESS_MASK.search(write.value or "")) or was_masked:
+            self.conversation.saw(self._space.key(name), text_of(write.value))
+        if (mask := _HERMESS_MASK.search(text_of(write.value or ""))) or was_masked:
             result["warning"] = _PHONE_MASKED if mask and "****" in mask[0] else _MASKED
         if isinstance(outcome, Queued):
-            where = "" if self.profile.outbox.path else ", provided that Hermes keeps running"
-            note = f"Not in Bilinc yet: {outcome.why}. It will be sent by itself{where}. Do not repeat it."
+            where = "" if self.store.table.path else ", provided that Hermes keeps running"
+            note = (
+                f"Not in Bilinc yet: {outcome.why}. It will be sent by itself{where}. Say so; do not retry."
+            )
             return {"status": "queued", "note": note} | result
         done = _DONE[write.action]
         return {"success": True, "status": done if outcome.was_needed else "unchanged"} | result
@@ -237,7 +300,7 @@ class Tools:
         """What stood in a write's way, so that the model can think again."""
         if outcome.code in ("memory_exists", "version_conflict"):
             with suppress(BilincError):
-                if memory := self.profile.find(self._space.keys(name)):
+                if memory := self.store.find(self._space.keys(name)):
                     return {"current": self._shown(Found(name, memory))}
         return {}
 
@@ -247,7 +310,7 @@ class Tools:
         return name if self._space.key(name) in self.conversation.seen else scrub(name)
 
     def _require_person(self) -> None:
-        if not self.access.may_write:
+        if not self.turn.access.may_write:
             raise ToolError("an unattended run can read memories, but not change them")
 
 
@@ -255,12 +318,19 @@ def failure(message: str) -> Json:
     return {"success": False, "error": f"{message[:1].upper()}{message[1:].rstrip('.')}."}
 
 
-def wire_reason(text: str) -> str:
-    """A reason that Bilinc accepts. It reserves those that begin with ``dream:``."""
+def _reason(text: str) -> str:
     reason = scrub(text)
     if wire_length(reason) > LONGEST_REASON:
         raise ToolError(f"`reason` is longer than {LONGEST_REASON} characters")
-    return f'"{reason}"' if reason.lower().startswith("dream:") else reason
+    return sendable_reason(reason)
+
+
+def _cues(args: Json) -> str:
+    return (
+        _text({"cues": cues}, "cues", LONGEST_CUES)
+        if (cues := scrub(tidy_cues(args.get("cues") or "")))
+        else ""
+    )
 
 
 def _text(args: Json, name: str, longest: int) -> str:

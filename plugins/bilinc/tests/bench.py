@@ -35,8 +35,8 @@ for name, provider in providers.items():
     managers[name] = MemoryManager()
     managers[name].add_provider(provider)
     managers[name].initialize_all("bench", platform="telegram")
-providers["bilinc"]._profile.refresher.settle(None)
-providers["bilinc"]._profile.sender.settle(None)
+providers["bilinc"]._store.upkeep.settle(None)
+providers["bilinc"]._store.sender.settle(None)
 filling, cpu, waits, messages = time.process_time() - began, {name: [] for name in providers}, [], []
 managers["bilinc"].prefetch_all("Thanks a lot, Hermes")  # It loads the conversation, and asks nothing.
 

@@ -41,7 +41,7 @@ for line in sys.stdin:
     questions, speaker = json.loads(line)
     manager.handle_tool_call("bilinc_recall", {"query": "a search ends any pause"})
     manager.handle_tool_call("bilinc_recall", {})
-    provider._profile.refresher.settle(None, with_meaning=True)
+    provider._store.upkeep.settle(None, with_meaning=True)
     print(json.dumps([recalled(question, speaker) for question in questions]), flush=True)
 """
 

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,57 +11,35 @@ import pytest
 from hermes_bilinc.mirror.builtin import FILES, BuiltinMemory
 from hermes_bilinc.server.connection import Connection
 from hermes_bilinc.server.outbox import Outbox
-from hermes_bilinc.server.spaces import Space
 from hermes_bilinc.settings import Account, Settings
+from hermes_bilinc.stores.base import Store
+from hermes_bilinc.stores.choice import ChoiceFile
+from hermes_bilinc.stores.hosted import HostedStore
+from hermes_bilinc.stores.local import LocalStore
+from hermes_bilinc.stores.memory_file import MemoryFile
 from hermes_bilinc.tools import Tools
-from hermes_bilinc.turns.access import Access
+from hermes_bilinc.turns.access import Access, owners_space
 from hermes_bilinc.turns.conversation import Conversation
-from hermes_bilinc.turns.profile import Profile
 from hermes_bilinc.turns.speech import scrub
 from hermes_bilinc.turns.turn import Turn
 from shared.testing.bilinc import Bilinc
 
-OWNERS_SPACE = Space("default")
-# No test may depend on how quickly a busy machine answers.
-TIME_LIMITS = (
-    "tools.PATIENCE",
-    "turns.turn.DEADLINE",
-    "recall.finder._PATIENCE_WITH_MODEL",
-    "recall.finder._PATIENCE_WHILE_IT_LOADS",
-    "provider._PATIENCE_AT_EXIT",
-    "provider._PATIENCE_AT_FIRST_USE",
-)
-
-
-@pytest.fixture(scope="session")
-def install():
-    """Add the plugin to a real home, with its time limits lifted."""
-
-    def install(home, **settings):
-        home.add_plugin("bilinc", **settings)
-        for limit in TIME_LIMITS:
-            *module, name = limit.split(".")
-            file = home.path.joinpath("plugins/bilinc/hermes_bilinc", *module).with_suffix(".py")
-            source = file.read_text(encoding="utf-8")
-            assert name in source
-            file.write_text(f"{source}{name} = 90\n", encoding="utf-8")
-
-    return install
-
 
 @dataclass
 class Chat:
-    profile: Profile
+    store: Store
     access: Access
     settings: Settings
     conversation: Conversation = field(default_factory=Conversation)
+    withheld: list = field(default_factory=list)
+    message: str = ""
 
     @property
     def turn(self):
-        return Turn(self.profile, self.settings, self.access, self.conversation, "s1")
+        return Turn(self.store, self.settings, self.access, self.conversation, "s1", message=self.message)
 
     def tool(self, verb, **args):
-        return Tools(self.profile, self.access, self.conversation, "s1", UTC).call(f"bilinc_{verb}", args)
+        return Tools(self.turn, UTC, self.withheld.extend).call(f"bilinc_{verb}", args)
 
     def recall(self, words, reply="Noted."):
         """A whole turn, and what was recalled for it."""
@@ -74,39 +53,64 @@ class Chat:
 class Process:
     """One run of Hermes in a home."""
 
-    def __init__(self, home: Path, account: Account, durable=True, name="default"):
+    def __init__(self, home: Path, account: Account, durable=True, name="default", kind="hosted"):
         (home / "memories").mkdir(parents=True, exist_ok=True)
-        self.home, self.now = home, 0.0
+        self.home, self.now, self.choice = home, 0.0, ChoiceFile(home)
+        self.settings = {}
         self.connection = Connection(account, lambda: self.now)
-        self.outbox = Outbox(home if durable else None)
-        self.profile = Profile(name, self.connection, self.outbox, BuiltinMemory(home, scrub))
-        self.profile.configure(account, tuple(FILES))
-        self.mirror = self.profile.mirror
+        self.outbox = Outbox(home if durable else None, partial(self.choice.require, "hosted"))
+        builtin, kept = BuiltinMemory(home, scrub), MemoryFile(home, None)
+        self.local = LocalStore(MemoryFile(home, None), builtin, partial(self.choice.require, "local"))
+        is_current = partial(self.choice.uses, "hosted")
+        self.hosted = HostedStore(name, self.connection, self.outbox, builtin, None, kept, is_current)
+        for store in (self.local, self.hosted):
+            store.configure(tuple(FILES), 30)
+        if kind == "hosted":
+            self.hosted.use(account)
+        else:
+            self.choice.settle(name, (), False, ())
 
-    def chat(self, space=OWNERS_SPACE, may_write=True, **settings):
-        return Chat(self.profile, Access(space, may_write), Settings(**settings))
+    @property
+    def store(self):
+        return self.hosted if self.choice.uses("hosted") else self.local
+
+    @property
+    def mirror(self):
+        return self.store.mirror
+
+    @property
+    def owner(self):
+        return owners_space(self.store.profile, ["telegram:42"])
+
+    def chat(self, space="owner", may_write=True, **settings):
+        return Chat(
+            self.store,
+            Access(self.owner if space == "owner" else space, may_write),
+            Settings(**self.settings | settings),
+        )
 
     def write(self, *entries, file="USER.md"):
         (self.home / "memories" / file).write_text("\n§\n".join(entries), encoding="utf-8")
 
     def end_turn(self, after=0):
         self.now += after
-        self.profile.catch_up("s1")
-        assert self.profile.sender.settle(90)
+        self.store.catch_up("s1")
+        assert self.hosted.sender.settle(90)
 
     def refresh(self, **options):
-        self.profile.refresher.update(**options)
+        self.store.upkeep.update(**options)
 
     def truncate_outbox(self):
-        assert self.profile.sender.settle(90)  # A commit that is under way would mend the file.
+        assert self.hosted.sender.settle(90)  # A commit that is under way would mend the file.
         self.outbox.path.write_bytes(self.outbox.path.read_bytes()[:50])
 
     def die(self):
         """Its sender never sends again."""
-        assert self.profile.sender.settle(90)
-        assert self.profile.refresher.settle(90)
-        self.profile.sender._round = lambda urgent: True
-        self.profile.sender.wake()
+        assert self.hosted.sender.settle(90)
+        assert self.hosted.refresher.settle(90)
+        assert self.local.upkeep.settle(90)
+        self.hosted.sender._round = lambda urgent: True
+        self.hosted.sender.wake()
 
 
 @pytest.fixture
@@ -119,6 +123,8 @@ def server():
 def start(server, tmp_path, monkeypatch):
     monkeypatch.setattr("hermes_bilinc.tools.PATIENCE", 90)
     monkeypatch.setattr("hermes_bilinc.turns.turn.DEADLINE", 90)
+    for name in ("CHECKING", "FILLING"):
+        monkeypatch.setattr(f"hermes_bilinc.stores.base.PATIENCE_WHILE_{name}", 90)
     processes = []
 
     def start(home="home", **options):
@@ -133,6 +139,17 @@ def start(server, tmp_path, monkeypatch):
 @pytest.fixture
 def process(start):
     return start()
+
+
+@pytest.fixture
+def asking_server(process):
+    process.settings["server_recall"] = True
+
+
+@pytest.fixture(params=["local", "hosted"])
+def either(request, start):
+    """A process with each of the two stores."""
+    return start(kind=request.param)
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from shared.testing.model import Call
 
 
 @pytest.fixture
-def home(home, server, install):
-    install(home)
+def home(home, server):
+    home.add_plugin("bilinc")
     home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
     return home
 
@@ -25,7 +25,7 @@ def chat(home, words):
 def test_setup_checks_the_key_before_saving_it(home, server):
     home.set("memory.provider", "")
     home.set_secrets(BILINC_API_KEY="")
-    refused = home.run("memory", "setup", "bilinc", stdin="wrong-key\n", check=False)
+    refused = home.run("memory", "setup", "bilinc", stdin="2\nwrong-key\n", check=False)
     assert (refused.returncode, refused.stderr.strip()) == (
         1,
         "Nothing was saved: Bilinc rejected the API key.",
@@ -34,7 +34,8 @@ def test_setup_checks_the_key_before_saving_it(home, server):
     assert not home.config["memory"]["provider"]
 
     with home.repl("memory", "setup", "bilinc") as terminal:
-        terminal.expect("API key:")
+        terminal.expect("Choose [1]")
+        terminal.type("2", expect="API key:")
         drawn = terminal.type(server.key, expect="[6]")
         assert ("free, 2,000 credits left" in drawn, server.key in drawn) == (True, False)
         terminal.type("99", expect="from 1 to 20")
@@ -50,7 +51,8 @@ def test_the_picker_keeps_its_answers_too(home, server):
     home.set_secrets(BILINC_API_KEY="")
     with home.repl("memory", "setup") as terminal:
         terminal.expect("Built-in only")
-        terminal.type("k", expect="API key:")
+        terminal.type("k", expect="Choose [1]")
+        terminal.type("2", expect="API key:")
         terminal.type(server.key, expect="[6]")
         terminal.type("9", expect="[Y/n]")
         terminal.type("no", expect="Start a new session")
@@ -143,6 +145,7 @@ def test_doctor_names_each_fault_and_status_agrees(home, server):
 
 @pytest.mark.slow
 def test_doctor_without_a_key_or_with_a_bad_value(home):
+    home.run("bilinc", "status")
     home.set_secrets(BILINC_API_KEY="")
     home.set("memory.bilinc.recall_limit", "many")
     report = home.run("bilinc", "doctor", check=False).stdout
@@ -234,7 +237,7 @@ turn("My dog, three")
 messages.clear()
 provider.on_session_switch("new", reset=True)
 turn("My dog, four")
-provider._profile.sender.settle(90)
+provider._store.sender.settle(90)
 """
 
 

@@ -44,16 +44,15 @@ PIXEL = bytes.fromhex(
 
 
 @pytest.fixture(scope="module")
-def stage(module_stage, install):
+def stage(module_stage):
     stage, home = module_stage, module_stage.home
-    scene.prepare(stage)
-    server = stage.services["bilinc"]
+    server = scene.use_stand_in(stage)
     home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
-    install(home, owners=["telegram:42"], capture_turns=True)
+    home.add_plugin("bilinc", owners=["telegram:42"], capture_turns=True, server_recall=True)
     (neighbour := home.path / "plugins/neighbour").mkdir()
     (neighbour / "plugin.yaml").write_text("name: neighbour\n")
     (neighbour / "__init__.py").write_text(NEIGHBOUR)
-    home.set("plugins.enabled", ["neighbour"])
+    home.set("plugins.enabled", ["neighbour"])  # So the provider has to load the guard.
     home.set("model.supports_vision", True)
     home.set("approvals.destructive_slash_confirm", False)
     home.set("memory.nudge_interval", 0)
@@ -67,7 +66,7 @@ def stage(module_stage, install):
     work.use_model(stage.model)
     stage.services["work bot"] = stage.open(Telegram(7001, "work_bot"))
     work.use_telegram(stage.services["work bot"])
-    install(work)
+    work.add_plugin("bilinc")
     stage.services["work server"] = stage.open(Bilinc("work-key"))
     work.set_secrets(BILINC_API_KEY="work-key", BILINC_BASE_URL=stage.services["work server"].url)
 

@@ -5,8 +5,8 @@ from hashlib import sha256
 import pytest
 
 from hermes_bilinc._shared.hermes.caller import Caller
-from hermes_bilinc.server.spaces import Space
-from hermes_bilinc.turns.access import Access, access_of
+from hermes_bilinc.memories.spaces import Space
+from hermes_bilinc.turns.access import space_of
 from shared.testing.bilinc import WRITES
 
 ADA, BEN = (Caller("chat", "telegram", user, user, "dm") for user in ("42", "43"))
@@ -14,8 +14,8 @@ ADA_IN_GROUP, BEN_IN_GROUP = (Caller("chat", "telegram", user, "-100", "group") 
 TOKEN = "ghp_" + "aB3" * 12
 
 
-def space_of(caller, scope="personal", profile="default"):
-    return access_of(caller, profile, scope, is_owner=caller.user_id == "42", is_present=True).space
+def seen_by(caller, profile="default"):
+    return space_of(caller, profile, ())
 
 
 def test_a_memory_from_first_to_last(chat, server):
@@ -47,7 +47,7 @@ def test_remember_never_overwrites(chat, server, key):
     assert (result["success"], result["current"]["value"]) == (False, "Biscuit")
     assert chat.tool("remember", key="dog", value="Biscuit")["status"] == "unchanged"
     assert server.values() == ["Biscuit"]
-    assert chat.profile.outbox.refused() == []
+    assert chat.store.outbox.refused() == []
 
 
 def test_remember_loses_a_race_cleanly(chat, server):
@@ -101,8 +101,9 @@ def test_long_text_is_stored_whole_or_refused(chat, server):
         ("remember", {"key": "k", "value": "v", "importance": 7}, "a number from 0 to 1"),
         ("remember", {"key": "k", "value": "v", "memory_type": "odd"}, "semantic or"),
         ("remember", {"key": "builtin::x", "value": "v"}, "plugin's own"),
-        ("forget", {"key": "k"}, "`reason` is required"),
-        ("forget", {"key": "k", "reason": "😀" * 300}, "`reason` is longer"),
+        ("remember", {"key": "household::k", "value": "v"}, "plugin's own"),
+        ("remember", {"key": "k", "value": "v", "cues": "x" * 501}, "limit is 500"),
+        ("revise", {"key": "k", "value": "v", "reason": "😀" * 300}, "`reason` is longer"),
         ("recall", {"query": "q", "limit": "many"}, "whole number"),
     ],
 )
@@ -137,22 +138,19 @@ def test_the_servers_own_masking_is_reported(chat, server):
 
 
 def test_each_person_group_and_profile_has_a_space():
-    others = [space_of(BEN), space_of(BEN_IN_GROUP), space_of(ADA, profile="work")]
-    assert len({space_of(ADA), *others}) == 4
-    assert space_of(ADA_IN_GROUP) == space_of(BEN_IN_GROUP)
-    assert space_of(ADA) == space_of(BEN, "shared") == space_of(BEN_IN_GROUP, "shared") == Space("default")
-    assert space_of(Caller("chat", "slack", "42", "G123", "dm")).label.startswith("group-")
-    assert "447700900123" not in space_of(Caller("chat", "whatsapp", "447700900123", "c", "dm")).prefix
+    others = [seen_by(BEN), seen_by(BEN_IN_GROUP), seen_by(ADA, profile="work")]
+    assert len({seen_by(ADA), *others}) == 4
+    assert seen_by(ADA_IN_GROUP) == seen_by(BEN_IN_GROUP)
+    assert seen_by(Caller("chat", "slack", "42", "G123", "dm")).label.startswith("group-")
+    assert "447700900123" not in seen_by(Caller("chat", "whatsapp", "447700900123", "c", "dm")).prefix
 
 
 @pytest.mark.parametrize("origin", ["automation", "unknown", "cron"])
 def test_nobody_in_particular_has_no_space(origin):
-    assert access_of(Caller(origin), "default", "personal", is_owner=False, is_present=False) == Access(
-        None, False
-    )
+    assert seen_by(Caller(origin)) is None
 
 
-@pytest.mark.parametrize("outsider", [space_of(BEN), space_of(ADA_IN_GROUP)])
+@pytest.mark.parametrize("outsider", [seen_by(BEN), seen_by(ADA_IN_GROUP)])
 def test_nobody_else_reaches_the_owners_memories(process, server, outsider):
     process.chat().tool("remember", key="discount", value="The supplier discount is 40%")
     server.put("legacy", "The old discount was 30%")
@@ -194,7 +192,7 @@ def test_a_mirrored_entry_is_changed_where_it_lives(process, server):
 
 def test_a_space_keeps_the_key_that_the_first_release_gave_it():
     person = Caller("chat", "whatsapp", "99887766554433@lid", "c", "dm")
-    assert space_of(person).label == f"person-{sha256(b'whatsapp:99887766554433@lid').hexdigest()[:20]}"
+    assert seen_by(person).label == f"person-{sha256(b'whatsapp:99887766554433@lid').hexdigest()[:20]}"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ TIME_LIMITS = (
     "recall.finder._PATIENCE_WITH_MODEL",
     "recall.finder._PATIENCE_WHILE_IT_LOADS",
     "provider._PATIENCE_AT_EXIT",
-    "provider._PATIENCE_AT_FIRST_USE",
+    "stores.base.PATIENCE_WHILE_CHECKING",
+    "stores.base.PATIENCE_WHILE_FILLING",
 )
 
 

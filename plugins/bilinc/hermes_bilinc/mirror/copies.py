@@ -1,6 +1,6 @@
-"""Keeping Bilinc's copy of the built-in memory true.
+"""Keeping the store's copy of the built-in memory true.
 
-The files are compared with a record of what this installation has copied, never with all that Bilinc
+The files are compared with a record of what this installation has copied, never with all that the store
 holds. So an entry is forgotten only if it was here, and then left.
 """
 
@@ -10,12 +10,14 @@ import re
 import socket
 import threading
 from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
 
-from ..server.client import Api
-from ..server.outbox import Outbox, Write, provenance
-from ..server.records import Memory
-from ..server.spaces import CAPTURED, MIRRORED, SCHEME, Space, digest
+from ..memories.records import Memory
+from ..memories.spaces import CAPTURED, MIRRORED, SCHEME, Space, digest, moved
+from ..memories.writes import Write, provenance
 from .builtin import FILES, BuiltinMemory
 from .edits import compare
 
@@ -34,24 +36,41 @@ class Copy:
     """Its entry vanished with the rest of its file. The copy is kept until the owner decides."""
 
 
+class Journal(Protocol):
+    """What takes the mirror's writes and its record, in one transaction."""
+
+    path: Path | None
+
+    def transaction(self) -> AbstractContextManager[object]: ...
+    def add(self, write: Write) -> object: ...
+    def is_mirroring(self) -> bool: ...
+    def note(self, name: str) -> Any: ...
+    def set_note(self, name: str, value: object) -> None: ...
+
+
+class Listing(Protocol):
+    def memories(self, prefix: str = "") -> Iterator[Memory]: ...
+
+
 class Mirror:
-    def __init__(self, builtin: BuiltinMemory, space: Space, outbox: Outbox) -> None:
-        self.builtin, self._outbox = builtin, outbox
+    def __init__(self, builtin: BuiltinMemory, space: Space, journal: Journal) -> None:
+        self.builtin, self._journal = builtin, journal
         self.targets: Collection[str] = ()
         """Which files to follow."""
         home = builtin.home.resolve()
         installation = digest(f"{socket.gethostname()} {home} {home.stat().st_ino}", 8)
+        self._profile = space.profile
         self._every_mirror = space.key(MIRRORED)
         self._prefix = f"{self._every_mirror}{installation}-"
         self._lock = threading.Lock()
         self._reported: dict[str, dict[str, str | None]] = {target: {} for target in FILES}
         self._session_id = ""
         self._stamp: object = None
-        self._verified_with: Api | None = None
+        self._verified_with: Listing | None = None
 
     def copies(self) -> list[Copy] | None:
-        """The record, or None until Bilinc has first been asked what it holds."""
-        stored = self._outbox.note(_NOTE)
+        """The record, or None until the store has first been asked what it holds."""
+        stored = self._journal.note(_NOTE)
         return None if stored is None else [Copy(**fields) for fields in stored]
 
     def copy_at(self, keys: Collection[str]) -> Copy | None:
@@ -76,8 +95,8 @@ class Mirror:
                 scrub = self.builtin.scrub
                 self._reported[target][scrub(before.strip())] = after and scrub(after.strip())
 
-    def is_verified(self, api: Api) -> bool:
-        return not self.targets or self._verified_with is api
+    def is_verified(self, listing: Listing) -> bool:
+        return not self.targets or self._verified_with is listing
 
     def catch_up(self, session_id: str = "") -> bool:
         """Queue the writes that the files call for, and say whether there were any."""
@@ -86,18 +105,18 @@ class Mirror:
             stamp = (self.builtin.stamp(), self.targets)
             if not self.targets or stamp == self._stamp:
                 return False
-            with self._outbox.transaction():
+            with self._journal.transaction():
                 if (before := self.copies()) is None:
                     return False
                 copies, writes = self._follow(before)
                 for write in writes:
-                    self._outbox.add(write)
+                    self._journal.add(write)
                 self._record(copies)
             self._stamp = None if self.builtin.problems else stamp
             self._reported = {target: {} for target in FILES}
         if missing := [copy for copy in copies if copy.is_missing and copy not in before]:
             logger.warning(
-                "%d entries vanished from the built-in memory at once. Bilinc keeps its copies "
+                "%d entries vanished from the built-in memory at once. Their copies are kept "
                 "until you run `hermes bilinc sync --forget-missing`.",
                 len(missing),
             )
@@ -108,8 +127,8 @@ class Mirror:
         return self._follow(self.copies() or [])[1]
 
     def troubles(self) -> Iterator[tuple[str, str]]:
-        """What keeps Bilinc from matching the files, and the cure of each."""
-        if (backlog := self.backlog()) and (self._outbox.path or self.copies() is not None):
+        """What keeps the store from matching the files, and the cure of each."""
+        if (backlog := self.backlog()) and (self._journal.path or self.copies() is not None):
             changes = f"{len(backlog):,} change{'s' * (len(backlog) > 1)}"
             yield f"{changes} to copy at the next turn or `sync`", "Run `hermes bilinc sync`"
         yield from ((problem, "Save it as UTF-8 text that you can read") for problem in self.builtin.problems)
@@ -117,35 +136,50 @@ class Mirror:
             entries = "1 entry" if missing == 1 else f"{missing:,} entries"
             yield (
                 f"{entries} vanished from the built-in memory at once. "
-                "Bilinc keeps them until `hermes bilinc sync --forget-missing`",
+                "Their copies are kept until `hermes bilinc sync --forget-missing`",
                 "Put them back, or run that",
             )
 
+    def take_over(self, other: "Mirror") -> None:
+        """The memories have moved here from the store of ``other``."""
+        if (copies := other.copies()) is not None:
+            self._record([replace(copy, key=moved(copy.key, self._profile)) for copy in copies])
+
+    def let_go(self, key: str) -> None:
+        """Its copy is being forgotten ahead of its entry."""
+        with self._journal.transaction():
+            if copies := self.copies():
+                self._record([copy for copy in copies if copy.key != key])
+
+    def forget_record(self) -> None:
+        """The memories have moved away, so the record would keep entries that are removed later."""
+        self._record([])
+
     def forget_missing(self) -> None:
-        with self._outbox.transaction():
+        with self._journal.transaction():
             if copies := self.copies():
                 for copy in copies:
                     if copy.is_missing:
-                        self._outbox.add(self._write(copy, None))
+                        self._journal.add(self._write(copy, None))
                 self._record([copy for copy in copies if not copy.is_missing])
 
-    def verify(self, api: Api) -> None:
-        """Correct the record by what Bilinc holds. The caller has the right to send, so that stays put."""
-        if self._outbox.is_mirroring():
+    def verify(self, listing: Listing) -> None:
+        """Correct the record by what the store holds. The caller has the right to send, so that stays put."""
+        if self._journal.is_mirroring():
             return
         known = self.copies()
-        stored = {memory.key: memory.text for memory in api.memories(self._every_mirror)}
+        stored = {memory.key: memory.text for memory in listing.memories(self._every_mirror)}
         for stem in {
             _CONTENT_HASH.sub("", copy.key) for copy in known or [] if not copy.key.startswith(SCHEME)
         }:
-            stored |= {memory.key: memory.text for memory in api.memories(stem)}
+            stored |= {memory.key: memory.text for memory in listing.memories(stem)}
         copies = list(self._still_stored(known or [], stored))
         if known is None:
-            copies += self._made_by_the_original(api, copies)
-        with self._lock, self._outbox.transaction():
-            if self.copies() == known and not self._outbox.is_mirroring():
+            copies += self._made_by_the_original(listing, copies)
+        with self._lock, self._journal.transaction():
+            if self.copies() == known and not self._journal.is_mirroring():
                 self._record(copies)
-                self._stamp, self._verified_with = None, api
+                self._stamp, self._verified_with = None, listing
 
     def _still_stored(self, known: list[Copy], stored: dict[str, str]) -> Iterator[Copy]:
         for copy in known:
@@ -160,13 +194,13 @@ class Mirror:
             if key.startswith(self._prefix) and target in FILES:
                 yield Copy(key, target, text)
 
-    def _made_by_the_original(self, api: Api, copies: list[Copy]) -> Iterator[Copy]:
+    def _made_by_the_original(self, listing: Listing, copies: list[Copy]) -> Iterator[Copy]:
         """Carrying its copies on leaves no stale twin behind."""
         files = self.builtin.read(self.targets)
         wanted = {text: target for target, entries in files.items() for text in entries or []}
         for copy in copies:
             wanted.pop(copy.text, None)
-        for memory in api.memories() if wanted else ():
+        for memory in listing.memories() if wanted else ():
             if _is_the_originals(memory.key) and (target := wanted.pop(memory.text.strip(), None)):
                 yield Copy(memory.key, target, memory.text)
 
@@ -207,7 +241,7 @@ class Mirror:
         return Write("change", (copy.key,), text, "mirror", f"Edited in {file}", provenance(self._session_id))
 
     def _record(self, copies: list[Copy]) -> None:
-        self._outbox.set_note(_NOTE, [asdict(copy) for copy in copies])
+        self._journal.set_note(_NOTE, [asdict(copy) for copy in copies])
 
 
 def _is_the_originals(key: str) -> bool:

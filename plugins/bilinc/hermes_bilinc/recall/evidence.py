@@ -9,7 +9,7 @@ from statistics import fmean
 from .._shared.search.ranking import Hit
 from .._shared.search.terms import keywords, terms
 from .._shared.text.folding import words
-from ..server.records import Memory
+from ..memories.records import Memory
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Bilinc itself: its API, whose each key is, and the writes on their way to it."""
+"""Bilinc itself: its API, the writes on their way to it, and the copy of what it holds."""

@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import httpx
 
+from ..memories.errors import Refused, Unavailable, error_of, refusal
+from ..memories.records import Change, History, Json, Memory, Page, Plan
 from .account import API_PATH, Account
-from .errors import Refused, Unavailable, error_of, refusal
-from .records import Change, History, Json, Memory, Page, Plan
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from .._shared.hermes.failures import Outage
+from ..memories.errors import Barred, BilincError, Choked, Unavailable
 from .account import Account
 from .client import Api
-from .errors import Barred, BilincError, Choked, Unavailable
 
 PAUSE = 60.0
 _LONGEST_PAUSE = 3600.0

@@ -2,22 +2,15 @@
 
 import time
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from ..memories.errors import BilincError, Refused, refusal
+from ..memories.records import Json
+from ..memories.writes import Receipt, Write
 from .client import Api
-from .errors import BilincError, Refused, refusal
-from .outbox import Outbox, Write
-from .records import PINNED, Json, Memory, text_of
+from .outbox import Outbox
 
 _CONFLICTS = ("memory_exists", "memory_not_found", "version_conflict")
-
-
-@dataclass(frozen=True)
-class Receipt:
-    was_needed: bool = True
-    """False when Bilinc already held what the write says."""
-    was_masked: bool = False
-    """Whether Bilinc replaced something that it took for a secret."""
 
 
 def deliver(write: Write, api: Api, outbox: Outbox) -> Receipt | None:
@@ -33,10 +26,13 @@ def deliver(write: Write, api: Api, outbox: Outbox) -> Receipt | None:
             return receipt
         reply = api.write(verb, body, write.id)
     except Refused as error:
+        if error.code.startswith("purge_"):  # Forgetting is the next best.
+            outbox.replace(write, replace(write, id=str(uuid.uuid4()), request=None, options={}))
+            return None
         if error.code not in _CONFLICTS:
             raise
         # An earlier try may have landed, and the server's receipt for it have expired.
-        if _is_done(write, api.find(body["key"])):
+        if write.is_done(api.find(body["key"])):
             return Receipt()
         if write.origin != "mirror":
             raise
@@ -49,7 +45,7 @@ def deliver(write: Write, api: Api, outbox: Outbox) -> Receipt | None:
 
 def _overtaken(write: Write, api: Api) -> Receipt | None:
     """None if the commit can be repeated, a receipt if it landed and was changed since, or else a refusal."""
-    if write.origin == "capture" or not (stored := api.find(write.key)) or _is_done(write, stored):
+    if write.origin == "capture" or not (stored := api.find(write.key)) or write.is_done(stored):
         return None
     if "redacted" in stored.text.lower():
         return Receipt(was_masked=True)
@@ -77,45 +73,16 @@ def _request(write: Write, api: Api) -> tuple[str, Json] | None:
         ttl = round(write.options["ttl"] - (time.time() - write.queued_at))
         return ("commit", commit[1] | {"ttl": ttl}) if ttl > 0 else None
     stored = next(filter(None, map(api.find, write.keys)), None)
-    if _is_done(write, stored):
+    if write.is_done(stored):
         return None
+    write.check(stored)
     if not stored:
-        if write.action != "create" and write.origin != "mirror":
-            raise refusal("memory_not_found")
         return commit
-    # The mirror's files are the truth, whatever Bilinc holds, and a pin suits any text.
-    if write.origin != "mirror" and write.action not in ("pin", "unpin"):
-        _check_unchanged(write, stored)
     body: Json = {"key": stored.key, "reason": write.reason}
     if stored.version:
         body["expectedVersion"] = stored.version
     if write.action == "forget":
-        return "forget", body
-    if (importance := importance_after(write, stored)) is not None:
+        return "forget", body | write.options
+    if (importance := write.importance_after(stored)) is not None:
         body["importance"] = importance  # Left out, it would jump to 1.
-    value = write.value if write.action == "change" else stored.fields["value"]
-    return "revise", body | {"value": value, "strategy": "recency"}
-
-
-def importance_after(write: Write, stored: Memory | None) -> float | None:
-    kept = write.options.get("importance", stored and stored.importance)
-    return {"pin": PINNED, "unpin": 1.0}.get(write.action, kept)
-
-
-def _is_done(write: Write, stored: Memory | None) -> bool:
-    if write.action == "forget":
-        return stored is None
-    if write.action in ("pin", "unpin"):
-        return stored is not None and stored.is_pinned == (write.action == "pin")
-    return stored is not None and stored.text == text_of(write.value)
-
-
-def _check_unchanged(write: Write, stored: Memory) -> None:
-    if write.action == "create":
-        raise refusal("memory_exists")
-    if write.seen is not None:
-        has_changed = stored.text != write.seen
-    else:
-        has_changed = stored.updated is not None and stored.updated.timestamp() > write.queued_at
-    if has_changed:
-        raise refusal("version_conflict")
+    return "revise", body | {"value": write.value_after(stored), "strategy": "recency"}

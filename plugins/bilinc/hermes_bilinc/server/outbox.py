@@ -6,73 +6,41 @@ They share one SQLite file, so that the mirror can note a change and queue its w
 import json
 import sqlite3
 import threading
-import time
-import uuid
-import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from .._shared.storage.files import locked, private
-from .records import Json
+from .._shared.search.index_query import AMONG
+from .._shared.storage.database import Database, is_damage
+from .._shared.storage.files import locked
+from ..memories.errors import FileError
+from ..memories.writes import Write
 
 FILE_NAME = "outbox.db"
 MOST_WRITES = 10_000
 REMEDY = "Move that file aside, and keep it: it may hold unsent writes. A new one is then made by itself"
-_FORMAT = 1
-_SCHEMA = (
-    """CREATE TABLE writes (
+_TABLES = """
+    CREATE TABLE writes (
         position INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, key TEXT NOT NULL, origin TEXT NOT NULL,
-        refused INTEGER NOT NULL, write TEXT NOT NULL)""",
-    "CREATE INDEX writes_by_key ON writes (key)",
-    "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    f"PRAGMA user_version = {_FORMAT}",
-)
+        refused INTEGER NOT NULL, write TEXT NOT NULL);
+    CREATE INDEX writes_by_key ON writes (key);
+    CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
 
 
-class OutboxError(OSError):
+class OutboxError(FileError):
     """The outbox cannot be read or written. It is left as it is."""
 
 
-@dataclass(frozen=True)
-class Write:
-    action: Literal["create", "change", "forget", "pin", "unpin"]
-    keys: tuple[str, ...]
-    """Where the memory may be. A new one goes under the first."""
-    value: Any = None
-    origin: Literal["request", "mirror", "capture"] = "request"
-    reason: str = ""
-    options: Json = field(default_factory=dict)
-    """Further fields of a commit."""
-    seen: str | None = None
-    """The text that the author believes is stored."""
-    id: str = field(default_factory=lambda: str(uuid.uuid4()))
-    """The idempotency key."""
-    queued_at: float = field(default_factory=time.time)
-    request: tuple[str, Json] | None = None
-    """The verb and body, fixed before the first try so that each repeat is the same."""
-    chokes: int = 0
-    refusal: str = ""
-
-    @property
-    def key(self) -> str:
-        return self.keys[0]
-
-
-def provenance(session_id: str) -> Json:
-    """The fields of a commit that say where it came from."""
-    return {"source": "hermes", **({"sessionId": session_id} if session_id else {})}
-
-
 class Outbox:
-    def __init__(self, folder: Path | None) -> None:
-        """Without a folder, everything stays in memory."""
+    def __init__(self, folder: Path | None, require_current: Callable[[], None]) -> None:
+        """Without a folder, it stays in memory. ``require_current`` raises once the memories have moved."""
         self.path = folder / FILE_NAME if folder else None
-        self._lock = threading.RLock()
+        self._file = Database(self.path, [_TABLES], is_precious=True)
+        self._require_current = require_current
         self._sender = threading.Lock()
-        self._connection: sqlite3.Connection | None = None
 
     def sending(self, patience: float) -> AbstractContextManager[object]:
         """The right to send, which one process has at a time. Raises TimeoutError."""
@@ -80,17 +48,29 @@ class Outbox:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._database() as database, database:
-            database.execute("BEGIN IMMEDIATE")
+        with self._reporting(), self._file.transaction():
             yield
 
     def add(self, write: Write) -> None:
-        if self._run("SELECT count(*) FROM writes")[0][0] >= MOST_WRITES:
-            raise OutboxError(f"the outbox already holds {MOST_WRITES:,} writes")
-        if write.origin == "mirror":
-            self._run("DELETE FROM writes WHERE key = ? AND origin = 'mirror' AND refused", write.key)
-        row = (write.id, write.key, write.origin, json.dumps(asdict(write)))
-        self._run("INSERT INTO writes VALUES (NULL, ?, ?, ?, 0, ?)", *row)
+        with self.transaction():
+            self._require_current()
+            if self._run("SELECT count(*) FROM writes")[0][0] >= MOST_WRITES:
+                raise OutboxError(f"the outbox already holds {MOST_WRITES:,} writes")
+            if write.origin == "mirror":
+                self._run("DELETE FROM writes WHERE key = ? AND origin = 'mirror' AND refused", write.key)
+            if write.action == "forget":  # Words that are to be forgotten are not sent first.
+                if any(map(self.waiting, write.keys)):
+                    write = replace(write, seen=None)
+                self._run(f"DELETE FROM writes WHERE key {AMONG}", json.dumps(write.keys))
+            row = (write.id, write.key, write.origin, json.dumps(asdict(write)))
+            self._run("INSERT INTO writes VALUES (NULL, ?, ?, ?, 0, ?)", *row)
+
+    def drop_refused(self, *keys: str) -> None:
+        self._run(f"DELETE FROM writes WHERE refused AND key {AMONG}", json.dumps(keys))
+
+    def clear(self) -> None:
+        self._run("DELETE FROM writes")
+        self._run("DELETE FROM notes")
 
     def replace(self, old: Write, new: Write) -> None:
         row = (new.id, bool(new.refusal), json.dumps(asdict(new)), old.id)
@@ -125,7 +105,7 @@ class Outbox:
     def check(self) -> None:
         """Read all of it, and raise OutboxError for any damage."""
         if self._run("PRAGMA quick_check") != [("ok",)]:
-            raise self._failure(sqlite3.DatabaseError("it is damaged"))
+            raise self._failure("it is damaged", is_damaged=True)
         self._writes("1")
 
     def note(self, name: str) -> Any:
@@ -144,45 +124,20 @@ class Outbox:
             stored = [json.loads(text) for [text] in rows]
             return [Write(**fields | {"keys": tuple(fields["keys"])}) for fields in stored]
         except (ValueError, TypeError, LookupError):
-            raise self._failure(sqlite3.DatabaseError("a write in it is garbled")) from None
+            raise self._failure("a write in it is garbled", is_damaged=True) from None
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._database() as database:
+        with self._reporting(), self._file.connection() as database:
             return database.execute(statement, values).fetchall()
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                self._connection = self._connection or self._open()
-                yield self._connection
-            except sqlite3.Error as error:
-                raise self._failure(error) from None
-
-    def _failure(self, error: sqlite3.Error) -> OutboxError:
-        message = f"{self.path or 'the outbox'} cannot be used: {error}"
-        if type(error) is not sqlite3.DatabaseError:  # A full disk or a busy file is no damage.
-            return OutboxError(message)
-        self._connection = None  # So that a new file in its place is found.
-        return OutboxError(f"{message}. {REMEDY}")
-
-    def _open(self) -> sqlite3.Connection:
-        if self.path and not self.path.exists():
-            open(self.path, "ab", opener=private).close()
-        database = sqlite3.connect(self.path or ":memory:", isolation_level=None, check_same_thread=False)
+    def _reporting(self) -> Iterator[None]:
         try:
-            database.execute("PRAGMA secure_delete = ON")  # A sent write leaves no words behind.
-            with database:
-                database.execute("BEGIN IMMEDIATE")
-                [[version]] = database.execute("PRAGMA user_version")
-                if version > _FORMAT:
-                    raise sqlite3.NotSupportedError(
-                        "a newer version of the plugin wrote it. Update the plugin"
-                    )
-                for statement in () if version else _SCHEMA:
-                    database.execute(statement)
-        except sqlite3.Error:
-            database.close()
-            raise
-        weakref.finalize(self, database.close).atexit = False  # At exit, the sender may be using it.
-        return database
+            yield
+        except sqlite3.Error as error:
+            raise self._failure(str(error), is_damaged=is_damage(error)) from None
+
+    def _failure(self, cause: str, *, is_damaged: bool) -> OutboxError:
+        return OutboxError(
+            f"{self.path or 'the outbox'} cannot be used: {cause}" + f". {REMEDY}" * is_damaged
+        )

@@ -4,14 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from .._shared.hermes.failures import Outage, describe
 from .._shared.hermes.host import start_thread
+from ..memories.errors import BilincError, Choked, Refused
+from ..memories.writes import Queued, Receipt, Write
 from .connection import PAUSE, Connection
-from .delivery import Receipt, deliver
-from .errors import BilincError, Choked, Refused
-from .outbox import Outbox, Write
+from .delivery import deliver
+from .outbox import Outbox
 
 DELAY_NOTE = "delay"
 _CHOKES_BEFORE_OVERTAKING = 3
@@ -20,18 +21,13 @@ _LOCK_PATIENCE = 0.5
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Queued:
-    why: str
-
-
 class Sender:
     def __init__(
         self,
         connection: Connection,
         outbox: Outbox,
         errand: Callable[[], bool],
-        on_delivered: Callable[[Write], object] = lambda _: None,
+        on_delivered: Callable[[Write], object],
     ) -> None:
         """``errand`` runs between deliveries, with the right to send. It returns whether it is finished."""
         self._connection, self._outbox, self._errand = connection, outbox, errand

@@ -5,12 +5,28 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from .._shared.settings.parsers import SettingsError, flag, whole_number
+from ..memories.errors import Barred, BilincError
+from ..memories.records import Json
 from ..server.account import HOSTED_URL, Account, api_key
 from ..server.client import Api
-from ..server.errors import Barred, BilincError
-from ..server.records import Json
 
 T = TypeVar("T")
+_SHORTEST_KEY = 8
+
+
+def ask_where(is_hosted: bool) -> bool | str:
+    """Whether to keep the memories in Bilinc, or the key of someone who pastes it at once."""
+    print("\n  Where should the memories live?")
+    print("    1  On this machine. It needs no account, and nothing leaves.")
+    print("    2  In Bilinc, with an API key.")
+
+    def parse(typed: object) -> int | str:
+        if len(str(typed)) < _SHORTEST_KEY or " " in str(typed):
+            return whole_number(1, 2)(typed) == 2
+        return str(typed)
+
+    answer: int | str = _ask("Choose", 2 if is_hosted else 1, parse)
+    return answer if isinstance(answer, bool | str) else answer == 2
 
 
 def ask_for_settings(recall_limit: int, mirror_builtin: bool) -> Json:
@@ -20,10 +36,10 @@ def ask_for_settings(recall_limit: int, mirror_builtin: bool) -> Json:
     }
 
 
-def ask_for_key(url: str, saved: str, ask_unseen: Callable[[str], str]) -> str:
+def ask_for_key(url: str, pasted: str, saved: str, ask_unseen: Callable[[str], str]) -> str:
     print(f"\n  Bilinc memory, at {url}" + (" (sign up there for a key)" if url == HOSTED_URL else ""))
     question = "  API key (Enter keeps the saved one): " if saved else "  API key: "
-    typed = (ask_unseen(question) if sys.stdin.isatty() else _read(question)).strip() or saved
+    typed = pasted or (ask_unseen(question) if sys.stdin.isatty() else _read(question)).strip() or saved
     if not typed:
         raise SettingsError("no key was given")
     key = api_key(typed)

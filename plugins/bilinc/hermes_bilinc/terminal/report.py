@@ -1,14 +1,14 @@
 """What ``hermes bilinc`` prints."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, tzinfo
 from difflib import unified_diff
 
+from ..memories.records import History, text_of
+from ..memories.spaces import Space
+from ..memories.writes import Write
 from ..recall.block import Found
-from ..server.outbox import Write
-from ..server.records import History, text_of
-from ..server.spaces import Space
 
 _MOST_LISTED_WRITES = 10
 
@@ -22,20 +22,29 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def memories(number: int) -> str:
+    return count(number, "memory", "memories")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
 def listing(found: list[Found], zone: tzinfo | None) -> Iterator[str]:
     never = datetime.min.replace(tzinfo=UTC)
     width = min(40, max((len(item.name) for item in found), default=0))
     for item in sorted(found, key=lambda item: item.memory.updated or never, reverse=True):
-        text = _one_line(item.memory.text, 64) + " (pinned)" * item.memory.is_pinned
-        yield f"{item.date(zone):10}  {_one_line(item.name, 512):{width}}  {text}"
-    yield count(len(found), "memory", "memories")
+        text = one_line(item.memory.text, 64) + " (pinned)" * item.memory.is_pinned
+        yield f"{item.date(zone):10}  {one_line(item.name, 512):{width}}  {text}"
+    yield memories(len(found))
 
 
 def story(history: History, zone: tzinfo | None) -> Iterator[str]:
     """Newest first, numbered from the oldest."""
     for index, change in enumerate(history.changes):
-        reason = f": {_one_line(change.reason, 512)}" if change.reason else ""
-        yield f"{len(history.changes) - index}  {_time(change.at, zone)}  {change.action}{reason}"
+        reason = f": {one_line(change.reason, 512)}" if change.reason else ""
+        yield f"{len(history.changes) - index}  {time_of(change.at, zone)}  {change.action}{reason}"
         before, after = (
             [] if side is None else text_of(side).splitlines() for side in (change.before, change.after)
         )
@@ -44,26 +53,26 @@ def story(history: History, zone: tzinfo | None) -> Iterator[str]:
     if history.truncated:
         yield "Bilinc holds older changes than these."
     if any(change.action == "forgotten" for change in history.changes):
-        yield "Bilinc hides the values from before a memory was forgotten."
+        yield "The values from before a memory was forgotten cannot be read."
 
 
 def write_lines(writes: list[Write], space: Space, zone: tzinfo | None) -> Iterator[str]:
     for write in writes[:_MOST_LISTED_WRITES]:
         queued = moment(write.queued_at, zone)
-        name = _one_line(space.name(write.key) or write.key, 512)
+        name = one_line(space.name(write.key) or write.key, 512)
         yield f"  {queued}  {write.action} {name}" + (f": {write.refusal}" if write.refusal else "")
     if len(writes) > _MOST_LISTED_WRITES:
         yield f"  and {len(writes) - _MOST_LISTED_WRITES:,} more"
 
 
 def moment(epoch: float, zone: tzinfo | None) -> str:
-    return _time(datetime.fromtimestamp(epoch, UTC), zone)
+    return time_of(datetime.fromtimestamp(epoch, UTC), zone)
 
 
-def _time(moment: datetime | None, zone: tzinfo | None) -> str:
+def time_of(moment: datetime | None, zone: tzinfo | None) -> str:
     return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}" if moment else "undated"
 
 
-def _one_line(text: str, longest: int) -> str:
+def one_line(text: str, longest: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"

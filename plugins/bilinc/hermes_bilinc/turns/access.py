@@ -1,9 +1,10 @@
 """Which memories a turn may use, and whether it may change them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
-from .._shared.hermes.caller import Caller
-from ..server.spaces import Space
+from .._shared.hermes.caller import Caller, spellings
+from ..memories.spaces import HOUSEHOLD, Space
 
 
 @dataclass(frozen=True)
@@ -12,10 +13,19 @@ class Access:
     may_write: bool
 
 
-def access_of(person: Caller, profile: str, scope: str, *, is_owner: bool, is_present: bool) -> Access:
-    """``person`` is who the turn is for. They are not present in a cron job."""
-    if scope == "shared":
-        return Access(Space(profile), is_present)
+def owners_space(profile: str, accounts: Iterable[str]) -> Space:
+    """It takes in what the owner's accounts stored before they were named the owner's."""
+    spelled = sorted({spelling.partition(":") for account in accounts for spelling in spellings(account)})
+    people = (Caller("chat", platform, user, "D", "dm") for platform, _, user in spelled)
+    former = dict.fromkeys(Space.of(profile, person).label for person in people)
+    return Space(profile, also=(*former, HOUSEHOLD))
+
+
+def space_of(person: Caller, profile: str, household_groups: Collection[str]) -> Space | None:
+    """Of anyone but the owner in private. A group may hold strangers, so the owner says which are family."""
     if not person.is_person or not (person.is_private or person.chat_id):
-        return Access(None, False)
-    return Access(Space.of(profile, person, is_owner=is_owner), is_present)
+        return None
+    space = Space.of(profile, person)
+    return (
+        replace(space, also=(HOUSEHOLD,)) if person.is_private or space.label in household_groups else space
+    )

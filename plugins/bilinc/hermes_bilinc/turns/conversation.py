@@ -21,6 +21,9 @@ class Conversation:
     """That was in the last turn, so the next message may well be more of it."""
     seen: dict[str, str] = field(default_factory=dict)
     """By key, the text that the model was last shown, or wrote itself."""
+    is_forgetting: bool = False
+    """The last turn had a memory forgotten, and so most likely repeats it."""
+    lacks_memories: bool = False
     knows_of_outage: bool = False
 
     def load(self, system_prompt: str, messages: list[dict[str, Any]]) -> None:
@@ -45,7 +48,13 @@ class Conversation:
         self.messages = list(messages)
         self.is_drafting = concerns_last_words(words) or handles_last_words(last_turn(messages))
         self.is_confidential = self.is_confidential or self.is_drafting or handles_last_words(unread)
-        self.turn_before = "" if self.is_confidential else f"{words[:300]}\n{reply[:1000]}"
+        calls = (call for message in last_turn(messages) for call in message.get("tool_calls") or ())
+        self.is_forgetting = any(
+            (call.get("function") or {}).get("name") == "bilinc_forget" for call in calls
+        )
+        self.turn_before = (
+            "" if self.is_confidential or self.is_forgetting else f"{words[:300]}\n{reply[:1000]}"
+        )
 
     def saw(self, key: str, text: str) -> None:
         self.seen.pop(key, None)

@@ -1,10 +1,11 @@
 """What the model is told about Bilinc and its five tools."""
 
-from ..server.records import Json
+from ..memories.records import Json
 
 LONGEST_NAME = 200
 LONGEST_VALUE = 32_000
 LONGEST_REASON = 500
+LONGEST_CUES = 500
 MOST_RESULTS = 20
 MEMORY_TYPES = ("semantic", "procedural", "episodic")
 
@@ -13,13 +14,13 @@ SYSTEM_PROMPT = (
     "Long-term memory with a history. Related memories arrive with each message, dated; where two disagree, "
     "trust the newer. bilinc_recall finds more, and without a query lists all that you know. Pin only what "
     "must never be missed, such as an allergy. Each person and each group may have a separate set. Never "
-    'store credentials, or the words of a private letter. When a result says "queued", say that the change '
-    "is waiting to be sent, and do not repeat it."
+    "store credentials, or the words of a private letter."
 )
 
-_KEY = {"type": "string"}
+_TEXT = {"type": "string"}
 _REASON = {"type": "string", "description": "Why, for the history."}
 _NUMBER = {"type": "integer"}
+_CUES = {"type": "string", "description": "Other words that should bring it up. For a diet: dinner, recipe."}
 _PINNED = {"type": "boolean", "description": "Show it in every turn."}
 
 
@@ -42,9 +43,14 @@ def tool_schemas() -> list[Json]:
         _tool(
             "remember",
             "Store a lasting fact. It never overwrites: use bilinc_revise for a key that exists.",
-            ["key", "value"],
+            ["key", "value", "cues"],
             key={"type": "string", "description": "A short, stable name, such as dog_name."},
             value={"type": "string", "description": "The fact, in a sentence that stands alone."},
+            cues=_CUES,
+            household={
+                "type": "string",
+                "description": "Only if they ask to share it with everyone at home: quote their request.",
+            },
             memory_type={"type": "string", "enum": list(MEMORY_TYPES)},
             importance={"type": "number", "description": "From 0 to 1."},
             pinned=_PINNED,
@@ -53,11 +59,12 @@ def tool_schemas() -> list[Json]:
             "revise",
             "Change, pin or unpin a memory. Its history keeps the earlier value.",
             ["key"],
-            key=_KEY,
+            key=_TEXT,
             value={"type": "string", "description": "The whole new text."},
+            cues=_TEXT,
             reason=_REASON,
             pinned=_PINNED,
         ),
-        _tool("forget", "Remove a memory for good.", ["key", "reason"], key=_KEY, reason=_REASON),
-        _tool("history", "Show how a memory changed, when and why.", ["key"], key=_KEY, limit=_NUMBER),
+        _tool("forget", "Remove a memory for good.", ["key"], key=_TEXT),
+        _tool("history", "Show how a memory changed, when and why.", ["key"], key=_TEXT, limit=_NUMBER),
     ]

@@ -173,7 +173,7 @@ def test_a_new_process_mends_what_was_changed_in_bilinc(mirrored, server, start)
 def test_a_new_account_gets_the_whole_mirror(mirrored, server):
     server.entries.clear()
     server.key = "another"
-    mirrored.profile.configure(Account(server.url, server.key), ("user",))
+    mirrored.store.use(Account(server.url, server.key))
     mirrored.end_turn()
     assert server.values() == FACTS
 
@@ -235,7 +235,7 @@ def test_a_mirror_that_cannot_start_says_so_once(process, server, warnings):
 
 
 def test_the_mirror_can_be_turned_off(process, server):
-    process.profile.configure(process.connection.api.account, ())
+    process.store.configure((), 30)
     process.write(*FACTS)
     process.end_turn()
     assert server.received == []
@@ -275,5 +275,5 @@ def test_a_word_replaced_in_many_entries_takes_few_comparisons(monkeypatch):
 def test_a_hand_edit_is_recalled_before_it_is_sent(mirrored, server):
     server.stop()
     mirrored.write("Ada lives in York", *FACTS[1:])
-    mirrored.profile.follow_files("s1")
+    mirrored.store.follow_files("s1")
     assert "York" in mirrored.chat().recall("Where do I live?")

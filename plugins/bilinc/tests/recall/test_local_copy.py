@@ -5,11 +5,13 @@ from datetime import UTC
 
 import pytest
 
+from hermes_bilinc.memories.spaces import Space
 from hermes_bilinc.server.account import Account
-from hermes_bilinc.server.spaces import Space
 from shared.testing.bilinc import BILLED, refuse, stall
 from shared.testing.files import contents
 from shared.testing.servers import Response
+
+pytestmark = pytest.mark.usefixtures("asking_server")
 
 OWN = "hermes1::default::owner::"
 BEN = Space("default", "person-1")
@@ -32,7 +34,7 @@ def on_disk(process, word):
 @pytest.mark.parametrize("trouble", ["offline", "spent"])
 def test_recall_works_without_the_server_and_says_so_once(copied, start, server, trouble):
     server.stop() if trouble == "offline" else setattr(server, "credits", 0)
-    chat = start().chat()
+    chat = start().chat(server_recall=True)
     assert "Biscuit" in chat.recall("What is my dog called?")
     assert "may be stale" in chat.turn.notice(UTC)
     assert "painting" in chat.recall("Where is the quokkazebra?")
@@ -42,7 +44,7 @@ def test_recall_works_without_the_server_and_says_so_once(copied, start, server,
 
 
 def test_an_outage_is_told_where_no_query_would_find_it_out(copied, server):
-    chat, refresher = copied.chat(server_recall=False), copied.profile.refresher
+    chat, refresher = copied.chat(server_recall=False), copied.store.refresher
 
     def is_told():
         refresher.wake()
@@ -155,7 +157,7 @@ def test_keeping_it_current_takes_few_requests_and_no_credit(process, server):
         server.received.clear()
         process.refresh()
         assert server.calls(*BILLED) == []
-        assert process.profile.copy.size() == len(server.entries)
+        assert process.store.copy.size() == len(server.entries)
         return len(server.received)
 
     assert requests() == 15
@@ -176,14 +178,14 @@ def test_a_server_that_ignores_periods_still_gives_a_true_copy(process, server):
     server._list = lambda body: listed({k: v for k, v in body.items() if not k.startswith("updated")})
     del server.entries["note7"]
     process.refresh()
-    assert process.profile.copy.size() == 249
+    assert process.store.copy.size() == 249
 
 
 def test_a_list_that_fails_midway_removes_nothing(copied, server):
     server.fail(lambda _: Response(b"Oops", 502), "list")
-    copied.profile.refresher.wake()
-    assert copied.profile.refresher.settle(90)
-    assert copied.profile.copy.size() == 2
+    copied.store.refresher.wake()
+    assert copied.store.refresher.settle(90)
+    assert copied.store.copy.size() == 2
 
 
 @pytest.mark.parametrize("file", ["copy.db", "index.db"])
@@ -201,11 +203,11 @@ def test_an_index_that_keeps_failing_is_logged_once(copied, warnings):
     (copied.home / "index.db").unlink()
     (copied.home / "index.db").mkdir()
     assert all("Biscuit" in copied.chat().recall("my dog") for _ in range(3))
-    assert len(warnings()) == 1
+    assert len(warnings()) == len(set(warnings())) == 2  # By recall, and by the upkeep.
 
 
 def test_another_account_starts_with_an_empty_copy(copied, server):
-    copied.profile.configure(Account(server.url, "another"), ())
+    copied.store.use(Account(server.url, "another"))
     assert on_disk(copied, b"kkazebr") == []
 
 
@@ -227,7 +229,7 @@ def test_a_slow_server_is_replaced_by_the_copy(copied, server, release, monkeypa
 def test_a_message_that_may_not_leave_is_answered_from_the_copy(copied, server):
     assert "Biscuit" in copied.chat(server_recall=False).recall("my dog")
     assert "Biscuit" in copied.chat().turn.recall("my dog wombatson", UTC, bool, may_leave=False)
-    assert server.received == on_disk(copied, b"wombatson") == []
+    assert server.calls(*BILLED) == on_disk(copied, b"wombatson") == []
 
 
 def test_the_agent_can_list_what_it_knows(copied, server):
@@ -242,4 +244,4 @@ def test_the_agent_can_list_what_it_knows(copied, server):
 
 def test_what_do_you_know_about_me(copied, server):
     assert "Biscuit" in copied.chat().recall("What do you know about me?")
-    assert server.received == []
+    assert server.calls(*BILLED) == []

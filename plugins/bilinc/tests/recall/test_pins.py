@@ -1,6 +1,6 @@
 """A pinned memory is in every turn of its space."""
 
-from hermes_bilinc.server.spaces import Space
+from hermes_bilinc.memories.spaces import Space
 from shared.testing.bilinc import WRITES
 
 ALLERGY = "Ada had anaphylaxis from penicillin."
@@ -45,7 +45,7 @@ def test_pinning_works_offline_and_on_a_mirrored_entry(process, server):
 
 
 def test_what_cannot_be_pinned(chat, monkeypatch):
-    monkeypatch.setattr("hermes_bilinc.turns.profile.MOST_PINNED", 1)
+    monkeypatch.setattr("hermes_bilinc.stores.base.MOST_PINNED", 1)
     assert "no memory" in chat.tool("revise", key="nothing", pinned=True)["error"]
     chat.tool("remember", key="nearly", value="Important", importance=0.999)
     chat.tool("remember", key="one", value="First", pinned=True)

@@ -8,6 +8,8 @@ from hermes_bilinc.recall.block import BUDGET, HEADING
 from hermes_bilinc.recall.query import query_for
 from shared.testing.bilinc import BILLED, maintenance, refuse, stall
 
+pytestmark = pytest.mark.usefixtures("asking_server")
+
 MARCH = 1772366400
 
 
@@ -97,7 +99,7 @@ def test_a_match_on_filler_alone_is_left_out(chat, server):
 def test_related_across_endings_accents_and_scripts(chat, server, query, text):
     server.put("one", text)
     server.put("other", "The boiler was serviced")
-    chat.profile.refresher.update()
+    chat.store.refresher.update()
     assert [line.split("] ")[1] for line in chat.recall(query).splitlines()[1:]] == [text]
 
 
@@ -121,7 +123,7 @@ def test_a_short_value_is_not_mistaken_for_a_repeat(chat, server):
 
 def test_limit_and_budget(process, server):
     for number in range(40):
-        server.put(f"note{number}", f"garden note {number} " + "word " * (300 if number % 2 else 1))
+        server.put(f"note{number}", f"garden note {number} " + "word " * (300 if number % 4 else 1))
     assert process.chat(recall_limit=2).recall("the garden").count("\n- ") == 2
     block = process.chat(recall_limit=20).recall("the garden")
     assert BUDGET * 0.8 < len(block) <= BUDGET
@@ -150,7 +152,7 @@ def test_an_entry_that_hermes_blocks_does_not_come_back_through_the_mirror(proce
 
 def test_recall_can_be_turned_off(process, server):
     assert process.chat(auto_recall=False).recall("my dog") == ""
-    assert server.received == []
+    assert server.calls(*BILLED) == []
 
 
 def test_a_slow_server_is_left_at_the_deadline_and_then_alone(
@@ -158,8 +160,8 @@ def test_a_slow_server_is_left_at_the_deadline_and_then_alone(
 ):
     monkeypatch.setattr("hermes_bilinc.turns.turn.DEADLINE", 0.05)
     server.put("dog", "The dog is called Biscuit.")
-    server.fail(stall(release))
-    assert process.chat().recall("my dog") == ""
+    server.fail(stall(release), "recall")
+    assert "Biscuit" in process.chat().recall("my dog")
     assert process.connection.pause_left == 60
     assert "did not answer within" in warnings()[0]
 
@@ -171,7 +173,7 @@ def test_an_outage_pauses_every_conversation_for_a_minute(process, server, warni
     server.start()
     process.now = 59
     assert process.chat().recall("my dog") == ""
-    assert server.received == []
+    assert server.calls(*BILLED) == []
     process.now = 61
     assert "Biscuit" in process.chat().recall("my dog")
     assert len(warnings()) == 1
@@ -191,10 +193,10 @@ def test_a_barred_key_warns_once_and_resumes_by_itself(process, server, warnings
         server.fail(refuse(403, "entitlement_inactive"))
     server.credits, server.key = (0, key) if trouble == "spent" else (9, "another")
     for process.now in (0, 30, 61, 62, 130):
-        assert process.chat().recall("my dog") == ""
-    assert [call.name for call in server.received] == ["recall", "status", "status"]
+        assert ("Biscuit" in process.chat().recall("my dog")) == (trouble == "spent")
+    assert [call.name for call in server.calls("recall", "status")] == ["recall", "status", "status"]
     assert len(warnings()) == 1
-    assert process.chat().tool("recall", query="dog")["success"] is False
+    assert process.chat().tool("recall", query="dog")["success"] is (trouble == "spent")
 
     server.credits, server.key, process.now = 9, key, 200
     server.heal()

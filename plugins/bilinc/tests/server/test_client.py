@@ -8,10 +8,10 @@ import pytest
 from ruamel.yaml import YAML
 
 from hermes_bilinc._shared.settings.parsers import SettingsError
+from hermes_bilinc.memories.errors import Barred, BilincError, Choked, Refused, Unavailable
+from hermes_bilinc.memories.records import Memory, Plan, text_of
 from hermes_bilinc.server.account import Account, api_key, base_url
 from hermes_bilinc.server.client import VERSION, Api
-from hermes_bilinc.server.errors import Barred, BilincError, Choked, Refused, Unavailable
-from hermes_bilinc.server.records import Memory, Plan, text_of
 
 
 @pytest.fixture

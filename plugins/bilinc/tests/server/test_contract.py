@@ -9,9 +9,9 @@ import uuid
 
 import pytest
 
+from hermes_bilinc.memories.errors import Barred, Refused
 from hermes_bilinc.server.account import Account, api_key, base_url
 from hermes_bilinc.server.client import Api
-from hermes_bilinc.server.errors import Barred, Refused
 from shared.testing.servers import wait_for
 
 

@@ -11,7 +11,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hermes_bilinc.server.outbox import OutboxError, Write
+from hermes_bilinc.memories.writes import Write
+from hermes_bilinc.server.outbox import OutboxError
 from hermes_bilinc.settings import Account
 from shared.testing.bilinc import WRITES, lose_reply, maintenance, refuse, stall
 from shared.testing.servers import wait_for
@@ -38,7 +39,8 @@ def test_writes_outlive_an_outage_and_the_process_in_order(start, server):
     server.start()
     second = start()
     second.end_turn()
-    assert [call.name for call in server.calls(*WRITES)] == ["commit", "commit", "revise", "forget"]
+    assert [call.name for call in server.calls(*WRITES)] == ["commit", "revise"]
+    assert "sticks" not in server.everything_received
     assert server.values() == ["Bins go out Wednesday"]
     assert second.outbox.waiting() == second.outbox.refused() == []
     assert b"Wednesday" not in second.outbox.path.read_bytes()
@@ -77,8 +79,8 @@ def test_a_slow_write_is_called_queued_and_still_lands(chat, server, release, mo
     server.fail(stall(release), "commit")
     assert chat.tool("remember", key="bins", value="Tuesday")["status"] == "queued"
     release.set()
-    assert chat.profile.sender.settle(90)
-    assert (server.values(), chat.profile.outbox.waiting()) == (["Tuesday"], [])
+    assert chat.store.sender.settle(90)
+    assert (server.values(), chat.store.outbox.waiting()) == (["Tuesday"], [])
 
 
 def test_a_queued_removal_is_not_recalled(process, server):
@@ -121,7 +123,7 @@ def test_a_write_that_the_server_chokes_on_is_overtaken_but_not_by_its_own_key(p
     assert chat.tool("remember", key="b", value="harmless")["status"] == "stored"
     server.heal()
     chat.tool("remember", key="c", value="later")
-    assert process.profile.sender.settle(90)
+    assert process.store.sender.settle(90)
     assert sorted(server.values()) == ["antidote", "harmless", "later"]
 
 
@@ -139,7 +141,7 @@ def test_two_processes_send_each_write_once(start, server):
 def test_a_new_key_is_tried_at_once(process, server):
     server.key = "rotated"
     assert "rejected the API key" in process.chat().tool("remember", key="bins", value="Tuesday")["note"]
-    process.profile.configure(Account(server.url, "rotated"), ())
+    process.store.use(Account(server.url, "rotated"))
     process.end_turn()
     assert server.values() == ["Tuesday"]
 
@@ -174,7 +176,7 @@ def test_a_full_disk_fails_the_new_write_and_keeps_the_old(process, server):
     server.stop()
     chat = process.chat()
     chat.tool("remember", key="bins", value="Tuesday")
-    process.outbox._run("PRAGMA max_page_count = 1")
+    process.outbox._file._pragmas += ("max_page_count = 1",)
     assert "disk is full" in chat.tool("remember", key="long", value="x" * 30_000)["error"]
     server.start()
     process.end_turn(after=61)
@@ -253,7 +255,7 @@ def test_a_write_may_take_longer_than_a_read(chat, server, monkeypatch):
     monkeypatch.setattr("hermes_bilinc.server.client.TIMEOUT", 0.3)
     server.fail(slowly, "commit")
     body = {"key": "bins", "value": "Tuesday"}
-    assert chat.profile.connection.api.write("commit", body, "ticket")["success"]
+    assert chat.store.connection.api.write("commit", body, "ticket")["success"]
 
 
 def test_a_truncated_outbox_names_a_remedy_that_works(process, server):

@@ -8,8 +8,8 @@ from datetime import UTC
 import pytest
 
 from hermes_bilinc.cli import register_cli
-from hermes_bilinc.server.errors import Refused
-from hermes_bilinc.terminal.actions import CommandError, Commands
+from hermes_bilinc.memories.errors import BilincError, Refused
+from hermes_bilinc.terminal.actions import Commands
 from shared.testing.bilinc import refuse
 from shared.testing.files import contents
 from shared.testing.servers import Response
@@ -24,7 +24,10 @@ def run(process, capsys):
 
     def run(*words, code=0):
         args = parser.parse_args(words)
-        assert getattr(Commands(process.profile, UTC, lambda *_: None), args.verb)(args) == code
+        assert (
+            getattr(Commands(process.store, process.owner, UTC, lambda *_: None, len), args.verb)(args)
+            == code
+        )
         return re.sub(r"20\d\d-\d\d-\d\d \d\d:\d\d", "TIME", capsys.readouterr().out)
 
     return run
@@ -102,7 +105,7 @@ def test_restore(run, moved, server):
     run("restore", "home", "--to", "1")
     assert server.values() == ["Ada\nlives in Leeds"]
     for number, complaint in (("1", "already"), ("0", "no such"), ("99", "no such")):
-        with pytest.raises(CommandError, match=complaint):
+        with pytest.raises(BilincError, match=complaint):
             run("restore", "home", "--to", number)
 
 
@@ -115,14 +118,14 @@ def test_restore_keeps_another_clients_json(run, server):
 
 def test_a_restore_that_is_only_queued_says_so(run, moved, server):
     server.credits = 0
-    with pytest.raises(CommandError, match=r"no credits left\. It is queued"):
+    with pytest.raises(BilincError, match=r"no credits left\. It is queued"):
         run("restore", "home")
 
 
 def test_forget_and_then_purge(run, moved, server):
     assert run("forget", "home") == "Forgot home.\n"
     assert "Leeds" not in run("history", "home")
-    with pytest.raises(CommandError, match="was forgotten"):
+    with pytest.raises(BilincError, match="was forgotten"):
         run("restore", "home")
     assert run("forget", "home", "--purge") == "Purged home.\n"
     with pytest.raises(Refused, match="no memory"):
@@ -131,7 +134,7 @@ def test_forget_and_then_purge(run, moved, server):
 
 def test_a_purge_is_believed_only_when_confirmed(run, moved, server):
     server.fail(lambda _: Response.json({"success": True}), "forget")
-    with pytest.raises(CommandError, match="did not confirm"):
+    with pytest.raises(BilincError, match="did not confirm"):
         run("forget", "home", "--purge")
 
 
@@ -158,7 +161,7 @@ def test_a_prefix_is_listed_in_a_few_requests(run, server):
     server.put("hermes1::default::owner::dog", "Biscuit")
     server.put("dog_food", "Kibble")
     assert run("list", "dog").endswith("2 memories\n")
-    assert len(server.received) == 2
+    assert len(server.received) == 3
 
 
 def test_list_falls_back_on_the_local_copy(run, moved, server):

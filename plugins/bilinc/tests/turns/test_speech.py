@@ -100,7 +100,7 @@ def test_once_a_letter_passes_the_conversation_stays_home(process, server, messa
     chat = process.chat(capture_turns=True)
     chat.conversation.load("", messages)
     chat.recall("Change the ending to: forgive me")
-    assert server.received == []
+    assert server.calls("recall", "commit") == []
     chat.recall("Is it raining there?")
     chat.turn.capture("Read it again", "I was proud of you")
     assert [call.body["query"] for call in server.received] == ["Is it raining there?"]

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
-PRIVATE_COMMANDS = frozenset({"recall", "psychopomp", "forget", "chats"})
+PRIVATE_COMMANDS = frozenset({"bilinc", "recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
 CONCEALED = "[confidential]"

@@ -1,4 +1,4 @@
-"""The ways in which a call to Bilinc fails, sorted by what should happen next.
+"""The ways in which a store fails, sorted by what should happen next.
 
 No message quotes the server, whose words might quote a memory, so all of them are fit for a log.
 """
@@ -32,6 +32,10 @@ class Barred(BilincError):
 
 class Refused(BilincError):
     """This request will never succeed, though others may."""
+
+
+class FileError(OSError):
+    """One of the plugin's files cannot be used. A precious one is left as it is."""
 
 
 _REFUSALS = {

@@ -7,12 +7,11 @@ was forgotten, so that is found by counting: a period whose count is off is halv
 import math
 import time
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import pairwise
 
-from ..server.client import PAGE, Api
-from ..server.errors import Refused
-from ..server.records import Json, Page
+from ..memories.errors import Refused
+from ..memories.records import Json, Page, iso
+from .client import PAGE, Api
 from .local_copy import LocalCopy
 
 _SECONDS_BETWEEN_FULL_LISTS = 86_400
@@ -90,7 +89,7 @@ def _times(page: Page) -> list[float]:
 
 def _period(after: float, before: float) -> Json:
     return {
-        name: datetime.fromtimestamp(moment, UTC).isoformat().replace("+00:00", "Z")
+        name: iso(moment)
         for name, moment in (("updatedAfter", after), ("updatedBefore", before))
         if math.isfinite(moment)
     }

@@ -1,4 +1,4 @@
-"""What Bilinc's replies hold. They mix two casings, and two ways of writing a time."""
+"""A memory and its history, in Bilinc's terms. Its replies mix two casings and two ways to write a time."""
 
 import json
 from dataclasses import dataclass, field
@@ -18,6 +18,20 @@ def text_of(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def cues_of(value: object) -> str:
+    cues = value.get("cues") if isinstance(value, dict) else None
+    return cues if isinstance(cues, str) else ""
+
+
+def with_cues(text: str, cues: str) -> object:
+    """Cues travel inside the value, because Bilinc gives no other field back."""
+    return {"text": text, "cues": cues} if cues else text
+
+
+def iso(epoch: float) -> str:
+    return datetime.fromtimestamp(epoch, UTC).isoformat().replace("+00:00", "Z")
+
+
 def _moment(value: object) -> datetime | None:
     try:
         if isinstance(value, int | float):
@@ -35,10 +49,16 @@ class Memory:
     updated: datetime | None = None
     version: str | None = None
     importance: float | None = None
+    cues: str = ""
+    """Other words under which it should come up, with commas between them."""
     fields: Json = field(default_factory=dict, compare=False)
-    """All that the server said about it."""
+    """All that the store said about it."""
     is_queued: bool = False
     """This is what a queued write will make of it."""
+
+    @property
+    def value(self) -> Any:
+        return self.fields.get("value", with_cues(self.text, self.cues))
 
     @property
     def is_pinned(self) -> bool:
@@ -58,6 +78,7 @@ class Memory:
             _moment(next(filter(None, times), None)),
             fields.get("entryVersion") or fields.get("entry_version"),
             fields.get("importance"),
+            cues_of(fields.get("value")),
             fields,
         )
 

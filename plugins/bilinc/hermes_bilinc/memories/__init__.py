@@ -1,0 +1,1 @@
+"""What a memory is, whose it is, and what can be done to it. There is no I/O here."""

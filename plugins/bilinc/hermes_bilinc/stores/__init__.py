@@ -1,0 +1,1 @@
+"""Where a profile keeps its memories: on this machine or in Bilinc, and the moves between them."""
