@@ -5,15 +5,15 @@ this is also loaded at the start, as an ordinary plugin. So it imports little.
 """
 
 from ._shared.forgetting.keepers import Forgetting, Keeper
+from ._shared.guard.guard import Guard
 from ._shared.hermes.busy import hold_while_busy
 from ._shared.hermes.host import PluginContext, require_host
-from ._shared.privacy.guard import FileGuard
 from .settings import PLUGIN_ID, current_settings
 
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
-    FileGuard(PLUGIN_ID, lambda: current_settings().owners).register(ctx)
+    Guard(PLUGIN_ID, lambda: current_settings().owners).register(ctx)
     Forgetting(PLUGIN_ID, _open_keeper).register(ctx)
     hold_while_busy(ctx, PLUGIN_ID)
     ctx.register_command(

@@ -13,7 +13,7 @@ from ._shared.forgetting.keepers import TOPIC
 from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, data_dir, secret, stored_sessions
-from ._shared.hermes.owners import is_owner, who_owns
+from ._shared.hermes.owners import is_owner, is_owner_in_private, who_owns
 from ._shared.hermes.peers import offers
 from ._shared.search.meaning import Meaning
 from ._shared.settings.config import config_value
@@ -200,11 +200,17 @@ def cron_job(session_id: str) -> dict[str, Any] | None:
 
 
 def space_for(person: Caller, active: Active) -> Space | None:
-    """``person`` is whom a turn is for, in the chat that reads its reply."""
+    """``person`` is whom a turn is for. A job gets nothing that its readers may not see."""
     if active.settings.scope == "shared":
         return owners_space_of(active)
-    if person.is_private and is_owner(person, active.settings.owners):
+    owners = active.settings.owners
+    if person.is_private and is_owner_in_private(person, owners):
         return owners_space_of(active, *[person.identity] * (person.origin == "chat"))
+    if readers := {chat for chat in person.delivers_to or () if chat != replace(person, delivers_to=None)}:
+        chat = readers.pop()
+        if readers or chat.is_private or not is_owner(person, owners):
+            return None
+        person = replace(chat, origin="chat")
     return space_of(person, active.store.profile, active.choice.household_groups)
 
 

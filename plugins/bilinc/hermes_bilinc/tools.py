@@ -94,7 +94,7 @@ class Tools:
     def _space(self) -> Space:
         if not self.turn.access.space:
             raise ToolError(
-                "Hermes does not say whom this run is for, so it has no memories. "
+                "this run has no memories, because it is not for one person or group. "
                 "`memory.bilinc.scope: shared` would let it read the owner's"
             )
         return self.turn.access.space
@@ -112,12 +112,13 @@ class Tools:
             problem = error
         self.store.prepare()
         found = self.store.finder.match(space, Question(query, is_personal(query)), answer).found
-        if problem and not (found or self.store.refreshed()):
-            raise problem
+        trouble = str(problem) if problem else self.store.finder.problem
+        if trouble and not (found or self.store.refreshed()):
+            raise ToolError(trouble)
         found = sorted(found, key=lambda item: item.name.startswith(CAPTURED))[:limit]
         if answer:
             found = self.store.confirmed(found, query, answer, PATIENCE)
-        return self._listing(found, str(problem) if problem else self.store.finder.problem)
+        return self._listing(found, trouble)
 
     def _list(self, args: Json) -> Json:
         limit = _option(args, "limit", whole_number(1, _MOST_LISTED), 50)

@@ -137,19 +137,19 @@ def start(server, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def process(start):
-    return start()
+def kind():
+    """Parametrise it to run a test on the local store too."""
+    return "hosted"
+
+
+@pytest.fixture
+def process(start, kind):
+    return start(kind=kind)
 
 
 @pytest.fixture
 def asking_server(process):
     process.settings["server_recall"] = True
-
-
-@pytest.fixture(params=["local", "hosted"])
-def either(request, start):
-    """A process with each of the two stores."""
-    return start(kind=request.param)
 
 
 @pytest.fixture

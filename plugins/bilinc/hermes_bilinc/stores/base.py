@@ -46,8 +46,8 @@ class Store(ABC):
         """Make all of these removals and renewals, or none. It returns the copies that are out of reach."""
 
     @abstractmethod
-    def pasts(self, since: float) -> Iterator[tuple[str, str]]:
-        """With its key, each earlier value, reason and unsent text of the memories changed since then."""
+    def pasts(self) -> Iterator[tuple[str, str]]:
+        """With its key, each earlier value, reason and unsent text."""
 
     @abstractmethod
     def find(self, keys: Collection[str]) -> Memory | None: ...

@@ -105,12 +105,12 @@ class HostedStore(base.Store):
             )
         return remaining
 
-    def pasts(self, since: float) -> Iterator[tuple[str, str]]:
-        yield from ((w.key, text_of(w.value)) for w in self.unsent() if w.value and w.queued_at >= since)
+    def pasts(self) -> Iterator[tuple[str, str]]:
+        yield from ((w.key, text_of(w.value)) for w in self.unsent() if w.value)
         if self._kept.exists():
-            yield from ((moved(key, self.profile), text) for key, text in self._kept.pasts(since))
+            yield from ((moved(key, self.profile), text) for key, text in self._kept.pasts())
         with self.connection.watching() as api:
-            for memory in api.memories() if not since else ():
+            for memory in api.memories():
                 first, latest = memory.time_of("createdAt"), memory.time_of("updatedAt")
                 if Space.holding(self.profile, memory.key) and not (
                     first and latest and latest - first < _AT_ONCE

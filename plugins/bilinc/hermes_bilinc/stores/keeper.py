@@ -24,7 +24,7 @@ class MemoryKeeper:
     def find(self, sought: Sought) -> Iterable[Trace]:
         """Other people's private memories are neither shown nor changed."""
         store, owner = self.open_store()
-        if not sought.chat:  # Else a letter is being sealed, which must not wait for a server.
+        if not sought.chat:
             store.renew(PATIENCE)
         rows = [row for row in store.table.live_rows() if (row.updated or 0) >= sought.since]
         wordings: defaultdict[str, list[str]] = defaultdict(list)
@@ -32,7 +32,7 @@ class MemoryKeeper:
             wordings[row.key] += _wordings(row.memory, store.profile)
         problem = None
         try:
-            for key, text in store.pasts(sought.since):
+            for key, text in () if sought.chat else store.pasts():
                 wordings[key].append(text)
         except BilincError as error:
             problem = error
@@ -40,11 +40,13 @@ class MemoryKeeper:
         for key, texts in wordings.items():
             space = Space.holding(store.profile, key)
             is_groups = bool(space and space.label.startswith("group-") and not sought.chat)
-            if (owner.name(key) or is_groups) and (held := next(filter(sought.sentences_in, texts), None)):
+            # Nobody is asked when a letter is sealed, so a fact that it happens to repeat stays.
+            is_open = (owner.name(key) or is_groups) and (not sought.chat or CAPTURED in key)
+            if is_open and (held := next(filter(sought.sentences_in, texts), None)):
                 traces.append(
                     Trace(key, "bilinc", held, "someone in a group" * (is_groups and CAPTURED in key))
                 )
-        if problem and not (traces or sought.chat):
+        if problem and not traces:
             raise OSError(str(problem))
         return traces
 

@@ -95,8 +95,8 @@ class LocalStore(Store):
         self.file.tidy()
         return ["what Bilinc has kept since `disconnect`, until you connect again"] * was_uploaded
 
-    def pasts(self, since: float) -> Iterator[tuple[str, str]]:
-        return self.file.pasts(since)
+    def pasts(self) -> Iterator[tuple[str, str]]:
+        return self.file.pasts()
 
     def find(self, keys: Collection[str]) -> Memory | None:
         return self.file.find(keys)

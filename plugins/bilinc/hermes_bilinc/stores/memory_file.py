@@ -111,8 +111,8 @@ class MemoryFile(Table):
             before = after
         return History(changes[::-1][:limit], len(changes) > (limit or len(changes)))
 
-    def pasts(self, since: float) -> Iterator[tuple[str, str]]:
-        for record in self._records("updated >= ?", since):
+    def pasts(self) -> Iterator[tuple[str, str]]:
+        for record in self._records("1"):
             for step in record.steps:
                 yield from (
                     (record.key, t) for t in (text_of(step.value), cues_of(step.value), step.reason) if t

@@ -17,6 +17,9 @@ from shared.testing.servers import Response
 BENS = "hermes1::default::person-1::allergy"
 
 
+on_both = pytest.mark.parametrize("kind", ["local", "hosted"])
+
+
 @pytest.fixture
 def run(process, capsys):
     parser = ArgumentParser()
@@ -88,6 +91,7 @@ def test_list_shows_the_owners_newest_first_as_plain_text(run, server):
     assert "+ kiwi" in run("history", BENS)
 
 
+@on_both
 def test_history_is_a_diff(run, moved):
     assert run("history", "home").splitlines() == [
         "3  TIME  changed: Revised in Hermes",
@@ -122,6 +126,7 @@ def test_a_restore_that_is_only_queued_says_so(run, moved, server):
         run("restore", "home")
 
 
+@on_both
 def test_forget_and_then_purge(run, moved, server):
     assert run("forget", "home") == "Forgot home.\n"
     assert "Leeds" not in run("history", "home")
@@ -170,6 +175,7 @@ def test_list_falls_back_on_the_local_copy(run, moved, server):
     assert "lives in Hull" in run("list")
 
 
+@on_both
 def test_pin_and_unpin(run, moved):
     assert run("pin", "home") == "Pinned home.\n"
     assert "(pinned)" in run("list")
@@ -177,6 +183,7 @@ def test_pin_and_unpin(run, moved):
     assert "(pinned)" not in run("list")
 
 
+@on_both
 def test_a_purge_leaves_no_byte_here(run, moved, process):
     run("sync")
     run("forget", "home", "--purge")
