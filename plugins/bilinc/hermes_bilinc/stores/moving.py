@@ -151,4 +151,5 @@ def apply_unsent(file: MemoryFile, writes: Iterable[Write]) -> None:
             apply(write, file)
         except Refused:
             if write.value is not None:
-                take(file, Record(write.key, [Step(write.value, write.queued_at)]))
+                stored = file.find(write.keys)
+                take(file, Record(stored.key if stored else write.key, [Step(write.value, write.queued_at)]))

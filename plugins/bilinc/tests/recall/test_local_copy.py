@@ -213,7 +213,7 @@ def test_another_account_starts_with_an_empty_copy(copied, server):
 
 def test_without_durable_writes_the_copy_is_in_memory(start, server):
     server.put("dog", "The dog is called Biscuit.")
-    process = start(durable=False)
+    process = start("laptop", durable=False)
     process.refresh()
     server.stop()
     assert "Biscuit" in process.chat().recall("my dog")

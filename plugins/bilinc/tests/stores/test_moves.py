@@ -176,8 +176,14 @@ def test_import_reads_an_export_with_its_history_once(lived_in, start, server, t
 
     def essence(text):
         return sorted(
-            (m["key"].split("::", 2)[2], str(m["value"]), m["importance"], m["memoryType"], "expiresAt" in m)
-            + tuple((c["reason"], str(c["after"]), c["at"] * (into == "local")) for c in m["history"])
+            (
+                m["key"].split("::", 2)[2],
+                str(m["value"]),
+                m["importance"],
+                m["memoryType"],
+                "expiresAt" in m,
+                [(c["reason"], str(c["after"]), c["at"] * (into == "local")) for c in m["history"]],
+            )
             for m in json.loads(text)["memories"]
         )
 

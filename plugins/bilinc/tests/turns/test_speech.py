@@ -103,7 +103,7 @@ def test_once_a_letter_passes_the_conversation_stays_home(process, server, messa
     assert server.calls("recall", "commit") == []
     chat.recall("Is it raining there?")
     chat.turn.capture("Read it again", "I was proud of you")
-    assert [call.body["query"] for call in server.received] == ["Is it raining there?"]
+    assert [call.body["query"] for call in server.calls("recall", "commit")] == ["Is it raining there?"]
     assert process.outbox.waiting() == []
 
 
