@@ -97,7 +97,7 @@ def turn_using(tool, **arguments):
     ],
 )
 def test_once_a_letter_passes_the_conversation_stays_home(process, server, messages):
-    chat = process.chat(capture_turns=True)
+    chat = process.chat(capture_turns=True, server_recall=True)
     chat.conversation.load("", messages)
     chat.recall("Change the ending to: forgive me")
     assert server.calls("recall", "commit") == []
