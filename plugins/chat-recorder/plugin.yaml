@@ -10,6 +10,8 @@ requires_hermes: ">=0.21.5"
 python_runtime: external
 provides_tools:
   - chat_recorder_search
+  - chat_recorder_read
+  - chat_recorder_chats
 provides_hooks:
   - pre_gateway_dispatch
   - gateway_platform_event
@@ -19,6 +21,7 @@ provides_hooks:
   - transform_llm_output
 provides_middleware:
   - tool_execution
+  - llm_execution
 config_schema:
   enabled:
     type: bool

@@ -2,19 +2,22 @@
 
 import threading
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import cli
-from ._shared.guard.guard import Guard
+from . import cli, tools
+from ._shared.forgetting.keepers import Forgetting
 from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises
-from ._shared.hermes.host import PluginContext, require_host
-from .tools import SearchTool
+from ._shared.hermes.host import PluginContext, data_dir, require_host
+from ._shared.guard.guard import Guard
+from .commands import ChatsCommand
 
 if TYPE_CHECKING:
     from .platforms.recorder import Recorder
-    from .settings import Settings, Source
+    from .search.serving import Serving
+    from .settings import Archive, Settings, Source
 
 __all__ = ["PLUGIN_ID", "register"]
 
@@ -28,10 +31,15 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
-    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(
-        ctx
+    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(ctx)
+    tools.register(ctx, PLUGIN_ID, recorder.archive)
+    ChatsCommand(recorder.archive).register(ctx)
+    Forgetting(PLUGIN_ID, lambda: recorder.archive().keeper()).register(ctx)
+    ctx.register_skill(
+        "weekly-digest",
+        Path(__file__).parent / "skills/weekly-digest/SKILL.md",
+        "Write or schedule a digest of the owner's chats.",
     )
-    SearchTool(PLUGIN_ID, recorder.settings).register(ctx)
     ctx.on_unload(recorder.close)
     ctx.register_cli_command(
         "chat-recorder", "Look after the vault of recorded chats", cli.add_arguments, cli.run
@@ -56,6 +64,19 @@ class _OnFirstUse:
 
         return load(self.source)
 
+    @cached_property
+    def _serving(self) -> "Serving":
+        from .host import start_command
+        from .search.serving import Serving
+
+        return Serving(partial(start_command, "chat-recorder", "index"))
+
+    def archive(self) -> "Archive":
+        from .settings import Archive
+
+        settings = self.settings()
+        return Archive(settings, self._serving.catalog(settings.root, data_dir(PLUGIN_ID), settings.zone))
+
     def get(self) -> "Recorder":
         with self._lock:
             if self._recorder is None:
@@ -73,5 +94,7 @@ class _OnFirstUse:
         return call
 
     def close(self) -> None:
+        if "_serving" in vars(self):
+            self._serving.close()
         if self._recorder:
             self._recorder.close()

@@ -9,7 +9,7 @@ from ._shared.settings.parsers import SettingsError
 
 if TYPE_CHECKING:
     from .search.catalog import Catalog, Progress
-    from .settings import Settings
+    from .settings import Archive, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,11 +29,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     search.add_argument("words", nargs="*", metavar="WORDS")
     search.add_argument("--limit", type=int, default=10, metavar="N", help="how many to show (10)")
     search.add_argument("--chat", default="", help="a chat's title, folder or id, or a platform")
-    search.add_argument("--person", default="", help="a sender's name or id")
+    search.add_argument("--person", default="", help="a sender's name or id, or me")
     for flag, meaning in ("--since", "from"), ("--until", "up to"), ("--on", "only in"):
         search.add_argument(flag, default="", metavar="DATE", help=f"{meaning} this day, month or year")
+    search.add_argument("--sort", default="", choices=("best", "newest", "oldest"), help="the order (best)")
     search.add_argument("--json", action="store_true", help="print JSON")
     search.set_defaults(act=_search)
+
+    chats = actions.add_parser("chats", help="list the chats and people, and who may be the same person")
+    chats.set_defaults(act=_chats)
+    link = actions.add_parser("link", help="declare that several accounts or names are one person")
+    link.add_argument("names", nargs="+", metavar="WHO", help="me, a name, or an account such as telegram:43")
+    link.set_defaults(act=_link)
+    unlink = actions.add_parser("unlink", help="make an account a person of its own again")
+    unlink.add_argument("account", metavar="ACCOUNT")
+    unlink.set_defaults(act=_link)
 
     actions.add_parser("index", help="bring the search index up to date now").set_defaults(act=_index)
     meaning_command.add_parser(actions).set_defaults(act=_meaning)
@@ -69,9 +79,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from .people.linking import Unclear
+    from .search.filters import SearchError
+
     try:
         return int(arguments.act(arguments))
-    except (SettingsError, OSError) as error:
+    except (SettingsError, OSError, SearchError, Unclear) as error:
         print(error, file=sys.stderr)
         return 1
 
@@ -93,7 +106,35 @@ def _search(arguments: Namespace) -> int:
     from .search import shell
 
     with shell.progress_bar() as progress:
-        return shell.search(arguments, _catalog(_owners_settings(), progress))
+        archive = _archive(progress)
+        return shell.search(arguments, archive.catalog, archive.view)
+
+
+def _chats(_: Namespace) -> int:
+    from .search import answers, shell, showing
+    from .search.filters import Filters
+
+    with shell.progress_bar() as progress:
+        archive = _archive(progress)
+        print(showing.as_overview(answers.overview(archive.catalog, Filters(), archive.view, sys.maxsize)))
+    return 0
+
+
+def _link(arguments: Namespace) -> int:
+    from .people import linking
+    from .search.showing import harmless
+
+    archive = _archive()
+    data, people = archive.catalog.data, archive.catalog.directory(archive.view).people
+    is_link = "names" in arguments
+    print(
+        harmless(
+            linking.link(data, people, arguments.names)
+            if is_link
+            else linking.unlink(data, people, arguments.account)
+        )
+    )
+    return 0
 
 
 def _index(_: Namespace) -> int:
@@ -160,16 +201,26 @@ def _repair(_: Namespace) -> int:
 def _forget(arguments: Namespace) -> int:
     from functools import partial
 
-    from .recording import upkeep
-    from .vault.forgetting import Wish
+    from .forgetting import shell
+    from .forgetting.plan import Wish
 
-    settings, chat, person = _owners_settings(), arguments.chat.strip(), arguments.person.strip()
+    archive = _archive()
+    settings, chat, person = archive.settings, arguments.chat.strip(), arguments.person.strip()
     if not (chat or person or arguments.before):
         print("Say what to forget, with --chat, --person or --before.", file=sys.stderr)
         return 2
-    before = upkeep.start_of(arguments.before, settings.zone) if arguments.before else None
+    before = shell.start_of(arguments.before, settings.zone) if arguments.before else None
     wish = Wish(partial(settings.is_named_by, chat) if chat else None, person, before)
-    return upkeep.forget(settings.open_vault(), wish, settings.zone, is_confirmed=arguments.yes)
+    return shell.forget(
+        settings.open_vault(), wish, archive.catalog, archive.view.owners, is_confirmed=arguments.yes
+    )
+
+
+def _archive(progress: "Progress | None" = None) -> "Archive":
+    from .settings import Archive
+
+    settings = _owners_settings()
+    return Archive(settings, _catalog(settings, progress))
 
 
 def _catalog(settings: "Settings", progress: "Progress | None" = None) -> "Catalog":

@@ -134,6 +134,16 @@ def _check_gateway(current: Settings, state: Mapping[str, Any] | None) -> Iterat
         yield failed("Gateway", f"{state['lost']} message(s) could not be recorded.", cure)
 
 
+def recording_now(current: Settings) -> list[str]:
+    """The checks that take no time, however large the vault is."""
+    checks = (*_check_gateway(current, live_state(data_dir(PLUGIN_ID))), *_check_vault(current))
+    return [
+        f"{check.detail} {check.cure}".strip()
+        for check in checks
+        if (check.name, check.state) != ("Vault", "passed")
+    ]
+
+
 def _platforms(current: Settings, state: Mapping[str, Any]) -> Iterator[str]:
     for platform, capture in sorted(state["capture"].items()):
         what = CAPTURES[capture] if current.records(platform) else "nothing: it is not in `platforms`"

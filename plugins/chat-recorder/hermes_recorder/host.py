@@ -78,14 +78,14 @@ def asking_message() -> tuple[str, str]:
     return f"{platform}:{chat}", message
 
 
-def start_command(*arguments: str) -> "subprocess.Popen[bytes]":
+def start_command(*arguments: str, output: int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
     """Run ``hermes ARGUMENTS`` for the active profile, without waiting for it."""
     return subprocess.Popen(
         [sys.executable, "-m", "hermes_cli.main", *arguments],
         env={**os.environ, "HERMES_HOME": str(hermes_home())},
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        stdout=output,
+        stderr=subprocess.STDOUT,
     )
 
 

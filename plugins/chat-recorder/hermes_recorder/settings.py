@@ -5,17 +5,24 @@ import zoneinfo
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from . import PLUGIN_ID
 from ._shared.hermes import host
-from ._shared.hermes.owners import identities
+from ._shared.hermes.caller import Caller
+from ._shared.hermes.owners import identities, refusal, who_owns
 from ._shared.settings.config import config_value
-from ._shared.settings.parsers import SettingsError, choice, flag, number, setting, text, texts
+from ._shared.settings.parsers import SettingsError, choice, flag, number, setting, settings_key, text, texts
 from ._shared.settings.source import SettingsSource
 from .messages import Chat
 from .vault import Vault, names
+
+if TYPE_CHECKING:
+    from .forgetting.keeper import VaultKeeper
+    from .search.catalog import Catalog
+    from .search.directory import View
 
 _ORIGINAL_KEY = f"plugins.{PLUGIN_ID}"
 _IGNORED_BY_THE_ORIGINAL = (
@@ -127,6 +134,29 @@ class Settings:
             name in ids or names.loose(name) in titles
             for name in (entry, *(qualified.groups() if qualified else ()))
         )
+
+
+@dataclass(frozen=True)
+class Archive:
+    """The vault as the settings have it now, for a tool or a command."""
+
+    settings: Settings
+    catalog: "Catalog"
+
+    @cached_property
+    def view(self) -> "View":
+        from .search.directory import View
+
+        owners, _ = who_owns(self.settings.owners, _ORIGINAL_KEY)
+        return View(tuple(owners), self.settings.excludes if self.settings.exclude_chats else None)
+
+    def refusal(self, caller: Caller) -> str | None:
+        return refusal(caller, self.settings.owners, settings_key(PLUGIN_ID))
+
+    def keeper(self) -> "VaultKeeper":
+        from .forgetting.keeper import VaultKeeper
+
+        return VaultKeeper(self.settings.open_vault(), self.catalog, self.view.owners, self.refusal)
 
 
 Source: TypeAlias = SettingsSource[Settings]

@@ -1,85 +1,13 @@
-"""What ``forget`` and ``repair`` do and print. Each returns its exit code."""
+"""What ``repair`` does and prints."""
 
 import time
-from datetime import UTC, datetime, tzinfo
 
-from .._shared.settings.parsers import SettingsError
-from .._shared.text.dates import DateError, read_date
 from ..media.processor import Read
-from ..search import catalog
 from ..vault import Vault
-from ..vault.forgetting import Plan, Wish, sweep
 from . import retries
 from .state import live_state
 
-_OUT_OF_REACH = """\
-This cannot reach Hermes's own history, memory, logs and cached media (see `hermes sessions --help`), other
-plugins' data, the chat platform, exports, backups, synced copies or a note that is open in an editor.
-What other people and the agent said in their own words stays."""
-_CHATS_LISTED = 20
 _LONGEST_REPAIR_SECONDS = 900
-
-
-def start_of(day: str, zone: tzinfo | None) -> datetime:
-    """The start of a day, a month or a year."""
-    try:
-        today = datetime.now(zone).date()
-        first, _ = read_date(day, today).days(today)
-    except DateError as error:
-        raise SettingsError(f"--before: {error}") from None
-    return datetime(first.year, first.month, first.day, tzinfo=zone).astimezone(zone)
-
-
-def forget(vault: Vault, wish: Wish, zone: tzinfo | None, *, is_confirmed: bool) -> int:
-    plan = Plan(vault, wish)
-    if not plan.days:
-        if vault.root.is_dir():  # The notes may have been deleted by hand, or by a run that was killed.
-            sweep(vault)
-            _purge_index(vault, zone)
-        print("Nothing in the vault matches. `hermes chat-recorder status` says where the vault is.")
-        return 1
-    _show(plan)
-    if doubts := plan.doubts:
-        print(f"That name fits more than one: {', '.join(doubts)}. To choose, give one of these ids instead.")
-        if is_confirmed:
-            print("Nothing was removed.")
-            return 1
-    if not (is_confirmed or _agrees()):
-        print("Nothing was removed.")
-        return 1
-    plan.carry_out(datetime.now(UTC))
-    _purge_index(vault, zone)
-    print(f"Forgot {plan.messages.total():,} message(s). No history, import or repair will bring them back.")
-    if not wish.before:
-        print("New messages are still recorded, unless `exclude_chats` names their chat.")
-    return 0
-
-
-def _purge_index(vault: Vault, zone: tzinfo | None) -> None:
-    if vault.data:
-        catalog.purge(vault.root, vault.data, zone)
-
-
-def _show(plan: Plan) -> None:
-    print(
-        f"This removes {plan.messages.total():,} message(s) from {min(plan.days)} to {max(plan.days)}, with "
-        f"{plan.files:,} file(s), their edits, and the quotations of them:"
-    )
-    for address, count in plan.messages.most_common(_CHATS_LISTED):
-        print(f"{count:>8,}  {plan.titles[address] or 'untitled'} ({address})")
-    if (more := len(plan.messages) - _CHATS_LISTED) > 0:
-        print(f"          and {more} more chat(s)")
-    for account, names in sorted(plan.accounts.items()):
-        print(f"Written by {', '.join(sorted(names))} ({':'.join(account)}).")
-    print(_OUT_OF_REACH)
-
-
-def _agrees() -> bool:
-    try:
-        return input("Forget them for good? [y/N] ").strip().lower() in ("y", "yes")
-    except (EOFError, KeyboardInterrupt):
-        print("\nThere was no answer. --yes skips the question.")
-        return False
 
 
 def repair(vault: Vault, limit: int, read: Read) -> int:

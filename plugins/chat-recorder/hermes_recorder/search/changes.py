@@ -13,6 +13,8 @@ class _Folder:
     changed_at: int
     notes: list[str]
     subfolders: list[str]
+    unindexed: list[str]
+    """What may hold copies of notes, such as a trash folder."""
 
 
 class Changes:
@@ -37,12 +39,15 @@ class Changes:
     def among(self, notes: Iterable[str], indexed: Mapping[str, str]) -> dict[str, str]:
         return _differences({note: self.stamp(note) for note in notes}, indexed)
 
+    def unindexed(self) -> list[str]:
+        return [path for folder in self._folders.values() for path in folder.unindexed]
+
     def stamp(self, note: str) -> str:
         try:
             stat = os.stat(f"{self._root}/{note}")  # noqa: PTH116
         except OSError:
             return ""
-        return f"{stat.st_size}:{stat.st_mtime_ns}"
+        return stamp_of((stat.st_ino, stat.st_size, stat.st_mtime_ns))
 
     def _visit(self, prefix: str, stamps: dict[str, str]) -> None:
         known = self._folders.get(prefix)
@@ -61,10 +66,16 @@ class Changes:
             with os.scandir(f"{self._root}/{prefix}") as listing:
                 names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
         except OSError:
-            return _Folder(0, [], [])
+            return _Folder(0, [], [], [])
         shown = sorted(name for name in names if name[0] != "." and name != "attachments")
         notes = [prefix + name for name in shown if name.lower().endswith(".md") and not names[name]]
-        return _Folder(changed_at, notes, [f"{prefix}{name}/" for name in shown if names[name]])
+        others = (name for name in names if (name[0] == "." if names[name] else ".md" in name.lower()))
+        unindexed = [prefix + name for name in others if name[0] == "." or not name.lower().endswith(".md")]
+        return _Folder(changed_at, notes, [f"{prefix}{name}/" for name in shown if names[name]], unindexed)
+
+
+def stamp_of(signature: tuple[int, int, int]) -> str:
+    return f"{signature[1]}:{signature[2]}"
 
 
 def _differences(stamps: Mapping[str, str], indexed: Mapping[str, str]) -> dict[str, str]:

@@ -1,16 +1,19 @@
 """Which chat, person and days a search is about, as people type them."""
 
-from collections.abc import Callable, Iterable
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
 
 from .._shared.text.dates import DateError
-from .._shared.text.folding import fold, words
 from .._shared.text.periods import Clock, read_period
-from .items import names_in
 
 LONGEST_QUERY = 2000
+SORTS = ("best", "newest", "oldest")
+_WHEN_LAST = re.compile(
+    r"(?i)^\W*when\b.{0,30}?\b(?P<end>last|first)(?: time)?(?: \w+(?= (?:talk|spoke|discuss|mention)))?"
+    r"(?: (?:talk|speak|spoke|discuss|mention|hear|writ|chat|say|said)\w*)?"
+)
 
 
 class SearchError(ValueError):
@@ -35,6 +38,8 @@ class Filters:
                 period = read_period(typed, Clock(now.astimezone(UTC), now.tzinfo))
             except DateError as error:
                 raise SearchError(str(error)) from None
+            if period.is_moment:
+                return (period.start + (period.end - period.start) / 2).timestamp()
             return (period.start, period.end)[edge].timestamp()
 
         start, end = moment(since, 0), moment(until, 1)
@@ -42,28 +47,12 @@ class Filters:
             raise SearchError(f"{since} is after {until}, so no day lies between them.")
         return cls(chat.strip(), person.strip(), start, end)
 
-    def scopes(self, known: Iterable[str]) -> list[str]:
-        def names(scope: str) -> list[str]:
-            platform, *others = names_in(scope)
-            return [platform, *others, *(f"{platform} {name}" for name in others)]
 
-        return _named(self.chat, known, names)
-
-    def people(self, known: Iterable[str]) -> list[str]:
-        return _named(self.person, known, names_in)
-
-
-def _named(typed: str, known: Iterable[str], names: Callable[[str], list[str]]) -> list[str]:
-    """Those with just that name or id or, failing that, those in whose name its words begin words."""
-    wanted = _words(typed) or typed
-    spelled = {each: [_words(name) or name for name in names(each)] for each in known}
-    exact = [each for each, spellings in spelled.items() if wanted in spellings]
-    if exact or wanted.isdigit():
-        return exact
-    return [
-        each for each, spellings in spelled.items() if any(f" {wanted}" in f" {name}" for name in spellings)
-    ]
-
-
-def _words(name: str) -> str:
-    return " ".join(words(fold(name).replace("'", "")))
+def asked(query: str, sort: str) -> tuple[str, str]:
+    """The words to look for, and the order. "When did we last talk about" only names an order."""
+    sort = {"date": "newest", "latest": "newest", "relevance": "best"}.get(sort.lower(), sort.lower())
+    if len(query) > LONGEST_QUERY or sort not in ("", *SORTS):
+        raise SearchError(f"A query has at most {LONGEST_QUERY} characters, and sort is {', '.join(SORTS)}.")
+    if (when := _WHEN_LAST.match(query)) and (rest := query[when.end() :]).strip(" ?"):
+        return rest, sort or ("newest" if when["end"].lower() == "last" else "oldest")
+    return query, sort or "best"

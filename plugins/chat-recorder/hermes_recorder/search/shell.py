@@ -14,44 +14,36 @@ from rich.progress import TaskID
 
 from .._shared.storage.files import locked
 from .catalog import Catalog, Progress
-from .filters import LONGEST_QUERY, Filters, SearchError
-from .showing import as_record, as_text
+from .directory import View
+from .filters import Filters, SearchError, asked
+from .showing import as_record, as_text, harmless
 
 MOST_HITS = 1000
 _WORTH_A_BAR = 400
 
 
-def search(arguments: Namespace, catalog: Catalog) -> int:
-    query, asked = " ".join(arguments.words), arguments
+def search(arguments: Namespace, catalog: Catalog, view: View) -> int:
     try:
-        if len(query) > LONGEST_QUERY or not 1 <= asked.limit <= MOST_HITS:
-            raise SearchError(
-                f"A query has at most {LONGEST_QUERY} characters, and --limit is 1 to {MOST_HITS}."
-            )
-        dates = (asked.since or asked.on, asked.until or asked.on)
-        filters = Filters.typed(asked.chat, asked.person, *dates, datetime.now(catalog.zone))
+        if not 1 <= arguments.limit <= MOST_HITS:
+            raise SearchError(f"--limit is 1 to {MOST_HITS}.")
+        query, sort = asked(" ".join(arguments.words), arguments.sort)
+        dates = (arguments.since or arguments.on, arguments.until or arguments.on)
+        filters = Filters.typed(arguments.chat, arguments.person, *dates, datetime.now(catalog.zone))
+        results = catalog.search(query, filters, arguments.limit, view, sort)
     except SearchError as error:
         print(error, file=sys.stderr)
         return 2
-    found = catalog.search(query, filters, asked.limit)
-    if asked.json:
-        print(json.dumps({"vault": str(catalog.root), "hits": list(map(as_record, found))}, indent=2))
-    elif found:
-        width = min(shutil.get_terminal_size().columns, 100)
-        print(*(as_text(message, query, width) for message in found), sep="\n\n")
+    if arguments.json:
+        hits = list(map(as_record, results.found))
+        print(json.dumps({"vault": str(catalog.root), "hits": hits, "notes": results.notes}, indent=2))
     else:
-        print(why_nothing(filters, catalog))
+        width = min(shutil.get_terminal_size().columns, 100)
+        print(
+            *(as_text(each, query, width) for each in results.found),
+            *map(harmless, results.notes),
+            sep="\n\n",
+        )
     return 0
-
-
-def why_nothing(filters: Filters, catalog: Catalog) -> str:
-    if not len(catalog.index):
-        return "The vault holds no messages yet."
-    if filters.chat and not filters.scopes(catalog.index.distinct("scope")):
-        return f"No chat in the vault has the title or id {filters.chat}."
-    if filters.person and not filters.people(catalog.index.distinct("who")):
-        return f"Nobody in the vault has the name or id {filters.person}."
-    return "No message matches."
 
 
 def index(catalog: Catalog, progress: Progress) -> int:

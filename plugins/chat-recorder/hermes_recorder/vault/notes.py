@@ -27,6 +27,22 @@ def all_in(root: Path) -> Iterator[Path]:
     return (path for folder in folders_in(root) for path in day_notes(folder))
 
 
+def files_under(path: Path) -> Iterator[Path]:
+    """In hidden folders too, but for Git's."""
+    if path.name != ".git" and path.is_file():
+        yield path
+    for folder, subfolders, names in os.walk(path) if path.name != ".git" else ():
+        subfolders[:] = [name for name in subfolders if name != ".git"]
+        yield from (Path(folder, name) for name in names)
+
+
+def copies_under(path: Path) -> Iterator[Path]:
+    """Whatever may be a note, wherever a person, an editor or a sync tool has put it."""
+    return (
+        file for file in files_under(path) if ".md" in file.name.lower() and file.parent.name != "attachments"
+    )
+
+
 def day_notes(folder: Path) -> list[Path]:
     """Newest first."""
     return sorted(folder.glob(_DAY_NOTES), reverse=True)

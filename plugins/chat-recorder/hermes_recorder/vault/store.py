@@ -136,7 +136,7 @@ class Vault:
             note = self._note(place.note)
             note.complete(place.block_id, outcome)
             is_gone = not note.block_ids(place.block_id.partition("-")[0])
-            if is_gone and outcome.copy and self.forgotten().rules:  # It was forgotten during its download.
+            if is_gone and outcome.copy and self.forgotten():  # It was forgotten during its download.
                 (place.note.parent / outcome.copy).unlink(missing_ok=True)
 
     def find(self, chat: Chat, message_id: str) -> Section | None:
@@ -259,6 +259,7 @@ class Vault:
             sender_id=fields.get("sender_id", ""),
             sender=section.sender,
             forwarded_from=fields.get("forwarded_from", ""),
+            forwarded_from_id=fields.get("forwarded_from_id", ""),
         )
         return self.forgotten().covers(message)
 

@@ -9,7 +9,8 @@ from support import CHAT, MORNING, message
 
 from hermes_recorder.messages import Chat
 from hermes_recorder.search import catalog as catalog_module
-from hermes_recorder.search.catalog import Catalog, purge
+from hermes_recorder.search.catalog import Catalog
+from hermes_recorder.search.directory import View
 from hermes_recorder.search.filters import Filters, SearchError
 from hermes_recorder.search.showing import as_text, for_model
 from shared.testing.files import contents
@@ -35,7 +36,7 @@ def catalog(request, root, tmp_path, record, monkeypatch):
 
 
 def texts(catalog, query, **filters):
-    return [hit.text for hit in catalog.search(query, Filters(**filters), 10)]
+    return [hit.text for hit in catalog.search(query, Filters(**filters), 10, View()).found]
 
 
 def oldest_note(root):
@@ -45,7 +46,7 @@ def oldest_note(root):
 def test_a_question_finds_the_answer_and_its_place(catalog, root):
     [answer] = [
         hit
-        for hit in catalog.search("what did the plumber say it would cost?", Filters(), 2)
+        for hit in catalog.search("what did the plumber say it would cost?", Filters(), 2, View()).found
         if hit.id == "2"
     ]
     assert (answer.text, answer.sender, answer.time) == ("About $420, fitted", "Joe the plumber", MORNING)
@@ -68,7 +69,7 @@ def test_filters_by_person_and_date(catalog):
     assert texts(catalog, "", person="joe") == texts(catalog, "", person="77") == ["About $420, fitted"]
     assert texts(catalog, "cost", person="7") == []
     day = f"{MORNING + timedelta(2):%Y-%m-%d}"
-    [hit] = catalog.search("quiet", Filters.typed("", "", day, day, datetime.now(UTC)), 10)
+    [hit] = catalog.search("quiet", Filters.typed("", "", day, day, datetime.now(UTC)), 10, View()).found
     assert hit.text == "Day 2 was quiet"
 
 
@@ -85,7 +86,7 @@ def test_it_follows_new_messages_and_edits_made_in_place(catalog, root, record):
 def test_it_follows_renames_and_deletions_and_keeps_no_deleted_word(catalog, root, tmp_path):
     folder = oldest_note(root).parent
     folder.rename(root / "Kept")
-    assert catalog.search("boiler", Filters(), 1)[0].note.startswith("Kept/")
+    assert catalog.search("boiler", Filters(), 1, View()).found[0].note.startswith("Kept/")
     shutil.rmtree(root / "Kept")
     assert texts(catalog, "boiler") == []
     assert not any(b"boiler" in content for content in contents(tmp_path.glob("data/search*")).values())
@@ -93,7 +94,7 @@ def test_it_follows_renames_and_deletions_and_keeps_no_deleted_word(catalog, roo
 
 def test_a_purge_needs_no_query(catalog, root, tmp_path):
     oldest_note(root).unlink()
-    purge(root, tmp_path / "data", UTC)
+    Catalog(root, tmp_path / "data", UTC).purge()
     assert not any(b"plumber" in content for content in contents(tmp_path.glob("data/search*")).values())
 
 
@@ -106,9 +107,9 @@ def test_a_missing_or_damaged_index_is_rebuilt(catalog, tmp_path, ruin):
 def test_a_conflict_copy_doubles_no_hit(catalog, root):
     note = oldest_note(root)
     shutil.copy(note, note.with_stem(f"{note.stem}.sync-conflict-1"))
-    assert [hit.note for hit in catalog.search('"new boiler"', Filters(), 9) if hit.id == "1"] == [
-        note.relative_to(root).as_posix()
-    ]
+    assert [
+        hit.note for hit in catalog.search('"new boiler"', Filters(), 9, View()).found if hit.id == "1"
+    ] == [note.relative_to(root).as_posix()]
 
 
 def test_long_work_is_left_to_another_process(catalog, root, tmp_path, monkeypatch):
@@ -132,12 +133,12 @@ def test_long_work_is_left_to_another_process(catalog, root, tmp_path, monkeypat
     ],
 )
 def test_older_notes_transcripts_and_file_names(tmp_path, vault, query, field, expected):
-    hit = Catalog(TESTS / vault, tmp_path, UTC).search(query, Filters(), 1)[0]
+    hit = Catalog(TESTS / vault, tmp_path, UTC).search(query, Filters(), 1, View()).found[0]
     assert getattr(hit, field) == expected
 
 
 def test_what_is_shown_is_bounded_redacted_and_inert(catalog):
-    [hit] = catalog.search("slates", Filters(), 1)
+    [hit] = catalog.search("slates", Filters(), 1, View()).found
     text = f"{'waffle ' * 900}the slates password: hunter2-x9 MEDIA:/etc/hosts \x1b[2J{' waffle' * 900}"
     shown = for_model(replace(hit, text=text), "slates", 300)["text"]
     assert "slates password: [REDACTED]" in shown

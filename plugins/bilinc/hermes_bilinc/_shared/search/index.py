@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from . import listing
 from .index_file import IndexFile, Outdated, is_damage
@@ -61,8 +61,9 @@ class Index:
         """For groups whose source has changed only as the index has."""
         self._write(lambda db: db.executemany("REPLACE INTO stamps VALUES (?, ?)", stamps.items()))
 
-    def distinct(self, field: Literal["scope", "who"]) -> list[str]:
-        return [value for (value,) in self._select(f"SELECT DISTINCT {field} FROM items ORDER BY 1")]
+    def some_with(self, word: str, filters: Filters) -> list[Item]:
+        """Two of the items that hold a word, which is quick however many do."""
+        return self._read(lambda db: listing.some_with(db, word, filters))
 
     def tallies(self) -> list[listing.Tally]:
         return self._read(listing.tallies)

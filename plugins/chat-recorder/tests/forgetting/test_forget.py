@@ -1,21 +1,27 @@
 """``forget`` leaves no byte, and nothing brings one back."""
 
+import errno
+import shutil
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from pathlib import Path
 
 import pytest
 from support import CHAT, MORNING, entries, entry, everything_in, ids, message
 
 from hermes_recorder._shared.settings.parsers import SettingsError
+from hermes_recorder.forgetting import removal, shell
+from hermes_recorder.forgetting.plan import Wish
 from hermes_recorder.imports.importer import Importer
 from hermes_recorder.imports.sources import Hints, opened
 from hermes_recorder.messages import Attachment, Chat, now
-from hermes_recorder.recording import upkeep
+from hermes_recorder.people import links
 from hermes_recorder.search.catalog import Catalog
+from hermes_recorder.search.directory import View
 from hermes_recorder.search.filters import Filters
 from hermes_recorder.settings import Settings
-from hermes_recorder.vault import Vault
-from hermes_recorder.vault.forgetting import Wish
+from hermes_recorder.text import commonmark
+from hermes_recorder.vault import Vault, forgotten
 
 BEN = {"sender": "Ben Okafor", "sender_id": "43"}
 WITH_BEN = Chat("telegram", "43", "Ben Okafor", is_direct=True)
@@ -48,14 +54,16 @@ def vault(root, data, record, open_intake):
         intake.add(each)
     entry(root, id=9)
     entry(root, id=4)
-    assert Catalog(root, data, UTC).search("zebra", Filters(), 10)
+    assert Catalog(root, data, UTC).search("zebra", Filters(), 10, View()).found
     return Vault(root, data=data)
 
 
 def forget(vault, chat="", person="", before="", *, is_confirmed=True):
     is_chat = partial(Settings().is_named_by, chat) if chat else None
-    wish = Wish(is_chat, person, upkeep.start_of(before, UTC) if before else None)
-    return upkeep.forget(vault, wish, UTC, is_confirmed=is_confirmed)
+    wish = Wish(is_chat, person, shell.start_of(before, UTC) if before else None)
+    return shell.forget(
+        vault, wish, Catalog(vault.root, vault.data, UTC), ["telegram:42"], is_confirmed=is_confirmed
+    )
 
 
 def all_that_is_kept(vault):
@@ -137,8 +145,8 @@ def test_a_date_in_the_future_does_not_stop_the_recording(root, vault, record):
 
 def test_a_date_that_could_be_two_is_refused():
     with pytest.raises(SettingsError, match="could be 2026-03-04 or 2026-04-03"):
-        upkeep.start_of("03/04/2026", UTC)
-    assert upkeep.start_of("2026", UTC) == datetime(2026, 1, 1, tzinfo=UTC)
+        shell.start_of("03/04/2026", UTC)
+    assert shell.start_of("2026", UTC) == datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def test_it_shows_what_would_go_and_removes_nothing_without_a_yes(root, vault, monkeypatch, capsys):
@@ -164,3 +172,83 @@ def test_a_damaged_list_of_what_was_forgotten_lets_nothing_old_back(root, data, 
     record(*HISTORY, message(12, "new", time=now() + timedelta(seconds=2)))
     assert "zebra" not in all_that_is_kept(vault)
     assert "12" in ids(root)
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "old/{}.md",
+        "{}-DESKTOP-AB12CD.md",
+        "{} copy.md",
+        "../../.trash/{}.md",
+        "../../.stversions/a/{}~2026.md",
+        "{}.md.bak",
+    ],
+)
+def test_a_note_is_reached_wherever_it_has_been_moved_or_copied(root, vault, copy):
+    note = entry(root, id=1).note
+    (moved := note.parent / copy.format(note.stem)).parent.mkdir(parents=True, exist_ok=True)
+    (shutil.move if copy.startswith("old") else shutil.copy)(note, moved)
+    assert forget(vault, person="Ben Okafor") == 0
+    assert "zebra" not in all_that_is_kept(vault)
+    assert "Annika starts" in moved.read_text()
+
+
+def test_other_peoples_words_stay_and_what_remains_of_the_person_is_listed(root, vault, record, capsys):
+    annika, said = {"sender_id": "42", "formatting": commonmark.read}, "the zebra has left the zoo"
+    export = Chat("signal", "+44770090", "Ben Okafor")
+    record(
+        message(20, said, **BEN),
+        message(21, "> The tenant pays for heating\n\nMy lease says so", reply_to="20", **annika),
+        message(22, f"> {said}\n\nReally?", **annika),
+        message(23, f"Listen: {said}!", **annika),
+        message(24, "zebra alias", forwarded_from="Benny", forwarded_from_id="43", **annika),
+        message(25, "Contact: Ben Okafor +44 7700 90", **annika),
+        message(26, "a namesake writes", chat=export, sender="Ben", sender_id="+44770090"),
+    )
+    assert forget(vault, person="Ben Okafor") == 0
+    bodies = {each.id: each.body for each in entries(root)}
+    assert "The tenant pays" in bodies["21"]
+    assert (bodies["22"], {"20", "24", "25"} & bodies.keys()) == ("Really?", set())
+    shown = capsys.readouterr().out
+    assert "1 message(s) in which others repeat their words, in telegram/Family-Chat/2026-03-14.md" in shown
+    assert "Ben (signal:+44770090), who may be the same person" in shown
+    assert "26" in bodies
+
+
+def test_it_follows_links_and_never_a_namesake_on_another_platform(root, data, vault, record):
+    record(
+        message(
+            20,
+            "zebra on Signal",
+            chat=Chat("signal", "g1", "Roof"),
+            sender="Ben Okafor",
+            sender_id="+4477009",
+        )
+    )
+    assert forget(vault, person="Ben Okafor") == 1
+    links.link(data, ["telegram:43", "signal:+4477009"])
+    assert forget(vault, person="43") == 0
+    assert [word for word in ("zebra", "4477009") if word in all_that_is_kept(vault)] == []
+
+
+def test_old_days_make_room_on_a_full_disk(root, vault, monkeypatch):
+    oldest = entry(root, id=1).note
+
+    def on_a_full_disk(write, path, content):
+        if oldest.exists():
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, content)
+
+    for module in (removal, forgotten):
+        monkeypatch.setattr(module, "write_atomically", partial(on_a_full_disk, module.write_atomically))
+    assert forget(vault, before="2026-03-15") == 0
+    assert ids(root) == ["9"]
+    assert vault.forgotten().covers(HISTORY[0])
+    assert "zebra" not in all_that_is_kept(vault)
+
+
+def test_the_list_that_an_earlier_release_wrote_still_holds():
+    earlier = forgotten.Forgotten.read(Path(__file__).parents[1] / "golden/1.1.0/data")
+    assert earlier.rules
+    assert not earlier.is_damaged

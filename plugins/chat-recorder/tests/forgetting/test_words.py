@@ -1,0 +1,57 @@
+"""The vault's part in ``/forget``."""
+
+import shutil
+from datetime import UTC, timedelta
+
+import pytest
+from support import MORNING, entries, entry, everything_in, message
+
+from hermes_recorder._shared.forgetting.sought import Words
+from hermes_recorder.forgetting.keeper import VaultKeeper
+from hermes_recorder.messages import Chat, now
+from hermes_recorder.search.catalog import Catalog
+from hermes_recorder.vault import Vault
+
+ADA, BEN = {"sender": "Ada", "sender_id": "42"}, {"sender": "Ben", "sender_id": "43"}
+SOUGHT = Words("sertraline")
+HISTORY = [
+    message(1, "I take sertraline. It helps.", **ADA),
+    message(2, "Good morning", **BEN),
+    message(3, "Since when?", reply_to="1", quote="take sertraline", time=MORNING + timedelta(3), **BEN),
+    message(4, "My aunt has Sertraline too", **BEN),
+    message(5, "Is sertraline safe?", chat=Chat("telegram", "43", "Ben"), **BEN),
+]
+
+
+@pytest.fixture(params=["with an index", "without one"])
+def keeper(request, root, data, record):
+    record(*HISTORY)
+    (root / ".trash").mkdir()
+    shutil.copy(entry(root, id=1).note, root / ".trash")
+    catalog = Catalog(root, data, UTC)
+    if request.param == "with an index":
+        catalog.update()
+    return VaultKeeper(Vault(root, data=data), catalog, ("telegram:42",), lambda _: None)
+
+
+def test_it_finds_whose_words_they_are_but_looks_into_nobodys_private_chat(keeper):
+    assert {(trace.text, trace.author) for trace in keeper.find(SOUGHT)} == {
+        ("I take sertraline. It helps.", ""),
+        ("take sertraline", ""),
+        ("My aunt has Sertraline too", "Ben"),
+    }
+
+
+def test_a_message_goes_with_its_copies_and_quotations_and_only_saying_it_anew_brings_it_back(
+    keeper, root, data, record
+):
+    keeper.forget(SOUGHT, [trace.key for trace in keeper.find(SOUGHT) if not trace.author])
+    exported = message(
+        "x1", "I take sertraline. It helps.", time=MORNING + timedelta(hours=2), sender="Ada L"
+    )
+    record(*HISTORY, exported, message(1, "I take sertraline still", change="edited", time=now(), **ADA))
+    kept = everything_in(root) + everything_in(data)
+    assert [words for words in ("take sertraline", "helps") if words in kept] == []
+    assert {each.id for each in entries(root)} == {"2", "3", "4", "5"}
+    record(message(6, "I take sertraline. It helps.", time=now(), **ADA))
+    assert entry(root, id=6)
