@@ -16,6 +16,7 @@ provides_hooks:
   - transform_llm_output
 provides_middleware:
   - tool_execution
+  - llm_execution
 provides_tools:
   - psychopomp_draft_page
   - psychopomp_write_page

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from . import cli, tools
 from ._shared.forgetting.keepers import Forgetting
+from ._shared.guard.guard import Guard
 from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, data_dir, require_host
-from ._shared.guard.guard import Guard
 from .commands import ChatsCommand
 
 if TYPE_CHECKING:
@@ -31,7 +31,9 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
-    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(ctx)
+    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(
+        ctx
+    )
     tools.register(ctx, PLUGIN_ID, recorder.archive)
     ChatsCommand(recorder.archive).register(ctx)
     Forgetting(PLUGIN_ID, lambda: recorder.archive().keeper()).register(ctx)

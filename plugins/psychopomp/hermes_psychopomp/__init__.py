@@ -2,9 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._shared.hermes.host import PluginContext, require_host
+
+if TYPE_CHECKING:
+    from .actions.forgetting import BookKeeper
 
 __all__ = ["PLUGIN_ID", "register"]
 
@@ -15,6 +18,7 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
+    from ._shared.forgetting.keepers import Forgetting
     from ._shared.guard.guard import Guard
     from ._shared.hermes.adapters import on_every_adapter
     from ._shared.hermes.failures import never_raises
@@ -25,6 +29,7 @@ def register(ctx: PluginContext) -> None:
     ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
     ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
     Guard(PLUGIN_ID, _named_owners, owners=_owners).register(ctx)
+    Forgetting(PLUGIN_ID, _keeper).register(ctx)
     ctx.register_command(
         PLUGIN_ID,
         platforms.chat_command,
@@ -53,6 +58,13 @@ def _owners() -> tuple[str, ...]:
     from .host import owner_identities
 
     return owner_identities()
+
+
+def _keeper() -> "BookKeeper":
+    from .actions.forgetting import BookKeeper
+    from .host import active_service, owners_refusal
+
+    return BookKeeper(partial(active_service, "/forget"), owners_refusal)
 
 
 def _call_tool(name: str, arguments: dict[str, Any], **_: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Self
 from . import PLUGIN_ID
 from ._shared.hermes import host, owners
 from ._shared.hermes.caller import Caller
+from ._shared.hermes.failures import describe
 from ._shared.platforms import backlog
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
@@ -71,6 +72,17 @@ class HermesProfile(Profile):
         # A name with a colon is another profile's.
         return frozenset(name for name in (*started, *enabled) if ":" not in name)
 
+    def forget_drafts(self, letter: str) -> list[str]:
+        from ._shared.forgetting.letters import forget_drafts
+
+        try:
+            remaining = forget_drafts(letter, lambda person: not owners_refusal(person))
+        except Exception as error:  # The letter is sealed all the same.
+            return [
+                f"Drafts of it may remain in a chat ({describe(error)}). /forget and a few words finds them."
+            ]
+        return [f"Its drafts are erased here, but not from {'; '.join(remaining)}."] if remaining else []
+
 
 def active_service(source: str) -> Service:
     """For the active profile. Make one for each request."""
@@ -87,6 +99,14 @@ def require_owner(profile: Profile, caller: Caller) -> None:
         named = tuple(roster.owners)
     if reason := owners.refusal(caller, named, settings_key(PLUGIN_ID)):
         raise Refusal(reason)
+
+
+def owners_refusal(caller: Caller) -> str | None:
+    try:
+        require_owner(HermesProfile.active(), caller)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
 
 
 def owner_identities() -> tuple[str, ...]:

@@ -105,7 +105,7 @@ def _seal_letter(
         "They can seal it themselves with `hermes psychopomp seal --to NAME`.",
     )
     sealed = service.seal(to, text, channel=channel, subject=subject, fallback=fallback, day=day)
-    note = "Tell them its route, and that the words written in this conversation remain in its history."
+    note = "Tell them its route, and any warning. Do not repeat the letter."
     return {**asdict(sealed), "next": note}
 
 

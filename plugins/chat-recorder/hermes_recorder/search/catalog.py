@@ -16,8 +16,6 @@ from .._shared.search.index import Index
 from .._shared.search.listing import Tally
 from .._shared.search.meaning import Meaning
 from .._shared.search.ranking import Item
-from .._shared.search.terms import keywords
-from .._shared.text.folding import WORD
 from ..people import links
 from ..vault import notes
 from . import items
@@ -195,7 +193,7 @@ class Catalog:
                 yield
         except (sqlite3.OperationalError, OSError) as error:
             raise SearchError(
-                f"The search index in {self.data} cannot be brought up to date: {error}. If the disk is full, "
+                f"The search index in {self.data} cannot be brought up to date: {error}. On a full disk, "
                 "`hermes chat-recorder forget --before DATE` frees room."
             ) from None
 

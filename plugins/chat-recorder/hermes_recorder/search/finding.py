@@ -28,18 +28,22 @@ class Finder:
             return [], 0
         sought = set(keywords(query))
         said = [word for word in dict.fromkeys(WORD.findall(query)) if sought.intersection(keywords(word))]
-        absent = [word for word in said[:_WORDS_CHECKED] if not self._shown(self.index.some_with(word, within))]
+        absent = [
+            word for word in said[:_WORDS_CHECKED] if not self._shown(self.index.some_with(word, within))
+        ]
         if absent:
             notes.append(f"None of the messages searched has the word {' or '.join(absent)}.")
         if sort != "best" and (not said or absent != said):
             present = query if '"' in query or not absent else " ".join(w for w in said if w not in absent)
             held, total = self.index.in_order(present, within, 2 * limit + 1, newest_first=sort == "newest")
-            if shown := self._shown(each for each in held if each.weight > items.LEAST_WEIGHT):
+            if shown := self._shown(each for each in held if items.weight_of(each) > items.LEAST_WEIGHT):
                 if (total := total - len(held) + len(shown)) > limit:
                     notes.append(f"{total:,} messages match, and these are the {sort}.")
                 return shown[:limit], total
         best = self._best(query, limit)
-        return best if sort == "best" else sorted(best, key=lambda each: each.at, reverse=sort == "newest"), len(best)
+        return best if sort == "best" else sorted(
+            best, key=lambda each: each.at, reverse=sort == "newest"
+        ), len(best)
 
     def _best(self, query: str, limit: int) -> list[Item]:
         within = self.selection.filters
@@ -52,9 +56,15 @@ class Finder:
             until=within.until,
             patience=self.patience,
         )
+        hits.sort(key=lambda hit: -hit.score * items.weight_of(hit.item))
         # The bot's "Noted." stands next to every question, and must not pass on its neighbour's words.
         return self._shown(
-            hit.item for hit in hits if hit.matched or not hit.score or hit.item.weight == 1 or (hit.similarity or 0) > _ALIKE
+            hit.item
+            for hit in hits
+            if hit.matched
+            or not hit.score
+            or items.weight_of(hit.item) == 1
+            or (hit.similarity or 0) > _ALIKE
         )[:limit]
 
     def _shown(self, held: Iterable[Item]) -> list[Item]:

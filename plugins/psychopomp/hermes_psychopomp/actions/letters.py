@@ -54,8 +54,9 @@ class LetterActions(Actions):
             _check_room(watch)
             put_letter(self.profile, watch, records, envelope, words, files)
             records.remember(request, envelope.id)
-            fault = self.profile.keys.fault(watch.waiting)
-            return Sealed(envelope_status(envelope), (*filter(None, [fault]), *doubts))
+            fault, status = self.profile.keys.fault(watch.waiting), envelope_status(envelope)
+        warnings = (*filter(None, [fault]), *doubts, *self.profile.forget_drafts(words))
+        return Sealed(status, warnings)
 
     def envelope_for(
         self,

@@ -53,6 +53,10 @@ class Profile:
         """Those that Hermes is set up for, connected or not. It is empty where that is not known."""
         return frozenset()
 
+    def forget_drafts(self, letter: str) -> list[str]:
+        """Take a sealed letter out of the chats where it was drafted. Returns what to tell the owner."""
+        return []
+
     def day_of(self, at: float) -> date:
         return datetime.fromtimestamp(at, self.zone).date()
 
