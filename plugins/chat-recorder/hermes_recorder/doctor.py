@@ -15,6 +15,7 @@ from ._shared.search import meaning_command
 from ._shared.search.meaning import Meaning
 from ._shared.settings.parsers import SettingsError
 from .messages import Chat
+from .people import links
 from .recording.state import live_state
 from .settings import Settings
 from .vault import census, conflicts, continuations, entries, forgotten, notes
@@ -84,6 +85,10 @@ def _check_notes(current: Settings, counted: Census) -> Iterator[Check]:
         yield note("Notes", f"{len(counted.failures)} file(s) could not be downloaded or read.", cure)
     if counted.gaps:
         yield note("Notes", f"{len(counted.gaps)} gap(s) are marked where messages may be missing.")
+    try:
+        links.read(vault.data)
+    except OSError as error:
+        yield failed("Data", f"{error}.", "Restore it from a backup, or delete it and link people again.")
     if vault.forgotten().is_damaged:
         cause = (
             f"{data_dir(PLUGIN_ID) / forgotten.FILE} is damaged, so nothing older than it can be imported."

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from . import PLUGIN_ID, wording
 from ._shared.doctor import checks
 from ._shared.doctor.checks import Check, failed, note, passed
-from ._shared.doctor.common import check_exposure, check_folder, check_host, check_owner, check_settings
+from ._shared.doctor.common import check_folder, check_host, check_owner, check_settings
+from ._shared.doctor.guests import check_guests
 from ._shared.hermes.host import data_dir
 from .actions.service import Service
 from .actions.watch import admission_notes
@@ -48,7 +49,7 @@ def _check_owner(named: tuple[str, ...], where: str) -> Iterator[Check]:
         yield passed("Owner", f"{', '.join(enrolled)} (enrolled with /psychopomp here).")
     if named or not enrolled:
         yield from check_owner(named, where)
-    yield from check_exposure((*named, *enrolled), where)
+    yield from check_guests(PLUGIN_ID, (*named, *enrolled))
 
 
 def _check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:

@@ -15,7 +15,7 @@ from ..hermes.peers import Offer
 from ..hermes.replies import inert
 from ..privacy.redact import redact
 from ..settings.parsers import SettingsError
-from .history import History
+from .history import OUT_OF_REACH, History
 from .keepers import Keeper, Sought, Trace
 from .memory import BuiltInMemory
 from .sought import Words, spelled
@@ -27,13 +27,7 @@ _USAGE = (
 _LONGEST, _LISTED, _SHOWN = 500, 20, 120
 _ANSWER_SECONDS = 30 * 60
 _PICKS = re.compile(r"(?:yes\W*)?(\d{1,2}(?:(?:\s*[,-]\s*|\s+(?:and\s+)?)\d{1,2})*)\.?")
-_OUT_OF_REACH = (
-    "the chat itself, on your devices and the platform",
-    "Hermes's logs and cached files",
-    "backups",
-    "what your model's provider has kept",
-    "other people's private chats with the agent",
-)
+_OUT_OF_REACH = (*OUT_OF_REACH, "other people's private chats with the agent")
 
 
 class Store(Protocol):

@@ -19,6 +19,13 @@ from .keepers import Sought, Trace
 from .sentences import FORGOTTEN, rewritten, without
 from .sought import Copies
 
+OUT_OF_REACH = (
+    "the chat itself, on your devices and the platform",
+    "Hermes's logs and cached files",
+    "backups",
+    "what your model's provider has kept",
+)
+
 _WORDS = ("content", "api_content", "tool_calls", "reasoning", "reasoning_content", "display_metadata")
 _SIGNED = ("reasoning_details", "codex_reasoning_items", "codex_message_items")
 _ABOUT = ("title", "last_activity_description")
@@ -101,9 +108,15 @@ def stop_replaying(texts: Iterable[str], caller: Caller) -> None:
     _rewrite(sought, lambda _: True, choose, prompts=True)
 
 
-def erase(sought: Sought) -> None:
-    """Remove every match in ``sought.chat``."""
-    _rewrite(sought, lambda _: True, lambda _, __, text: sought.sentences_in(text))
+def private_chats(is_owner: Callable[[Caller], bool]) -> set[str]:
+    with _opened() as store:
+        people = {session.person for session in (_sessions(store) if store else ())}
+    return {chat_of(person) for person in people if person.is_private and is_owner(person)}
+
+
+def erase(sought: Sought) -> bool:
+    """Remove every match in ``sought.chat``. Returns whether there was one."""
+    return _rewrite(sought, lambda _: True, lambda _, __, text: sought.sentences_in(text))
 
 
 def compact(sought: Sought) -> list[str]:
@@ -140,7 +153,7 @@ def _opened() -> Iterator[Any]:
 
 def _rewrite(
     sought: Sought, is_meant: Callable[[Session], bool], choose: Choose, *, prompts: bool = False
-) -> None:
+) -> bool:
     erased: defaultdict[str, set[str]] = defaultdict(set)
     changes: list[tuple[str, object, dict[str, Any]]] = []
 
@@ -170,6 +183,7 @@ def _rewrite(
         if erased:
             replay.withhold(erased)
             store._execute_write(lambda db: _update(db, changes))
+    return bool(erased)
 
 
 def _update(db: sqlite3.Connection, changes: Iterable[tuple[str, object, dict[str, Any]]]) -> None:

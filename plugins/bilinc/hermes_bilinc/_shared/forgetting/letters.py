@@ -2,6 +2,7 @@
 """A letter that was drafted in a chat is kept nowhere else once it is sealed."""
 
 import time
+from collections.abc import Callable
 
 from ..hermes.caller import Caller
 from ..hermes.peers import offers
@@ -12,17 +13,24 @@ from .sought import Copies
 _DRAFTING_SECONDS, _COPYING_SECONDS = 6 * 3600, 30 * 24 * 3600
 
 
-def forget_drafts(letter: str, caller: Caller) -> list[str]:
-    """Nobody is asked, so only the caller's own chat is searched, and only its last hours for other wordings.
+def forget_drafts(letter: str, is_owner: Callable[[Caller], bool]) -> list[str]:
+    """Nobody is asked, so only the owner's private chats are searched. Returns what is out of reach.
 
-    Returns the copies that are out of reach.
+    Other wordings go only from the last hours of a chat that holds one of the letter's own sentences.
     """
-    chat, now = history.chat_of(caller), time.time()
-    drafts = Copies([letter], chat, now - _DRAFTING_SECONDS, drafts=True)
-    remaining: list[str] = []
-    for sought in (drafts, Copies([letter], chat, now - _COPYING_SECONDS)):
-        history.erase(sought)
-        for keeper in (offer.value.open_keeper() for offer in offers(TOPIC)):
+    now, remaining = time.time(), list[str]()
+    keepers = [offer.value.open_keeper() for offer in offers(TOPIC)]
+
+    def erase(sought: Copies) -> bool:
+        is_found = history.erase(sought)
+        for keeper in keepers:
             if keys := [trace.key for trace in keeper.find(sought) if not trace.author]:
-                remaining += keeper.forget(sought, keys)
-    return list(dict.fromkeys(remaining + history.compact(drafts)))
+                remaining.extend(keeper.forget(sought, keys))
+                is_found = True
+        return is_found
+
+    for chat in history.private_chats(is_owner):
+        if erase(Copies([letter], chat, now - _COPYING_SECONDS)):
+            erase(drafts := Copies([letter], chat, now - _DRAFTING_SECONDS, drafts=True))
+            remaining += [*history.OUT_OF_REACH, *history.compact(drafts)]
+    return list(dict.fromkeys(remaining))
