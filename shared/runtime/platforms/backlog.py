@@ -9,13 +9,14 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from ..hermes.failures import describe
+from ..hermes.protocols import Adapter, Client, Undo
 
-Read: TypeAlias = Callable[[Sequence[Any], bool], Awaitable[object] | None]
+Read: TypeAlias = Callable[[list[Client], bool], Awaitable[object] | None]
 """Takes updates, and whether they are a backlog that Hermes will not see. It runs on the gateway's loop and
 must not block it. The updates are acknowledged once what it returns is done."""
 
@@ -26,7 +27,8 @@ PRIVATE_NAMES = {
 }
 
 _BATCH = 100
-_PAUSE_SECONDS = 0.1
+_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 1.0
+_SECONDS_BEFORE_A_STOP = 2
 _LONGEST_WAIT_SECONDS = 15
 _LONGEST_RELOAD_SECONDS = 60
 _IDS_REMEMBERED = 4096
@@ -34,7 +36,7 @@ _IDS_REMEMBERED = 4096
 logger = logging.getLogger(__name__)
 
 
-def read_updates(application: Any, adapter: Any, name: str, read: Read) -> Callable[[], None]:
+def read_updates(application: Client, adapter: Adapter, name: str, read: Read) -> Undo:
     """Show ``read`` every update once, in order. Call it on the gateway's loop, when the adapter connects.
 
     The first call that is not for a backlog, which may have no updates, says that the backlog is over.
@@ -43,7 +45,7 @@ def read_updates(application: Any, adapter: Any, name: str, read: Read) -> Calla
     updater = application.updater
     if not hasattr(updater.bot, "add_reader"):
         updater.bot = Tap(updater.bot, adapter)
-    undo: Callable[[], None] = updater.bot.add_reader(name, read)
+    undo: Undo = updater.bot.add_reader(name, read)
     return undo
 
 
@@ -52,11 +54,12 @@ class _Absent:
     """Stands in for a reader while its plugin reloads."""
 
     since: float = field(default_factory=time.monotonic)
-    missed: list[tuple[Sequence[Any], bool, asyncio.Future[object]]] = field(default_factory=list)
+    missed: list[tuple[list[Client], bool, asyncio.Future[object]]] = field(default_factory=list)
 
-    def __call__(self, updates: Sequence[Any], is_backlog: bool) -> Awaitable[object] | None:
+    def __call__(self, updates: list[Client], is_backlog: bool) -> Awaitable[object] | None:
         if time.monotonic() - self.since > _LONGEST_RELOAD_SECONDS:
-            self.missed.clear()
+            while self.missed:  # The plugin is not coming back.
+                self.missed.pop()[2].set_result(None)
             return None
         self.missed.append((updates, is_backlog, asyncio.get_running_loop().create_future()))
         return self.missed[-1][2]
@@ -66,11 +69,11 @@ class _Absent:
 class _Unsaved:
     ids: list[int]
     saving: asyncio.Future[Any]
-    deadline: float
+    since: float = field(default_factory=time.monotonic)
 
 
 class Tap:
-    def __init__(self, bot: Any, adapter: Any) -> None:
+    def __init__(self, bot: Client, adapter: Adapter) -> None:
         self._bot, self._adapter = bot, adapter
         self._readers: dict[str, Read] = {}
         self._shown: dict[int, bool] = {}
@@ -80,7 +83,7 @@ class Tap:
         self._dropped_at: float | None = None
         """When Hermes meant to drop the backlog, for as long as some of that is left."""
         self._is_first_batch = self._is_live = False
-        self._asked = self._after_backlog = 0
+        self._asked = self._after_backlog = self._polled_from = 0
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._bot, name)
@@ -116,17 +119,18 @@ class Tap:
         self._go_live()
         return await self._bot.set_webhook(**options | {"drop_pending_updates": False})
 
-    async def get_updates(self, offset: int, timeout: Any, **options: Any) -> list[Any]:
+    async def get_updates(self, offset: int, timeout: Any, **options: Any) -> list[Client]:
         is_dropping = self._dropped_at is not None
         if offset != self._asked:  # Hermes has taken an update since, so its own offset is the later one.
             self._asked, self._after_backlog = offset, 0
         if not is_dropping:
             self._go_live()
         await self._wait_for_readers(is_last=not timeout)  # A poll that does not wait comes before a stop.
+        start = self._unsaved[0].ids[0] if self._unsaved else self._after_backlog or offset
+        # An offset that is repeated within half a second gets one update only. The one before it is as good.
+        self._polled_from = start - 1 if self._unsaved and start == self._polled_from else start
         batch = await self._bot.get_updates(
-            offset=self._unsaved[0].ids[0] if self._unsaved else self._after_backlog or offset,
-            timeout=0 if is_dropping else timeout,
-            **options,
+            offset=self._polled_from, timeout=0 if is_dropping else timeout, **options
         )
         new = [update for update in batch if update.update_id not in self._shown]
         backlog = self._backlog_among(new, is_full=len(batch) >= _BATCH)
@@ -143,7 +147,7 @@ class Tap:
             self._adapter._updates_received_total -= len(batch) - len(wanted)
         return wanted
 
-    def _backlog_among(self, updates: list[Any], *, is_full: bool) -> list[Any]:
+    def _backlog_among(self, updates: list[Client], *, is_full: bool) -> list[Client]:
         """All of the first batch is backlog. A longer backlog ends at a message that was sent since."""
         if (dropped_at := self._dropped_at) is None:
             return []
@@ -159,7 +163,7 @@ class Tap:
             self._is_live = True
             _show(list(self._readers.values()), [], False)
 
-    def _offer(self, updates: list[Any], *, is_backlog: bool) -> None:
+    def _offer(self, updates: list[Client], *, is_backlog: bool) -> None:
         if not updates:
             return
         ids = [update.update_id for update in updates]
@@ -169,28 +173,33 @@ class Tap:
         saving = _show(list(self._readers.values()), updates, is_backlog)
         # A reader that is stuck is not waited for again until it has moved.
         if self._overdue is None or self._overdue.done():
-            self._unsaved.append(_Unsaved(ids, saving, time.monotonic() + _LONGEST_WAIT_SECONDS))
+            self._unsaved.append(_Unsaved(ids, saving))
 
     async def _wait_for_readers(self, *, is_last: bool) -> None:
-        """Wait a moment. Wait on only where a poll could bring nothing new: Telegram sends the oldest 100."""
-        pause_ends = time.monotonic() + _PAUSE_SECONDS
+        """Wait a moment. An update is acknowledged unsaved only where Hermes would else get nothing new.
+
+        That is when 100 have piled up, since Telegram sends no more than the oldest 100.
+        """
+        began = time.monotonic()
         while self._unsaved:
-            oldest = self._unsaved[0]
-            is_blocked = is_last or sum(len(each.ids) for each in self._unsaved) >= _BATCH
+            oldest, is_full = self._unsaved[0], sum(len(each.ids) for each in self._unsaved) >= _BATCH
             is_reloading = any(isinstance(read, _Absent) and read.missed for read in self._readers.values())
-            if not (oldest.saving.done() or (is_blocked and is_reloading)):
-                until = oldest.deadline if is_blocked else min(pause_ends, oldest.deadline)
-                await asyncio.wait([oldest.saving], timeout=max(until - time.monotonic(), 0))
+            if not (oldest.saving.done() or (is_full and is_reloading)):
+                pause = min(max((began - oldest.since) / 30, _PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS)
+                if is_last or is_full:
+                    pause = (
+                        _SECONDS_BEFORE_A_STOP if is_last else oldest.since + _LONGEST_WAIT_SECONDS - began
+                    )
+                await asyncio.wait([oldest.saving], timeout=max(began + pause - time.monotonic(), 0))
                 if not oldest.saving.done():
-                    if until < oldest.deadline:
-                        return
-                    self._overdue = None if is_reloading else oldest.saving
-                    self._unsaved.clear()
+                    if is_full and not is_last:
+                        self._overdue = oldest.saving
+                        self._unsaved.clear()
                     return
             self._unsaved.popleft()
 
 
-def _show(readers: list[Read], updates: Sequence[Any], is_backlog: bool) -> asyncio.Future[Any]:
+def _show(readers: list[Read], updates: list[Client], is_backlog: bool) -> asyncio.Future[Any]:
     saving = []
     for read in readers:
         try:
@@ -200,6 +209,6 @@ def _show(readers: list[Read], updates: Sequence[Any], is_backlog: bool) -> asyn
     return asyncio.gather(*filter(None, saving), return_exceptions=True)
 
 
-def _sent_at(update: Any) -> float:
+def _sent_at(update: Client) -> float:
     message = update.message or update.edited_message or update.channel_post or update.edited_channel_post
     return float((message.edit_date or message.date).timestamp()) if message else 0.0

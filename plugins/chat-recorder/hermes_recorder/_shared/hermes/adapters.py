@@ -10,6 +10,7 @@ from typing import Any
 
 from ..settings.config import config_value
 from .host import PluginContext, hermes_home, is_isolated
+from .protocols import Adapter, Client
 
 # Adapters built into the gateway. The others are plugins, which the registry names.
 _BUILT_IN = (
@@ -19,7 +20,7 @@ _BUILT_IN = (
 _LONGEST_RELOAD_SECONDS = 30
 
 
-def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> None:
+def on_every_adapter(ctx: PluginContext, attach: Callable[[Client, Adapter], None]) -> None:
     """Call ``attach(native_client, adapter)`` on the gateway's loop when any adapter connects.
 
     A reconnect can bring the same adapter again with a new client. Under isolation nothing is called.
@@ -30,7 +31,7 @@ def on_every_adapter(ctx: PluginContext, attach: Callable[[Any, Any], None]) -> 
 
     handovers: dict[object, Callable[[], None]] = {}
 
-    def factory(native: Any, adapter: Any) -> None:
+    def factory(native: Client, adapter: Adapter) -> None:
         handovers[adapter.platform] = _handover(adapter)
         profile = contextvars.copy_context()
         profile.run(_bind_secrets)
@@ -57,7 +58,7 @@ def _bind_secrets() -> None:
         secret_scope.set_secret_scope(secret_scope.build_profile_secret_scope(home), profile_home=str(home))
 
 
-def _handover(adapter: Any) -> Callable[[], None]:
+def _handover(adapter: Adapter) -> Callable[[], None]:
     """What passes an adapter to the reloaded plugin. Hermes does so only when a reload adds a new one."""
     import asyncio
 
@@ -75,7 +76,7 @@ def _handover(adapter: Any) -> Callable[[], None]:
     return begin
 
 
-def wrap(instance: Any, method: str, around: Callable[..., Any]) -> Callable[[], None]:
+def wrap(instance: object, method: str, around: Callable[..., Any]) -> Callable[[], None]:
     """Route calls of one instance's method through ``around(call_next, *args, **kwargs)``.
 
     ``around`` is async if the method is. Returns the undo, which leaves other plugins' wrappers in place.
