@@ -64,6 +64,7 @@ class Platform:
     allow_list: ClassVar[str] = ""
     """The variable that admits people, where the adapter drops a stranger's message or invitation."""
     largest_file: ClassVar[int] = 25_000_000
+    """The bytes of a file that a bot can send, with the service's default settings."""
     has_history: ClassVar[bool] = False
     queue_seconds: ClassVar[float] = 0
     """For how long it keeps what nobody fetches. With neither a queue nor a history, a break loses messages."""
@@ -119,10 +120,6 @@ class Platform:
     def account(self) -> str:
         """How a person finds the bot, such as "@bot on Telegram"."""
         return ""
-
-    async def direct_chat(self, user_id: str) -> str:
-        """The id of the bot's private chat with someone."""
-        return user_id
 
     async def title(self, chat_id: str) -> str:
         return str((await self.adapter.get_chat_info(chat_id)).get("name") or "")

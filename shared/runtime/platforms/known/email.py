@@ -42,6 +42,7 @@ class Email(Platform):
     adapter_class = "plugins.platforms.email.adapter:EmailAdapter"
     address = AddressForm(r"[^\s@:,;<>]+@[\w-]+(?:\.[\w-]+)+", "an address such as lea@example.org")
     allow_list = "EMAIL_ALLOWED_USERS"
+    largest_file = 18_000_000  # Most servers take 25 MB, counted after encoding.
     has_history = True
 
     def listen(self, hear: Hear) -> list[Undo]:

@@ -83,12 +83,6 @@ class Matrix(Platform):
     def account(self) -> str:
         return f"{self.client.mxid} on Matrix"
 
-    async def direct_chat(self, user_id: str) -> str:
-        for room in await self.chat_ids():
-            if set(await self.client.get_joined_members(room)) == {user_id, self.client.mxid}:
-                return room
-        return ""
-
     async def name_of(self, user_id: str, chat_id: str) -> str:
         user_id = user_id or self.client.mxid
         with suppress(Exception):

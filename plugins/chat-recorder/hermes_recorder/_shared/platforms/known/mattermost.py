@@ -62,10 +62,6 @@ class Mattermost(Platform):
         # Until its history is read, a channel may yet turn out to be a direct one.
         return not allowed - {""} or chat_id in allowed or self._channel_types.get(chat_id, "D") == "D"
 
-    async def direct_chat(self, user_id: str) -> str:
-        channels = await self._get("users/me/channels")
-        return next((c["id"] for c in channels if c["type"] == "D" and user_id in c["name"].split("__")), "")
-
     async def title(self, chat_id: str) -> str:
         """A direct channel is named after its two members' ids."""
         channel = await self._get(f"channels/{chat_id}")

@@ -101,9 +101,6 @@ class Discord(Platform):
     def account(self) -> str:
         return f"{self.client.user.name} on Discord"
 
-    async def direct_chat(self, user_id: str) -> str:
-        return str((await self.client.create_dm(await self.client.fetch_user(int(user_id)))).id)
-
     async def name_of(self, user_id: str, chat_id: str) -> str:
         return "" if user_id else str(self.client.user.display_name)
 

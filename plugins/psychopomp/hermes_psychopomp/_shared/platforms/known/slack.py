@@ -98,9 +98,6 @@ class Slack(Platform):
         is_allowed = not allowed or chat_id in allowed or chat_id.startswith("D")
         return is_allowed and not self.adapter._is_ignored_channel(chat_id)
 
-    async def direct_chat(self, user_id: str) -> str:
-        return str((await self.client.client.conversations_open(users=user_id.upper()))["channel"]["id"])
-
     async def title(self, chat_id: str) -> str:
         return await self.adapter._resolve_channel_name(chat_id)
 

@@ -21,6 +21,7 @@ class Telegram(Platform):
         "-",
         (r"\d{11,}", "That looks like a phone number, which a Telegram bot cannot write to."),
     )
+    largest_file = 50_000_000
     needs_client = True
     queue_seconds = 24 * 3600
 

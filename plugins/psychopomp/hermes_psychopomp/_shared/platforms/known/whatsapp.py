@@ -34,4 +34,6 @@ def _activity(data: Json) -> Activity | None:
     # What is typed on the bot's own phone bears the other person's id.
     if not sender or data.get("fromOwner") or chat.endswith(("@broadcast", "@newsletter")):
         return None
-    return Activity("message", sender, chat, message_id, 0, data.get("body") or "", not data.get("isGroup"))
+    return Activity(
+        "message", sender, chat, message_id, text=data.get("body") or "", is_direct=not data.get("isGroup")
+    )
