@@ -1,5 +1,6 @@
 """chat-recorder: every gateway chat, in a Markdown vault."""
 
+import sys
 import threading
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -43,6 +44,10 @@ def register(ctx: PluginContext) -> None:
         "Write or schedule a digest of the owner's chats.",
     )
     ctx.on_unload(recorder.close)
+    if "send" in sys.argv and "tools.send_message_tool" in sys.modules:  # This process is `hermes send`.
+        from .platforms import standalone
+
+        ctx.on_unload(standalone.observe(recorder.settings))
     ctx.register_cli_command(
         "chat-recorder", "Look after the vault of recorded chats", cli.add_arguments, cli.run
     )

@@ -11,6 +11,7 @@ from . import PLUGIN_ID, host, settings
 from ._shared.doctor.checks import Check, examine, failed, is_healthy, note, passed
 from ._shared.doctor.common import check_folder, common_steps
 from ._shared.hermes.host import data_dir, gateway_is_running
+from ._shared.platforms import registry
 from ._shared.search import meaning_command
 from ._shared.search.meaning import Meaning
 from ._shared.settings.parsers import SettingsError
@@ -125,6 +126,8 @@ def _check_gateway(current: Settings, state: Mapping[str, Any] | None) -> Iterat
         for platform in recorded:
             means = "Hermes's hooks" if state["capture"][platform] in ("hooks", "isolated") else "its adapter"
             yield passed("Gateway", f"It records {platform} through {means}.")
+            if advice := registry.facts(platform).downtime_advice:
+                yield note("Gateway", advice)
     elif gateway_is_running():
         yield failed("Gateway", "A gateway is running, but the recorder in it has no platform.", _RESTART)
     else:
@@ -132,8 +135,13 @@ def _check_gateway(current: Settings, state: Mapping[str, Any] | None) -> Iterat
             "Gateway", "No gateway is running, so nothing is recorded.", "Start one: `hermes gateway start`."
         )
     if state and state["outage"]:
-        cause = f"{state['outage']}. {state['waiting']} waiting in memory."
-        yield failed("Gateway", cause, "Mend this before a restart, which would lose them.")
+        cause = f"{state['outage'].rstrip('.')}. {state['waiting']} waiting"
+        if unsaved := state.get("unsaved", state["waiting"]):
+            yield failed(
+                "Gateway", f"{cause}, {unsaved} of them only in memory.", "Mend this before a restart."
+            )
+        else:
+            yield failed("Gateway", f"{cause} in the spool.", "They are written once that is mended.")
     if state and state["lost"]:
         cure = "Hermes's errors.log has the first reason. A restart resets the count."
         yield failed("Gateway", f"{state['lost']} message(s) could not be recorded.", cure)
@@ -160,7 +168,7 @@ def print_status() -> int:
     try:
         current = settings.load()
     except SettingsError as error:
-        print(f"{error}\nA running gateway keeps new messages in memory until that is mended.")
+        print(f"{error}\nA running gateway keeps new messages in its spool until that is mended.")
         return 1
     counted = census.take(current.root)
     checks = diagnose(counted)

@@ -11,6 +11,7 @@ from typing import Any
 from . import host
 from ._shared.hermes.caller import current_caller
 from ._shared.hermes.host import words_of
+from ._shared.hermes.protocols import Event
 from .media import prompts
 from .messages import Chat, Message, now
 from .platforms import events
@@ -52,7 +53,7 @@ class GatewayHooks:
         self._sessions: OrderedDict[str, tuple[Chat, Message | None]] = OrderedDict()
         """Each session's chat, and the message that its turn answers."""
 
-    def pre_gateway_dispatch(self, event: Any, **_: Any) -> None:
+    def pre_gateway_dispatch(self, event: Event, **_: Any) -> None:
         connection = self._connection_to(events.value_of(event.source.platform))
         # Inside a turn, an event without an id is Hermes's own: a retry, or the next step of a goal.
         if self._observer.has_seen(event, connection) or (
@@ -63,7 +64,7 @@ class GatewayHooks:
         self._intake.media.claimed(files)
         for message in messages:
             self._intake.add(message)
-        if not self._is_observed(connection.platform):
+        if not self._is_observed(connection.name):
             recordings = [
                 path for path, _, kind in events.files_of(event) if kind == "voice" and path in files
             ]
@@ -142,5 +143,5 @@ class GatewayHooks:
     def _reply(self, chat: Chat, answered: Message | None, text: str) -> Message:
         time, connection = now(), self._connection_to(chat.platform)
         reply = Message(chat, f"out:{time.isoformat()}", time, "reply", text, is_unique=True)
-        reply = replace(reply, find_sender=partial(connection.look_up, connection.bot_name, chat.id))
+        reply = replace(reply, find_sender=partial(connection.name_of, "", chat.id))
         return replace(reply, reply_to=answered.id, thread=answered.thread) if answered else reply

@@ -13,36 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ._shared.hermes.host import hermes_home
-from ._shared.platforms import backlog
+from ._shared.platforms import registry
 from ._shared.privacy.redact import redact
 from .media.prompts import FAILED
 from .messages import Words, privacy
 
 _BASE, _GATEWAY = "gateway.platforms.base:BasePlatformAdapter", "gateway.run:GatewayRunner"
-_ADAPTERS = {
-    "plugins.platforms.discord.adapter:DiscordAdapter": "_get_allowed_channels _get_ignored_channels",
-    "plugins.platforms.email.adapter:EmailAdapter": "_address _inbox _parse_fetched_message _sender_accepted",
-    "plugins.platforms.mattermost.adapter:MattermostAdapter": (
-        "_api_get _bot_user_id _download_attachments _handle_ws_event"
-    ),
-    "plugins.platforms.slack.adapter:SlackAdapter": (
-        "_download_slack_file_bytes _get_client _handler _is_ignored_channel _resolve_channel_name "
-        "_resolve_user_name _slack_allowed_channels _start_socket_mode_handler _team_bot_user_ids "
-        "_team_clients"
-    ),
-    "gateway.platforms.signal:SignalAdapter": "_group_allowed _handle_envelope _rpc",
-}
-ADAPTER_NAMES = {
-    adapter.partition(":")[2].removesuffix("Adapter").lower(): names.split()
-    for adapter, names in _ADAPTERS.items()
-}
-"""By platform, what its module under ``platforms`` needs of the adapter."""
 PRIVATE_NAMES = {
-    **{
-        f"{adapter}.{name}": "on that platform only what reaches Hermes is recorded, and no history is read"
-        for adapter, names in _ADAPTERS.items()
-        for name in names.split()
-    },
     f"{_BASE}._is_sender_authorized": "no file is copied, and Hermes's notices are withheld",
     f"{_BASE}._enqueue_text_event": "texts sent in quick succession may be recorded as one",
     f"{_GATEWAY}._transcribe_one_clip": "voice notes are transcribed twice, and later",
@@ -51,7 +28,8 @@ PRIVATE_NAMES = {
     "plugins.platforms.telegram.adapter:TelegramAdapter._should_process_message": (
         "the files of unaddressed Telegram messages wait half an hour to be read"
     ),
-    **backlog.PRIVATE_NAMES,
+    "tools.send_message_tool:_send_to_platform": "what `hermes send` sends is not recorded",
+    **registry.private_names(),
 }
 
 _PROMPT = (

@@ -1,1 +1,1 @@
-"""Hermes's chat platforms: one interface in ``base``, one ``registry``, and a module for each in ``known``."""
+"""Hermes's chat platforms: an interface in ``base``, a ``registry``, and a module for each in ``known``."""

@@ -1,105 +1,104 @@
-"""One connected platform: listening to it, and asking it things from the recorder's threads."""
+"""One connected platform: reading its activities as messages, and asking it things from other threads."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+import mimetypes
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property, partial
-from typing import Any, ClassVar, TypeAlias
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, ClassVar, TypeAlias, cast
 
-from ..messages import Chat, Fetch, Message, real_title
+from .._shared.hermes.protocols import Adapter, Event, Undo
+from .._shared.platforms.base import Activity, Platform
+from ..messages import Attachment, Chat, Fetch, Kind, Message, kind_of, real_title
 from ..recording.intake import Intake
 
-Record: TypeAlias = Callable[[Callable[[], Message | list[Message] | None]], object]
-"""Takes a way to read an event's messages, and records them. It never raises, and does not wait."""
+Record: TypeAlias = Callable[[Callable[[], list[Message]]], None]
+"""Takes a way to read some messages, and records them. It never raises, and does not wait."""
 
 _LOOKUP_SECONDS = 3
+PATIENCE = 8.0
+"""Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it."""
 
 
-@dataclass(frozen=True)
 class Connection:
-    """Without an adapter, as under isolation, every answer is unknown.
-
-    A platform's module overrides what its platform can do better.
-    """
+    """This class serves any platform. A module of the platform's name holds one that reads it better."""
 
     is_native: ClassVar[bool] = False
     """Whether ``listen`` hears every message. Hermes's event for a message it has heard is passed over."""
-    has_history: ClassVar[bool] = False
-    """Whether ``history`` works."""
-    has_queue: ClassVar[bool] = False
-    """Whether the platform keeps its messages until they are fetched. With neither, a break is a gap."""
 
-    platform: str
-    adapter: Any = None
-    loop: asyncio.AbstractEventLoop | None = None
-    native: Any = None
-    """The platform's own client, where Hermes hands it to plugins."""
+    def __init__(self, platform: Platform, loop: asyncio.AbstractEventLoop | None) -> None:
+        self.platform, self.name, self.loop = platform, platform.name, loop
 
-    @classmethod
-    def can_serve(cls, native: Any) -> bool:
-        """Whether Hermes has handed over the client that ``listen`` needs."""
-        return bool(native) or not cls.is_native
+    def listen(self, record: Record, intake: Intake) -> list[Undo]:
+        return self.platform.listen(lambda each: record(partial(self.heard, each))) if self.is_native else []
 
-    def listen(self, record: Record) -> Callable[[], None]:
-        """Pass ``record`` a way to read each of the platform's own events. Returns the undo."""
-        return lambda: None
+    def heard(self, activity: Activity) -> list[Message]:
+        """What the vault is to hold of an activity."""
+        if activity.kind in ("gesture", "other"):
+            return []
+        if not activity.chat_id:
+            raise ValueError("an event of an unknown shape")
+        if not self.is_open(activity):
+            return []
+        if activity.kind == "message":
+            return self.read(activity)
+        if activity.kind == "unreadable":
+            text = "A message here could not be decrypted. It is added below if its key arrives."
+            return [replace(self.envelope(activity), id=f"gap:{activity.id}", kind="gap", text=text)]
+        if activity.kind == "deletion":
+            gone = replace(self.envelope(activity), text="", needs_original=True)
+            return [replace(gone, change="deleted", change_id=activity.change_id)]
+        return [
+            replace(
+                first,
+                change="edited",
+                change_id=activity.change_id,
+                kind=first.kind if first.is_live else "text",
+                attachment=None,
+            )
+            for first in self.read(activity)[:1]
+        ]
 
-    async def history(self, chat_id: str, after_id: str, after: datetime) -> AsyncIterator[Message]:
-        """A chat's messages after that one, oldest first, without the bot's own. Some overlap does no harm.
+    def is_open(self, activity: Activity) -> bool:
+        return self.platform.is_open(activity.chat_id)
 
-        ``after_id`` is empty for a chat that has had no message yet. Raise if they cannot all be had.
-        """
-        for message in list[Message]():
-            yield message
+    def read(self, activity: Activity) -> list[Message]:
+        """A message or the new version of one, and one more for each file after the first."""
+        return [self.envelope(activity)]
 
-    async def chat_ids(self) -> list[str]:
-        """The chats that ``history`` may be asked about, besides those that have had a message."""
-        return []
+    def envelope(self, activity: Activity) -> Message:
+        chat_id, sender, is_direct = activity.chat_id, activity.sender_id, bool(activity.is_direct)
+        return Message(
+            replace(self.chat(chat_id), is_direct=is_direct),
+            activity.id,
+            datetime.fromtimestamp(activity.at, UTC),
+            text=activity.text,
+            sender_id=sender,
+            find_sender=partial(self.name_of, sender, chat_id) if sender else str,
+            is_authorized=partial(self.platform.admits, sender, "dm" if is_direct else "group", chat_id),
+        )
 
-    def missed(self, chat_id: str = "") -> None:
-        """Say, on the gateway's loop, that messages of one chat or of all may not have been passed on."""
-        for catch_up in self.on_missed:
-            catch_up(chat_id)
-
-    @cached_property
-    def on_missed(self) -> list[Callable[[str], None]]:
-        return []
-
-    def read_queue(self, record: Record, intake: Intake) -> Callable[[], None]:
-        """With ``has_queue``, record each message before the platform may forget it. Returns the undo."""
-        return lambda: None
-
-    def refine(self, event: Any, messages: list[Message]) -> list[Message]:
+    def refine(self, event: Event, messages: list[Message]) -> list[Message]:
         """Improve on the messages that ``events.messages_of`` has read from one of Hermes's events."""
         return messages
 
-    def place_of(self, event: Any) -> tuple[str, str]:
+    def place_of(self, event: Event) -> tuple[str, str]:
         """The ids under which the vault knows the chat and the message of one of Hermes's events."""
-        return str(event.source.chat_id), str(event.message_id or "")
-
-    def sent_id(self, result: Any) -> str:
-        """The id of a message that the adapter has sent."""
-        return str(getattr(result, "message_id", None) or "")
-
-    def authorization(self, user_id: str, chat_type: str, chat_id: str) -> Callable[[], bool | None]:
-        """Whether Hermes admits a sender. It has no public way to ask."""
-        check = getattr(self.adapter, "_is_sender_authorized", None)
-        return partial(check, user_id, chat_type, chat_id) if check else lambda: None
+        return str(event.source.chat_id), self.platform.message_id(event)
 
     def chat(self, chat_id: str) -> Chat:
-        return Chat(self.platform, chat_id, find_title=partial(self.look_up, self.title, chat_id))
+        return Chat(self.name, chat_id, find_title=partial(self.look_up, self.title, chat_id))
 
     async def title(self, chat_id: str) -> str:
-        return real_title((await self.adapter.get_chat_info(chat_id)).get("name"), chat_id)
+        return real_title(await self.platform.title(chat_id), chat_id)
 
-    async def bot_name(self, chat_id: str) -> str:
-        return ""
-
-    def refetch(self, fields: Mapping[str, str]) -> Fetch | None:
-        """How to download a file again, given its section's fields."""
-        return None
+    def name_of(self, user_id: str, chat_id: str) -> str:
+        """Without ``user_id``, the bot's."""
+        return self.look_up(self.platform.name_of, user_id, chat_id)
 
     def look_up(self, question: Callable[..., Coroutine[Any, Any, str]], *about: str) -> str:
         """Wait for a name from the gateway's loop. No name is worth holding up or losing a message."""
@@ -110,7 +109,26 @@ class Connection:
             answer.cancel()
         return ""
 
-    def fetch(self, download: Callable[..., Coroutine[Any, Any, bytes]], *about: Any) -> Fetch:
+    def file(
+        self,
+        file_id: str,
+        name: str | None,
+        mime: str | None,
+        size: int | None,
+        seconds: float | None = 0,
+        fetch: Fetch | None = None,
+    ) -> tuple[Kind, Attachment]:
+        """A file that is still on the platform. ``fetch`` is a shorter way to it than its id."""
+        kind = kind_of(mime := (mime or "").partition(";")[0])
+        name = name or kind + (mimetypes.guess_extension(mime) or "")
+        fields = {"mime": mime, "duration_sec": str(round(seconds)) if seconds else "", "file_id": file_id}
+        return kind, Attachment(name, fetch or self.refetch(fields), size or 0, fields, patience=PATIENCE)
+
+    def refetch(self, fields: Mapping[str, str]) -> Fetch | None:
+        """How to download a file, given its section's fields."""
+        return self.fetch(self.platform.download, fields["file_id"]) if "file_id" in fields else None
+
+    def fetch(self, download: Callable[..., Coroutine[Any, Any, bytes]], *about: object) -> Fetch:
         """A platform's client works only on the gateway's loop."""
 
         def on_gateway_loop() -> Awaitable[bytes]:
@@ -118,3 +136,15 @@ class Connection:
             return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(download(*about), self.loop))
 
         return on_gateway_loop
+
+
+def connect(platform: Platform, loop: asyncio.AbstractEventLoop) -> Connection:
+    if type(platform) is Platform or not find_spec(module := f"{__package__}.{platform.name}"):
+        return Connection(platform, loop)
+    kind: type[Connection] = getattr(import_module(module), f"{type(platform).__name__}Connection")
+    return kind(platform, loop)
+
+
+def detached(name: str) -> Connection:
+    """For a platform whose adapter no plugin is given, as under isolation. Every answer is unknown."""
+    return Connection(Platform(name, cast(Adapter, None)), None)

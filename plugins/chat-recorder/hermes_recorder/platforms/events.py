@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+from .._shared.hermes.protocols import Event, Source
 from ..media import from_file
-from ..messages import LONGEST_TURN, Attachment, Chat, Fetch, Kind, Message, kind_of, now, real_title
+from ..messages import LONGEST_TURN, Attachment, Chat, Kind, Message, kind_of, now, real_title
 from .connection import Connection
 
 _KINDS: dict[str, Kind] = {
@@ -21,8 +22,6 @@ _KINDS: dict[str, Kind] = {
     "document": "file",
     "location": "location",
 }
-# Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it.
-_PATIENCE = 8.0
 _CACHE_PREFIX = re.compile(r"^doc_[0-9a-f]+_")
 
 
@@ -31,7 +30,7 @@ def value_of(member: object) -> str:
     return str(getattr(member, "value", member))
 
 
-def chat_of(source: Any, connection: Connection) -> Chat:
+def chat_of(source: Source, connection: Connection) -> Chat:
     chat_id = str(source.chat_id or "")
     return replace(
         connection.chat(chat_id),
@@ -41,7 +40,7 @@ def chat_of(source: Any, connection: Connection) -> Chat:
     )
 
 
-def files_of(event: Any) -> list[tuple[str, str, Kind]]:
+def files_of(event: Event) -> list[tuple[str, str, Kind]]:
     """The path, type and kind of each attachment."""
     kind, types = _KINDS.get(value_of(event.message_type), "file"), list(event.media_types or ())
     paths = [str(path) for path in event.media_urls or ()]
@@ -51,13 +50,13 @@ def files_of(event: Any) -> list[tuple[str, str, Kind]]:
     ]
 
 
-def read_by_hermes(event: Any) -> list[str]:
+def read_by_hermes(event: Event) -> list[str]:
     """The attachments that the gateway describes or transcribes by itself. It leaves audio files alone."""
     kinds = ("image",) if value_of(event.message_type) in ("audio", "document") else ("image", "voice")
     return [path for path, _, kind in files_of(event) if kind in kinds]
 
 
-def messages_of(event: Any, connection: Connection) -> list[Message]:
+def messages_of(event: Event, connection: Connection) -> list[Message]:
     """One message, and one more for each attachment after the first."""
     source, files = event.source, files_of(event)
     time = event.timestamp if isinstance(event.timestamp, datetime) else now()
@@ -75,9 +74,11 @@ def messages_of(event: Any, connection: Connection) -> list[Message]:
         reply_to=str(event.reply_to_message_id or ""),
         thread=str(source.thread_id or ""),
         # IRC has no ids. The adapter uses the millisecond, which pasted lines can share.
-        is_unique=connection.platform == "irc",
+        is_unique=connection.name == "irc",
         may_hold_quote=True,
-        is_authorized=connection.authorization(user_id, str(source.chat_type), str(source.chat_id)),
+        is_authorized=partial(
+            connection.platform.admits, user_id, str(source.chat_type), str(source.chat_id)
+        ),
     )
     awaited = read_by_hermes(event)
     attachments = [
@@ -108,17 +109,6 @@ def with_files(message: Message, files: Sequence[tuple[Kind, Attachment]]) -> li
 
 def files_in(messages: Iterable[Message]) -> list[tuple[Kind, Attachment]]:
     return [(message.kind, message.attachment) for message in messages if message.attachment]
-
-
-def remote_file(
-    name: str | None, mime: str | None, size: int | None, fetch: Fetch, seconds: float | None = None
-) -> tuple[Kind, Attachment]:
-    """A file that is still on the platform."""
-    mime = (mime or "").partition(";")[0]
-    kind = kind_of(mime)
-    name = name or kind + (mimetypes.guess_extension(mime) or "")
-    fields = {"mime": mime, "duration_sec": str(round(seconds)) if seconds else ""}
-    return kind, Attachment(name, fetch, size or 0, fields, patience=_PATIENCE)
 
 
 def local_file(path: str, mime: str = "", *, patience: float = 0) -> Attachment:

@@ -11,6 +11,7 @@ from weakref import WeakSet, WeakValueDictionary
 
 from .._shared.hermes.adapters import wrap
 from .._shared.hermes.failures import describe, never_raises
+from .._shared.hermes.protocols import Event, Undo
 from .._shared.settings.config import config_value
 from ..media import prompts
 from ..messages import Message
@@ -22,6 +23,7 @@ from .outbound import Outbound, Trigger
 
 _IDS_REMEMBERED = 4096
 _SEEN = "_chat_recorder_seen_ids"
+_Method = Callable[..., Any]
 
 
 class Observer:
@@ -29,18 +31,18 @@ class Observer:
         self.trigger: ContextVar[Trigger | None] = ContextVar("trigger", default=None)
         self._intake = intake
         self._outbound = Outbound(intake.add, self.trigger)
-        self._observed: WeakSet[Any] = WeakSet()
+        self._observed: WeakSet[object] = WeakSet()
         # The undos refer to their adapter. Kept on it, they let a replaced adapter be freed.
         self._undos = f"_chat_recorder_undos_{id(self)}"
-        self._seen_events: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._seen_events: WeakValueDictionary[int, Event] = WeakValueDictionary()
         self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
-        self._catch_ups: dict[str, Callable[[], None]] = {}
-        """For each platform with a history, how to stop catching up on it."""
+        self._catch_ups: dict[str, Undo] = {}
+        """For each platform, how to stop catching up on it."""
         self._guards: dict[str, Callable[..., Any]] = {}
 
     def observe(self, connection: Connection) -> None:
         """Start on an adapter, or start again after it has reconnected."""
-        adapter = connection.adapter
+        adapter = connection.platform.adapter
         self._release(adapter)
         # After a reload, Hermes may still pass on what the recorder before this one has heard.
         self._seen_ids.update(dict(vars(adapter).get(_SEEN, {})))
@@ -55,10 +57,9 @@ class Observer:
         )
         self._hold(adapter, undos)
         record = partial(self._quietly, self._record_native)
-        if connection.has_history:
-            self._catch_ups.pop(connection.platform, lambda: None)()
-            self._catch_ups[connection.platform] = CatchUp(connection, self._intake).listen()
-        undos += [connection.listen(record), connection.read_queue(record, self._intake)]
+        self._catch_ups.pop(connection.name, lambda: None)()
+        self._catch_ups[connection.name] = CatchUp(connection, self._intake).listen()
+        undos += connection.listen(record, self._intake)
         gateway = getattr(adapter, "gateway_runner", None)
         if gateway is not None and gateway not in self._observed:
             undos = self._wrap_all(
@@ -66,7 +67,7 @@ class Observer:
             )
             self._hold(gateway, undos)
 
-    def has_seen(self, event: Any, connection: Connection) -> bool:
+    def has_seen(self, event: Event, connection: Connection) -> bool:
         return id(event) in self._seen_events or self._key(event, connection) in self._seen_ids
 
     def close(self) -> None:
@@ -84,22 +85,22 @@ class Observer:
         return self._guards[name](*args)
 
     @staticmethod
-    def _wrap_all(instance: Any, **arounds: Callable[..., Any]) -> list[Callable[[], None]]:
+    def _wrap_all(instance: object, **arounds: Callable[..., Any]) -> list[Undo]:
         return [wrap(instance, name, around) for name, around in arounds.items() if hasattr(instance, name)]
 
-    def _hold(self, instance: Any, undos: list[Callable[[], None]]) -> None:
+    def _hold(self, instance: object, undos: list[Undo]) -> None:
         setattr(instance, self._undos, undos)
         self._observed.add(instance)
 
-    def _release(self, instance: Any) -> None:
+    def _release(self, instance: object) -> None:
         self._observed.discard(instance)
         for undo in vars(instance).pop(self._undos, ()):
             undo()
 
     @staticmethod
-    def _key(event: Any, connection: Connection) -> tuple[str, str]:
+    def _key(event: Event, connection: Connection) -> tuple[str, str]:
         chat_id, message_id = connection.place_of(event)
-        return f"{connection.platform}:{chat_id}", message_id
+        return f"{connection.name}:{chat_id}", message_id
 
     def _add(self, message: Message) -> None:
         self._seen_ids[message.chat.address, message.id] = None
@@ -107,33 +108,32 @@ class Observer:
             self._seen_ids.popitem(last=False)
         self._intake.add(message)
 
-    def _record_native(self, read: Callable[[], Message | list[Message] | None]) -> None:
+    def _record_native(self, read: Callable[[], list[Message]]) -> None:
         try:
-            found = read() or []
-            for message in found if isinstance(found, list) else [found]:
+            for message in read():
                 self._add(message)
         except Exception as error:
             self._intake.lose(describe(error))
 
-    def _record_event(self, connection: Connection, event: Any) -> None:
+    def _record_event(self, connection: Connection, event: Event) -> None:
         is_native = connection.is_native and self.has_seen(event, connection)
         if not (event.internal or is_native or id(event) in self._seen_events):
             self._seen_events[id(event)] = event
             for message in events.messages_of(event, connection):
                 self._add(message)
 
-    def _leave_files_to_hermes(self, connection: Connection, event: Any) -> None:
+    def _leave_files_to_hermes(self, connection: Connection, event: Event) -> None:
         media = self._intake.media
         media.claimed(events.read_by_hermes(event))
-        if connection.platform == "telegram" and (sticker := getattr(event.raw_message, "sticker", None)):
+        if connection.name == "telegram" and (sticker := getattr(event.raw_message, "sticker", None)):
             media.described(sticker.file_unique_id, prompts.sticker_description(event.text))
 
-    def _around_batching(self, connection: Connection, enqueue: Any, event: Any) -> Any:
+    def _around_batching(self, connection: Connection, enqueue: _Method, event: Event) -> Any:
         self._quietly(self._record_event, connection, event)
         return enqueue(event)
 
     async def _around_message(
-        self, connection: Connection, handle: Any, event: Any, *args: Any, **kwargs: Any
+        self, connection: Connection, handle: _Method, event: Event, *args: Any, **kwargs: Any
     ) -> Any:
         self._quietly(self._leave_files_to_hermes, connection, event)
         self._quietly(self._record_event, connection, event)
@@ -143,7 +143,7 @@ class Observer:
         finally:
             self.trigger.reset(token)
 
-    def _around_turn_start(self, connection: Connection, start: Any, event: Any) -> Any:
+    def _around_turn_start(self, connection: Connection, start: _Method, event: Event) -> Any:
         # A queued message runs in a task that was started for an earlier one.
         earlier, trigger = self.trigger.get(), self._quietly(_trigger, connection, event)
         if earlier and trigger and earlier.task is trigger.task:
@@ -152,37 +152,37 @@ class Observer:
         return start(event)
 
     def _around_turn_end(
-        self, connection: Connection, end: Any, event: Any, *args: Any, **kwargs: Any
+        self, connection: Connection, end: _Method, event: Event, *args: Any, **kwargs: Any
     ) -> Any:
         self._quietly(self._end_turn, connection, event)
         return end(event, *args, **kwargs)
 
-    def _end_turn(self, connection: Connection, event: Any) -> None:
+    def _end_turn(self, connection: Connection, event: Event) -> None:
         if trigger := self.trigger.get():
             self._outbound.streams.finish(trigger)
         # A gateway that is still starting puts the message aside, and takes it up again later.
-        if not getattr(connection.adapter.gateway_runner, "_startup_restore_in_progress", False):
+        if not getattr(connection.platform.adapter.gateway_runner, "_startup_restore_in_progress", False):
             for path in events.read_by_hermes(event):
                 self._intake.media.released(path)
 
     async def _around_disconnect(
-        self, connection: Connection, disconnect: Any, *args: Any, **kwargs: Any
+        self, connection: Connection, disconnect: _Method, *args: Any, **kwargs: Any
     ) -> Any:
         # The gateway ends with os._exit, which waits for no thread, and gives this only a few seconds.
         await asyncio.to_thread(self._intake.flush, 1)
         try:
             return await disconnect(*args, **kwargs)
         finally:
-            self._catch_ups.pop(connection.platform, lambda: None)()
-            self._intake.ended(connection.platform)
+            self._catch_ups.pop(connection.name, lambda: None)()
+            self._intake.gaps.ended(connection.name)
             await asyncio.to_thread(self._intake.flush, 1)
 
-    async def _around_clip(self, transcribe: Any, path: str, *args: Any, **kwargs: Any) -> Any:
+    async def _around_clip(self, transcribe: _Method, path: str, *args: Any, **kwargs: Any) -> Any:
         result = await transcribe(path, *args, **kwargs)
         self._quietly(self._take_transcript, path, result)
         return result
 
-    async def _around_images(self, enrich: Any, *args: Any, **kwargs: Any) -> Any:
+    async def _around_images(self, enrich: _Method, *args: Any, **kwargs: Any) -> Any:
         prompt = await enrich(*args, **kwargs)
         self._quietly(self._take_descriptions, prompt, kwargs.get("image_paths") or args[-1])
         return prompt
@@ -196,12 +196,14 @@ class Observer:
             self._intake.media.released(path, descriptions.get(Path(path).name))
 
 
-def _trigger(connection: Connection, event: Any) -> Trigger:
+def _trigger(connection: Connection, event: Event) -> Trigger:
     source, command = event.source, event.get_command() or ""
     if alias := command and config_value("quick_commands", command, "target"):
         command = str(alias).strip().lstrip("/").partition(" ")[0].lower()
     chat_id = str(source.chat_id)
-    is_authorized = connection.authorization(str(source.user_id or ""), str(source.chat_type), chat_id)
+    is_authorized = partial(
+        connection.platform.admits, str(source.user_id or ""), str(source.chat_type), chat_id
+    )
     return Trigger(
         chat_id,
         connection.place_of(event)[1],

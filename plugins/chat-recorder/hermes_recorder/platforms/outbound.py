@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from urllib.request import url2pathname
 
 from .._shared.hermes.adapters import wrap
 from .._shared.hermes.failures import Outage, describe
+from .._shared.hermes.protocols import Json, Undo
 from .._shared.privacy.markers import PRIVATE_COMMANDS, is_confidential
 from ..messages import Attachment, Message, now, privacy
 from . import events
@@ -63,11 +64,15 @@ class Outbound:
         self._outer_send: ContextVar[list[str] | None] = ContextVar("outer_send", default=None)
         self._outage = Outage(logging.getLogger(__name__), "Recording the bot's messages")
 
-    def observe(self, connection: Connection) -> list[Callable[[], None]]:
+    def observe(self, connection: Connection) -> list[Undo]:
         """Returns the undos."""
-        methods = {name: getattr(connection.adapter, name, None) for name in _SENDS}
+        methods = {name: getattr(connection.platform.adapter, name, None) for name in _SENDS}
         return [
-            wrap(connection.adapter, name, partial(self._around, connection, name, inspect.signature(method)))
+            wrap(
+                connection.platform.adapter,
+                name,
+                partial(self._around, connection, name, inspect.signature(method)),
+            )
             for name, method in methods.items()
             if inspect.iscoroutinefunction(method)
         ]
@@ -77,11 +82,11 @@ class Outbound:
         connection: Connection,
         method: str,
         signature: inspect.Signature,
-        send: Any,
+        send: Callable[..., Awaitable[object]],
         /,
         *args: Any,
         **kwargs: Any,
-    ) -> Any:
+    ) -> object:
         if self._outer_send.get():
             return await send(*args, **kwargs)
         is_secret = any(map(is_confidential, (*args, *kwargs.values())))
@@ -103,8 +108,10 @@ class Outbound:
                 self._outage.began(describe(error))
         return result
 
-    async def _note(self, connection: Connection, method: str, call: dict[str, Any], result: Any) -> None:
-        chat_id, new_id = str(call.get("chat_id") or ""), connection.sent_id(result)
+    async def _note(self, connection: Connection, method: str, call: Json, result: object) -> None:
+        # Signal knows a message by its timestamp.
+        new_id = str(getattr(result, "message_id", None) or _details(result).get("timestamp") or "")
+        chat_id = str(call.get("chat_id") or "")
         address = connection.chat(chat_id).address
         if method == "delete_message":
             self.streams.deleted(address, str(call["message_id"]))
@@ -131,17 +138,17 @@ class Outbound:
                     self._add(message)
 
 
-def _details(result: Any) -> Mapping[str, Any]:
+def _details(result: object) -> Mapping[str, Any]:
     details = getattr(result, "raw_response", None)
     return details if isinstance(details, Mapping) else {}
 
 
-def _was_delivered(result: Any) -> bool:
+def _was_delivered(result: object) -> bool:
     # Hermes sends the rest of a partly delivered message by a way of its own.
     return bool(getattr(result, "success", result is not False) or _details(result).get("partial_overflow"))
 
 
-def _contents(method: str, call: dict[str, Any]) -> Iterator[tuple[str, Attachment | None]]:
+def _contents(method: str, call: Json) -> Iterator[tuple[str, Attachment | None]]:
     for address, caption in call.get("images") or ():
         if address.startswith("file://"):
             yield caption or "", events.local_file(url2pathname(address.removeprefix("file://")))
@@ -171,7 +178,7 @@ async def _held(file: Attachment) -> Attachment:
 
 
 def _message(
-    connection: Connection, method: str, call: dict[str, Any], sent_id: str, trigger: Trigger | None
+    connection: Connection, method: str, call: Json, sent_id: str, trigger: Trigger | None
 ) -> Message:
     time, metadata, chat_id = now(), call.get("metadata") or {}, str(call["chat_id"])
     is_reply = _is_agent_speaking(method, call, trigger)
@@ -187,12 +194,12 @@ def _message(
         reply_to=reply_to,
         thread=str(metadata.get("thread_id") or ""),
         is_unique=True,
-        find_sender=partial(connection.look_up, connection.bot_name, chat_id),
+        find_sender=partial(connection.name_of, "", chat_id),
         is_authorized=trigger.is_authorized if trigger else lambda: True,
     )
 
 
-def _is_agent_speaking(method: str, call: dict[str, Any], trigger: Trigger | None) -> bool:
+def _is_agent_speaking(method: str, call: Json, trigger: Trigger | None) -> bool:
     metadata = call.get("metadata") or {}
     is_commentary = metadata.get("_interim_send") and "reply_to_message_id" in metadata
     if method in ("send_clarify", "send_stream_frame") or metadata.get("expect_edits") or is_commentary:

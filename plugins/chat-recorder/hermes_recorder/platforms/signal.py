@@ -1,64 +1,94 @@
-"""Signal's envelopes, which say what Hermes's events leave out. A message is known by its timestamp."""
+"""Reading Signal's data messages, which say what Hermes's events leave out."""
 
-import base64
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import Any
 
-from .._shared.hermes.adapters import wrap
+from .._shared.hermes.protocols import Event, Json, Undo
+from .._shared.platforms.base import Activity
+from .._shared.platforms.known.signal import Signal
 from ..messages import Attachment, Kind, Message
+from ..recording.intake import Intake
 from ..text import ranges
 from . import events
 from .connection import Connection, Record
 
 _REMEMBERED = 4096
-_Fields = dict[str, Any]
 
 
 class SignalConnection(Connection):
-    def listen(self, record: Record) -> Callable[[], None]:
+    platform: Signal
+
+    def listen(self, record: Record, intake: Intake) -> list[Undo]:
         """Hermes goes first, because it converts a voice note to a form that speech to text accepts."""
 
-        async def around_envelope(handle: Any, notification: _Fields) -> None:
-            envelope = notification.get("envelope", notification)
-            self._unread[sent_at := envelope.get("timestamp")] = envelope
-            try:
-                await handle(notification)
-            finally:
-                if self._unread.pop(sent_at, None):
-                    record(partial(self._left_by_hermes, envelope))
+        def before_hermes(activity: Activity) -> None:
+            self._in_hand[activity.change_id or activity.id] = activity
 
-        return wrap(self.adapter, "_handle_envelope", around_envelope)
+        def after_hermes(activity: Activity) -> None:
+            if self._in_hand.pop(activity.change_id or activity.id, None):
+                record(partial(self.heard, activity))
 
-    def place_of(self, event: Any) -> tuple[str, str]:
-        return str(event.source.chat_id), str(_sent_at(event) or event.message_id or "")
+        return [*self.platform.listen(before_hermes), self.platform.listen_after_hermes(after_hermes)]
 
-    def sent_id(self, result: Any) -> str:
-        details = getattr(result, "raw_response", None)
-        return str(details.get("timestamp") or "") if isinstance(details, dict) else ""
+    def refine(self, event: Event, messages: list[Message]) -> list[Message]:
+        message_id, files = self.platform.message_id(event), events.files_in(messages)
+        if not (
+            activity := self._in_hand.pop(message_id, None)
+        ):  # With `capture: hooks` there is only the event.
+            return events.with_files(
+                replace(messages[0], id=message_id or messages[0].id, may_hold_quote=False), files
+            )
+        return self.heard(activity) if activity.kind == "edit" else self.read(activity, files)
 
-    def refine(self, event: Any, messages: list[Message]) -> list[Message]:
-        sent_at, files = _sent_at(event), events.files_in(messages)
-        if envelope := self._unread.pop(sent_at, None):
-            return self._read(envelope, files)
-        # With ``capture: hooks`` there is only the event.
-        first = replace(messages[0], id=str(sent_at or messages[0].id), may_hold_quote=False)
-        return events.with_files(first, files)
+    def heard(self, activity: Activity) -> list[Message]:
+        """An edit, a deletion or a quote may name any version of a message."""
+        if activity.change_id:
+            activity = replace(activity, id=self._first_versions.get(activity.id, activity.id))
+            _remember(self._first_versions, activity.change_id, activity.id)
+        return super().heard(activity)
 
-    async def title(self, chat_id: str) -> str:
-        return "" if chat_id.startswith("group:") else await super().title(chat_id)
+    def read(
+        self, activity: Activity, from_hermes: list[tuple[Kind, Attachment]] | None = None
+    ) -> list[Message]:
+        data, message = activity.raw, self.envelope(activity)
+        name = self._names[activity.sender_id] = data["sourceName"]
+        answered = (data.get("quote") or {}).get("id") or (data.get("pollVote") or {}).get(
+            "targetSentTimestamp"
+        )
+        mentions = [
+            each | {"name": self._names.get(each.get("number") or each.get("uuid") or "") or each.get("name")}
+            for each in data.get("mentions") or ()
+        ]
+        text = activity.text or "\n".join(self._words_of(activity))
+        message = replace(
+            message,
+            chat=replace(
+                message.chat, title=name if activity.is_direct else data["groupInfo"].get("groupName") or ""
+            ),
+            text=text,
+            sender=name,
+            reply_to=self._first_versions.get(str(answered), str(answered or "")),
+            formatting=ranges.signal(text, data.get("textStyles"), mentions),
+            is_disappearing=bool(data.get("expiresInSeconds") or data.get("viewOnce")),
+        )
+        if data.get("viewOnce"):
+            return [replace(message, text="(a view-once photo or video, of which no copy is kept)")]
+        return events.with_files(message, self._files(data.get("attachments") or [], from_hermes or []))
 
     @cached_property
-    def _unread(self) -> dict[object, _Fields]:
-        """The envelopes that Hermes has in hand and has made no event of, by timestamp."""
+    def _in_hand(self) -> dict[str, Activity]:
+        """What Hermes is handling and has made no event of, by its timestamp."""
         return {}
 
     @cached_property
-    def _first_versions(self) -> OrderedDict[int, int]:
-        """An edit, a deletion or a quote may name any version of a message."""
+    def _first_versions(self) -> OrderedDict[str, str]:
+        return OrderedDict()
+
+    @cached_property
+    def _options(self) -> OrderedDict[str, str]:
+        """A vote gives only the number of an option, under its poll's id."""
         return OrderedDict()
 
     @cached_property
@@ -66,91 +96,43 @@ class SignalConnection(Connection):
         """A mention has only a number. People's names come with their own messages."""
         return {}
 
-    def _left_by_hermes(self, envelope: _Fields) -> list[Message]:
-        # What comes from the account's other devices may be the bot's own sends, or its owner's other chats.
-        if "syncMessage" in envelope or _sender(envelope) in ("", self.adapter.account):
-            return []
-        content = _content(envelope)
-        group = (content.get("groupInfo") or {}).get("groupId")
-        has_substance = any(map(content.get, ("message", "attachments", "sticker", "remoteDelete")))
-        return (
-            self._read(envelope, [])
-            if has_substance and (not group or self.adapter._group_allowed(group))
-            else []
+    def _words_of(self, activity: Activity) -> Iterator[str]:
+        data = activity.raw
+        yield from (
+            line
+            for kind, line in (("sticker", "(sticker)"), ("pollTerminate", "(poll ended)"))
+            if data.get(kind)
         )
-
-    def _read(self, envelope: _Fields, from_hermes: list[tuple[Kind, Attachment]]) -> list[Message]:
-        content, sender, name = _content(envelope), _sender(envelope), envelope.get("sourceName") or ""
-        group, quote = content.get("groupInfo") or {}, content.get("quote") or {}
-        chat_id = f"group:{group['groupId']}" if group.get("groupId") else sender
-        is_direct, sent_at = chat_id == sender, envelope["timestamp"]
-        self._names[sender] = name
-        text = content.get("message") or ("(sticker)" if content.get("sticker") else "")
-        mentions = [each | {"name": self._name_in(each)} for each in content.get("mentions") or ()]
-        message = Message(
-            replace(
-                self.chat(chat_id),
-                title=name if is_direct else group.get("groupName") or "",
-                is_direct=is_direct,
-            ),
-            str(sent_at),
-            datetime.fromtimestamp(sent_at / 1000, UTC),
-            text=text,
-            sender_id=sender,
-            sender=name,
-            reply_to=str(self._first_version(quote["id"])) if quote.get("id") else "",
-            formatting=ranges.signal(text, content.get("textStyles"), mentions),
-            is_authorized=self.authorization(sender, "dm" if is_direct else "group", chat_id),
-        )
-        if deleted := content.get("remoteDelete"):
-            target = str(self._first_version(deleted["timestamp"]))
-            return [replace(message, id=target, change="deleted", change_id=message.id, needs_original=True)]
-        if edited := (envelope.get("editMessage") or {}).get("targetSentTimestamp"):
-            self._first_versions[sent_at] = first = self._first_version(edited)
-            if len(self._first_versions) > _REMEMBERED:
-                self._first_versions.popitem(last=False)
-            return [replace(message, id=str(first), change="edited", change_id=message.id)]
-        return events.with_files(message, self._files(content.get("attachments") or [], from_hermes))
-
-    def _first_version(self, timestamp: int) -> int:
-        return self._first_versions.get(timestamp, timestamp)
-
-    def _name_in(self, mention: _Fields) -> str | None:
-        return self._names.get(mention.get("number") or mention.get("uuid") or "") or mention.get("name")
+        if poll := data.get("pollCreate"):
+            yield f"Poll: {poll['question']}"
+            for number, option in enumerate(poll["options"]):
+                _remember(self._options, f"{activity.id} {number}", option)
+                yield f"- {option}"
+        if vote := data.get("pollVote"):
+            chosen = [
+                self._options.get(f"{vote['targetSentTimestamp']} {n}", f"option {n + 1}")
+                for n in vote["optionIndexes"]
+            ]
+            yield f"Vote: {', '.join(chosen)}" if chosen else "(vote withdrawn)"
+        for contact in data.get("contacts") or ():
+            names = map((contact.get("name") or {}).get, ("given", "middle", "family", "nickname"))
+            ways = (way.get("value") for kind in ("phone", "email") for way in contact.get(kind) or ())
+            yield " ".join(filter(None, ("Contact:", *names, contact.get("organization"), *ways)))
 
     def _files(
-        self, listed: list[_Fields], from_hermes: list[tuple[Kind, Attachment]]
+        self, listed: list[Json], from_hermes: list[tuple[Kind, Attachment]]
     ) -> list[tuple[Kind, Attachment]]:
-        if len(listed) == len(from_hermes):
+        if len(listed) != len(from_hermes):
             return [
-                (kind, replace(copy, name=file.get("filename") or copy.name))
-                for file, (kind, copy) in zip(listed, from_hermes, strict=True)
+                self.file(f["id"], f.get("filename"), f.get("contentType"), f.get("size")) for f in listed
             ]
         return [
-            events.remote_file(
-                file.get("filename"),
-                file.get("contentType"),
-                file.get("size"),
-                self.fetch(self._download, file),
-            )
-            for file in listed
+            (kind, replace(copy, name=file.get("filename") or copy.name))
+            for file, (kind, copy) in zip(listed, from_hermes, strict=True)
         ]
 
-    async def _download(self, file: _Fields) -> bytes:
-        answer = await self.adapter._rpc("getAttachment", {"account": self.adapter.account, "id": file["id"]})
-        if not answer:
-            raise ConnectionError("signal-cli did not give the file")
-        return base64.b64decode(answer["data"])
 
-
-def _sent_at(event: Any) -> object:
-    return event.raw_message.get("timestamp_ms") if isinstance(event.raw_message, dict) else None
-
-
-def _sender(envelope: _Fields) -> str:
-    return str(envelope.get("sourceNumber") or envelope.get("sourceUuid") or envelope.get("source") or "")
-
-
-def _content(envelope: _Fields) -> _Fields:
-    edit, sync = envelope.get("editMessage") or {}, envelope.get("syncMessage") or {}
-    return envelope.get("dataMessage") or edit.get("dataMessage") or sync.get("sentMessage") or {}
+def _remember(recent: OrderedDict[str, str], key: str, value: str) -> None:
+    recent[key] = value
+    if len(recent) > _REMEMBERED:
+        recent.popitem(last=False)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
 
 from .._shared.hermes.caller import identity, spellings
+from .._shared.hermes.protocols import Event
 from ..messages import Chat, Message
 from ..text import marks
 from . import events
@@ -19,18 +19,13 @@ class WhatsAppConnection(Connection):
         """A person's chat can arrive under a linked id, while the settings name their phone number."""
 
         def aliases() -> list[str]:
-            known = [each.partition(":")[2] for each in spellings(identity(self.platform, chat_id))]
+            known = [each.partition(":")[2] for each in spellings(identity(self.name, chat_id))]
             numbers = filter(str.isdecimal, known)
             return [*known, *(name for each in numbers for name in (f"+{each}", f"{each}@s.whatsapp.net"))]
 
         return replace(super().chat(chat_id), find_aliases=aliases)
 
-    async def title(self, chat_id: str) -> str:
-        """Where the bridge knows no name, it gives the id's digits."""
-        name = await super().title(chat_id)
-        return "" if name == chat_id.partition("@")[0] else name
-
-    def refine(self, event: Any, messages: list[Message]) -> list[Message]:
+    def refine(self, event: Event, messages: list[Message]) -> list[Message]:
         raw, first = event.raw_message, messages[0]
         if not isinstance(raw, dict):
             return messages

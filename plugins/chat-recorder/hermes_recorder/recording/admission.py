@@ -34,14 +34,18 @@ def admitted(message: Message, settings: Rules, vault: Vault) -> Message | None:
 
 
 def sender(message: Message, settings: Rules) -> str:
+    if message.kind == "gap":
+        return "chat-recorder"
     if message.is_outbound:
-        return settings.bot_name or message.find_sender() or "bot"
+        return settings.bot_name or message.sender or message.find_sender() or "bot"
     name = settings.override("users", message.sender_id) or message.sender or message.find_sender()
     return name or message.sender_id.removeprefix("@").partition(":")[0]
 
 
 def first_state(message: Message, settings: Rules) -> tuple[str, str]:
     """A new section's stage, and what follows its text."""
+    if message.kind == "gap":
+        return "gap", ""
     stage = "sent" if message.is_outbound else "received" if message.kind == "text" else "recorded"
     attachment = message.attachment
     if attachment is None:

@@ -4,13 +4,17 @@ It lies in the data folder and holds ids and times, but no words. Only the write
 """
 
 import json
+import logging
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
 
 from .._shared.storage.files import private, write_atomically
 
@@ -20,6 +24,7 @@ _ASLEEP_SECONDS = 150
 _GAPS_KEPT = 200
 _CHATS_KEPT = 5000
 _NUMBER_BYTES = 64
+_HOLE_SECONDS = 30 * 24 * 3600
 # Telegram holds far fewer updates. A longer jump is its renumbering after a quiet week, or another bot.
 _LONGEST_JUMP = 1_000_000
 
@@ -37,6 +42,15 @@ class Position:
 
 
 @dataclass
+class Hole:
+    """What is yet to be read of a chat's history: all that follows a message or a time, up to ``until``."""
+
+    id: str
+    at: float
+    until: float
+
+
+@dataclass
 class Covered:
     alive: float
     """When the platform was last known to be recorded."""
@@ -46,6 +60,12 @@ class Covered:
     """The start of the first break since the platform's last numbered update."""
     gaps: list[Gap] = field(default_factory=list)
     chats: dict[str, Position] = field(default_factory=dict)
+    holes: dict[str, Hole] = field(default_factory=dict)
+
+
+class _Saved(BaseModel):
+    version: Literal[1]
+    platforms: dict[str, Covered]
 
 
 class Coverage:
@@ -61,8 +81,7 @@ class Coverage:
     def of(self, platform: str) -> Covered:
         if not self._is_loaded:
             self._is_loaded = True
-            with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-                self._platforms = _parsed(self._data / "coverage.json") if self._data else {}
+            self._platforms = _read(self._data / "coverage.json") if self._data else {}
         if platform not in self._platforms:
             self._platforms[platform] = Covered(self._clock(), self._clock())
         return self._platforms[platform]
@@ -110,6 +129,27 @@ class Coverage:
         if is_new:  # After a kill, a chat that is not known would be neither caught up nor told of the gap.
             self.save()
 
+    def caught_up(self, platform: str, until: float) -> None:
+        covered = self.of(platform)
+        covered.complete = until
+        for chat_id in [chat for chat, hole in covered.holes.items() if until - hole.until > _HOLE_SECONDS]:
+            del covered.holes[chat_id]
+        self.save()
+
+    def open_hole(self, platform: str, chat_id: str, hole: Hole) -> bool:
+        """Whether it is the chat's only one. Else the two become one."""
+        holes = self.of(platform).holes
+        earlier = holes.get(chat_id, hole)
+        first = min(earlier, hole, key=lambda each: each.at)
+        holes[chat_id] = Hole(first.id, first.at, max(earlier.until, hole.until))
+        self.save()
+        return earlier is hole
+
+    def close_hole(self, platform: str, chat_id: str, hole: Hole) -> None:
+        if (holes := self.of(platform).holes).get(chat_id) == hole:
+            del holes[chat_id]
+            self.save()
+
     def add_gap(self, platform: str, gap: Gap) -> None:
         covered = self.of(platform)
         covered.gaps = [*covered.gaps, gap][-_GAPS_KEPT:]
@@ -151,12 +191,9 @@ class Coverage:
     def save(self) -> None:
         self._saved_at, self._has_changed = self._clock(), False
         if self._data and self._is_loaded:
-            state = {
-                "version": 1,
-                "platforms": {name: asdict(each) for name, each in self._platforms.items()},
-            }
+            content = _Saved(version=1, platforms=self._platforms).model_dump_json().encode()
             with suppress(OSError):  # An older state only makes the next start look further back.
-                write_atomically(self._data / "coverage.json", json.dumps(state).encode())
+                write_atomically(self._data / "coverage.json", content)
 
     def _saved_number(self, platform: str) -> tuple[int, float]:
         with suppress(OSError, ValueError, TypeError):
@@ -166,17 +203,15 @@ class Coverage:
         return 0, 0.0
 
 
-def _parsed(file: Path) -> dict[str, Covered]:
-    return {
-        platform: Covered(
-            float(saved["alive"]),
-            float(saved["complete"]),
-            float(saved["down"]),
-            [(float(start), float(end)) for start, end in saved["gaps"]],
-            {chat_id: Position(**position) for chat_id, position in saved["chats"].items()},
-        )
-        for platform, saved in json.loads(file.read_bytes())["platforms"].items()
-    }
+def _read(file: Path) -> dict[str, Covered]:
+    """A file that is damaged or of a later version is set aside, and the record begins again."""
+    with suppress(OSError):
+        try:
+            return _Saved.model_validate_json(file.read_bytes()).platforms
+        except ValueError:
+            logging.getLogger(__name__).warning("%s cannot be read, so a gap may go unmarked.", file)
+            file.replace(file.with_suffix(".damaged"))
+    return {}
 
 
 def wording(gaps: list[Gap], zone: tzinfo | None) -> str:

@@ -1,16 +1,22 @@
 """Knowing the later parts of a letter for what they are, even when a restart falls between two of them."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import astuple, replace
 from pathlib import Path
+from typing import Literal
 
-from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
+from pydantic import BaseModel, TypeAdapter
+
+from .._shared.privacy.markers import Part, Sequels, Shape
 from .._shared.storage.files import write_atomically
 from ..messages import Message, privacy
 
 _FILE = "sequels.json"
+
+
+class _Saved(BaseModel):
+    format: Literal[2]
+    latest: dict[str, Shape]
 
 
 class LastingSequels:
@@ -19,33 +25,36 @@ class LastingSequels:
     ``later`` has a job done off the gateway's loop, before the message is acknowledged.
     """
 
-    def __init__(self, data: Path | None, later: Callable[[Callable[[], None]], object]) -> None:
+    def __init__(self, data: Path | None = None, later: Callable[[Callable[[], None]], object] = id) -> None:
         self._file, self._later = data and data / _FILE, later
         self._sequels = Sequels()
-        self._shapes: dict[str, Part] = {}
-        with suppress(OSError, ValueError, TypeError, AttributeError):
-            saved = json.loads(self._file.read_bytes()) if self._file else {}
-            self._shapes = {sender: Part(*fields) for sender, fields in saved.items()}
-        self._inherited = dict(self._shapes)
+        self._inherited: dict[str, Shape] = {}
+        with suppress(OSError, ValueError):  # What it holds matters for ten minutes.
+            self._inherited = _read(self._file.read_bytes()) if self._file else {}
 
     def screened(self, message: Message) -> Message:
         """Show it each incoming message once, in order."""
-        chat, has_file = message.chat, bool(message.attachment)
+        chat, latest = message.chat, self._sequels.latest
         sender = f"{chat.address} {message.sender_id}"
-        part = Part(chat.platform, message.text, message.time.timestamp(), has_file, message.album)
+        part = Part(
+            chat.platform, message.text, message.time.timestamp(), bool(message.attachment), message.album
+        )
         # An earlier message is a redelivery, and its command will come again too.
         if (before := self._inherited.pop(sender, None)) and before.at <= part.at:
-            self._sequels.follows(sender, before)
-        is_sequel, command = self._sequels.follows(sender, part), WRITING.search(part.text)
-        if command or is_sequel:
-            length = len(part.text.encode("utf-16-le", "surrogatepass")) // 2
-            blank = f"/psychopomp {command['verb'] if command else 'write'}".ljust(length)
-            self._keep(sender, replace(part, text=blank))
+            latest[sender] = before
+        is_sequel = self._sequels.follows(sender, part)
+        if sender in latest and (file := self._file):
+            content = _Saved(format=2, latest=self._inherited | latest).model_dump_json().encode()
+            self._later(lambda: write_atomically(file, content))
         return privacy.withheld(message) if is_sequel else message
 
-    def _keep(self, sender: str, shape: Part) -> None:
-        recent = {who: each for who, each in self._shapes.items() if shape.at - each.at <= SECONDS_TO_ATTACH}
-        self._shapes = recent | {sender: shape}
-        if file := self._file:
-            content = json.dumps({who: astuple(each) for who, each in self._shapes.items()}).encode()
-            self._later(lambda: write_atomically(file, content))
+
+def _read(content: bytes) -> dict[str, Shape]:
+    with suppress(ValueError):
+        return _Saved.model_validate_json(content).latest
+    sequels = Sequels()  # Format 1 has no number, and holds each part with its words blanked.
+    for sender, fields in (
+        TypeAdapter(dict[str, tuple[str, str, float, bool, str, str]]).validate_json(content).items()
+    ):
+        sequels.follows(sender, Part(*fields))
+    return sequels.latest

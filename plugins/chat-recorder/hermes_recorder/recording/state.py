@@ -27,6 +27,7 @@ class Reporter:
             "capture": dict(self._capture),
             "outage": writer.outage.reason,
             "waiting": writer.waiting,
+            "unsaved": writer.unsaved,
             "lost": writer.lost,
         }
         if state != self._published:
@@ -36,7 +37,9 @@ class Reporter:
                 write_atomically(self._data / _FILE, json.dumps(state).encode())
             except OSError:
                 self._published = {}
-                next(iter(stale), self._data / _FILE).replace(self._data / f"{_STALE}{writer.waiting}")
+                next(iter(stale), self._data / _FILE).replace(
+                    self._data / f"{_STALE}{writer.waiting}-{writer.unsaved}"
+                )
                 raise
             for file in stale:
                 file.unlink()
@@ -49,10 +52,14 @@ def live_state(data: Path) -> dict[str, Any] | None:
     with suppress(OSError, ValueError, KeyError, TypeError, psutil.Error):
         file = next(data.glob(f"{_STALE}*"), data / _FILE)
         state: dict[str, Any] = json.loads(file.read_bytes())
+        if state["version"] != _VERSION:
+            return None
         if file.name != _FILE:
+            waiting, _, unsaved = file.name.removeprefix(_STALE).partition("-")
             state |= {
                 "outage": "The gateway cannot write to its disk",
-                "waiting": file.name.removeprefix(_STALE),
+                "waiting": int(waiting),
+                "unsaved": int(unsaved or waiting),
             }
         process = psutil.Process(state["pid"])
         # A younger process has merely been given the same id.

@@ -68,7 +68,7 @@ class Platform:
     """The bytes of a file that a bot can send, with the service's default settings."""
     has_history: ClassVar[bool] = False
     queue_seconds: ClassVar[float] = 0
-    """For how long it keeps what nobody fetches. With neither a queue nor a history, a break loses messages."""
+    """For how long it keeps what nobody fetches. Without a queue or a history, a break loses them."""
     downtime_advice: ClassVar[str] = ""
     replays: ClassVar[bool] = False
     """Whether a client that connects may be shown old messages again."""
@@ -83,7 +83,7 @@ class Platform:
         return []
 
     def read_queue(self, read: ReadQueue) -> list[Undo]:
-        """Pass on each batch before the platform may forget it. An empty one says that the backlog is over."""
+        """Pass on each batch before the platform may forget it. An empty one ends the backlog."""
         return []
 
     def missed(self, chat_id: str = "", since: float = 0) -> None:
@@ -138,7 +138,7 @@ class Platform:
         known: list[Activity],
         parts: Mapping[Hashable, Callable[[], Awaitable[list[Activity]]]],
     ) -> list[Activity]:
-        """The parts of a chat's history, such as its threads, as one. After a failure it goes on from there."""
+        """A chat's threads, or other parts, as one history. After a failure it goes on from there."""
         read = self._parts_read.setdefault(chat_id, {})
         for key, read_part in parts.items():
             if key not in read:

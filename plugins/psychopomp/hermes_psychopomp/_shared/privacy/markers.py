@@ -4,14 +4,15 @@
 * A one-time code has the shape that ``conceal`` masks, and so do the arguments of ``/psychopomp``
   and ``/forget``.
 * The later parts of a letter or page are as private as its command: see ``Sequels``.
-* A message sent with ``metadata=mark_confidential(...)`` is not recorded.
+* A message sent with ``metadata=mark_confidential(...)`` is not recorded, nor is a `hermes send` that has
+  the variable ``CONFIDENTIAL_SEND``.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
 * A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
 * What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is never imported.
 """
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
 PRIVATE_COMMANDS = frozenset({"bilinc", "recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
+CONFIDENTIAL_SEND = "HERMES_SEND_CONFIDENTIAL"
 CONCEALED = "[confidential]"
 REDACTED = "[REDACTED]"
 
@@ -71,6 +73,17 @@ class Part:
     """The last of the messages that Hermes has joined into this one, if it has."""
 
 
+@dataclass(frozen=True)
+class Shape:
+    """What decides whether a private part is continued. It holds none of its words."""
+
+    at: float
+    album: str
+    has_file: bool
+    is_cut: bool
+    awaits_file: bool
+
+
 class Sequels:
     """Tells which messages continue a ``WRITING`` command, though they hold no command themselves.
 
@@ -79,31 +92,31 @@ class Sequels:
     """
 
     def __init__(self) -> None:
-        self._latest: dict[Hashable, tuple[Part, bool]] = {}
+        self.latest: dict[str, Shape] = {}
 
-    def follows(self, sender: Hashable, part: Part) -> bool:
+    def follows(self, sender: str, part: Part) -> bool:
         """``sender`` stands for one person in one chat."""
-        latest = self._latest.pop(sender, None)
-        command = WRITING.search(part.text)
-        is_sequel = bool(latest and not command and _continues(part, *latest))
+        previous, command = self.latest.pop(sender, None), WRITING.search(part.text)
+        is_sequel = bool(previous and not command and _continues(part, previous))
         if command or is_sequel:
+            for who in [who for who, shape in self.latest.items() if part.at - shape.at > SECONDS_TO_ATTACH]:
+                del self.latest[who]
+            length = len((part.last_piece or part.text).encode("utf-16-le", "surrogatepass")) // 2
             awaits_file = bool(command and command["verb"].lower() == "attach" and not part.has_file)
-            self._latest = {
-                who: kept for who, kept in self._latest.items() if part.at - kept[0].at <= SECONDS_TO_ATTACH
-            } | {sender: (part, awaits_file)}
+            self.latest[sender] = Shape(
+                part.at, part.album, part.has_file, length in _CUT_LENGTHS, awaits_file
+            )
         return is_sequel
 
 
-def _continues(part: Part, previous: Part, awaits_file: bool) -> bool:
+def _continues(part: Part, previous: Shape) -> bool:
     waited = part.at - previous.at
     if part.album and part.album == previous.album:
         return True
-    if awaits_file:
+    if previous.awaits_file:
         return part.has_file and waited <= SECONDS_TO_ATTACH
     if waited > _SECONDS_FOR_A_PART or _ANY_COMMAND.match(part.text):
         return False
     if part.has_file:  # Only Telegram says which files were sent together.
         return previous.has_file and not part.text and part.platform != "telegram"
-    return (
-        len((previous.last_piece or previous.text).encode("utf-16-le", "surrogatepass")) // 2 in _CUT_LENGTHS
-    )
+    return previous.is_cut

@@ -106,7 +106,7 @@ class Email(Platform):
                 discard_files(mail)
 
     async def unheard(self, chat_id: str, after: float) -> list[Activity]:
-        """Hermes skips the mail that is there when it connects. This marks it as read, so that it counts once."""
+        """Hermes skips the mail that is there when it connects. It is marked as read, to count once."""
 
         def skipped(imap: imaplib.IMAP4) -> dict[bytes, float]:
             return {uid: 0 for uid in _search(imap, chat_id, "UNSEEN") if uid in self.adapter._seen_uids}

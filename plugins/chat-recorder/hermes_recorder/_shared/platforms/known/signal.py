@@ -94,7 +94,7 @@ class Signal(Platform):
         kind: Kind = "deletion" if deleted else "edit" if edit else "message"
         sent_at, target = envelope["timestamp"], (deleted or edit).get("targetSentTimestamp")
         return Activity(
-            # What comes from the account's other devices may be the bot's own sends, or its owner's other chats.
+            # From the account's other devices come the bot's own sends, and its owner's other chats.
             "other" if synced or sender == self.adapter.account else kind,
             sender,
             f"group:{group}" if group else sender,

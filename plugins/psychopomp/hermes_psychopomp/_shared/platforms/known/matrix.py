@@ -34,7 +34,7 @@ class Matrix(Platform):
         sealed: dict[str, asyncio.Task[None]] = {}
 
         async def unless_opened(event: Client) -> None:
-            """The client passes an encrypted event on a second time if it has the key, and else says nothing."""
+            """The client passes an encrypted event on again if it has the key, and else says nothing."""
             await asyncio.sleep(_SECONDS_TO_DECRYPT)
             del sealed[event.event_id]
             await tell(hear, self._activity, event)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
-from ...text import ranges, telegram_blocks
-from ...text.model import Reader, only_for, plain
+from .._shared.hermes.protocols import Client
+from ..text import ranges, telegram_blocks
+from ..text.model import Reader, only_for, plain
 
 _NAMED_ONLY = ("story", "game", "invoice", "paid_media", "giveaway")
 # What any message may carry around its contents.
@@ -16,7 +16,7 @@ _ENVELOPE = (
 _WORDS = ("title", "name", "text", "caption", "description", "question")
 
 
-def of(raw: Any) -> tuple[str, Reader | None]:
+def of(raw: Client) -> tuple[str, Reader | None]:
     """A message's text, and how to read its formatting."""
     if rich := raw.api_kwargs.get("rich_message") or _as_dict(getattr(raw, "rich_message", None)):
         text = plain(telegram_blocks.read(rich))
@@ -26,20 +26,20 @@ def of(raw: Any) -> tuple[str, Reader | None]:
     return text, ranges.telegram(text, map(_as_dict, entities)) if entities else None
 
 
-def is_service(update: Any) -> bool:
+def is_service(update: Client) -> bool:
     """Someone joined, a message was pinned, and the like."""
     from telegram.ext import filters
 
     return bool(filters.StatusUpdate.ALL.check_update(update))
 
 
-def of_unknown_kind(raw: Any) -> str:
+def of_unknown_kind(raw: Client) -> str:
     """The kind's name, and whatever words it holds."""
     parts = {key: value for key, value in raw.to_dict().items() if value and not key.startswith(_ENVELOPE)}
     return "\n".join([f"({', '.join(parts).replace('_', ' ') or 'no contents'})", *_words_in(parts)])
 
 
-def author_of(origin: Any) -> str:
+def author_of(origin: Client) -> str:
     """Whose a forwarded or quoted message is."""
     if user := getattr(origin, "sender_user", None):
         return str(user.full_name)
@@ -49,11 +49,11 @@ def author_of(origin: Any) -> str:
     return getattr(origin, "sender_user_name", None) or "someone unknown"
 
 
-def _as_dict(part: Any) -> Any:
+def _as_dict(part: Client) -> Client:
     return part and part.to_dict()
 
 
-def _lines(raw: Any) -> Iterator[str | None]:
+def _lines(raw: Client) -> Iterator[str | None]:
     yield raw.text or raw.caption
     if raw.sticker:
         yield raw.sticker.emoji
