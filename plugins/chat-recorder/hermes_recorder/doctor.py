@@ -44,6 +44,7 @@ def diagnose(counted: Census | None = None) -> list[Check]:
             "Exclusions": lambda: _check_exclusions(current()),
             "Search": lambda: meaning_command.checks(Meaning(data_dir(PLUGIN_ID)), "hermes chat-recorder"),
             "Gateway": lambda: _check_gateway(current(), live_state(data_dir(PLUGIN_ID))),
+            "Writing": lambda: _check_writing(live_state(data_dir(PLUGIN_ID))),
         }
     )
     # Recording needs no owner. Without one, only searching from a chat is refused.
@@ -134,17 +135,20 @@ def _check_gateway(current: Settings, state: Mapping[str, Any] | None) -> Iterat
         yield failed(
             "Gateway", "No gateway is running, so nothing is recorded.", "Start one: `hermes gateway start`."
         )
+
+
+def _check_writing(state: Mapping[str, Any] | None) -> Iterator[Check]:
     if state and state["outage"]:
         cause = f"{state['outage'].rstrip('.')}. {state['waiting']} waiting"
         if unsaved := state.get("unsaved", state["waiting"]):
             yield failed(
-                "Gateway", f"{cause}, {unsaved} of them only in memory.", "Mend this before a restart."
+                "Writing", f"{cause}, {unsaved} of them only in memory.", "Mend this before a restart."
             )
         else:
-            yield failed("Gateway", f"{cause} in the spool.", "They are written once that is mended.")
+            yield failed("Writing", f"{cause} in the spool.", "They are written once that is mended.")
     if state and state["lost"]:
         cure = "Hermes's errors.log has the first reason. A restart resets the count."
-        yield failed("Gateway", f"{state['lost']} message(s) could not be recorded.", cure)
+        yield failed("Writing", f"{state['lost']} message(s) could not be recorded.", cure)
 
 
 def recording_now(current: Settings) -> list[str]:

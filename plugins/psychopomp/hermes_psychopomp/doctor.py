@@ -8,6 +8,7 @@ from ._shared.doctor.checks import Check, failed, note, passed
 from ._shared.doctor.common import check_folder, check_host, check_owner, check_settings
 from ._shared.doctor.guests import check_guests
 from ._shared.hermes.host import data_dir
+from ._shared.platforms import registry
 from .actions.service import Service
 from .actions.watch import admission_notes
 from .host import PRIVATE_NAMES, active_service
@@ -94,6 +95,8 @@ def _advice(watch: Watch, status: Status) -> Iterator[str]:
         yield wording.about_grace(0)
     if not watch.witnesses or len(watch.witnesses) < len(watch.state.witnesses):
         yield from admission_notes(watch)
+    chats = [*watch.state.chats, *(witness.chat for witness in watch.witnesses if witness.chat)]
+    yield from filter(None, {registry.facts(platform_of(chat.address)).downtime_advice for chat in chats})
     if len(watch.witnesses) == 1:
         yield f"Everything rests on {watch.witnesses[0].name}. A second witness would be a safeguard."
     for witness in watch.witnesses:

@@ -8,7 +8,7 @@ from . import PLUGIN_ID
 from ._shared.hermes import host, owners
 from ._shared.hermes.caller import Caller
 from ._shared.hermes.failures import describe
-from ._shared.platforms import backlog
+from ._shared.platforms import registry
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
 from .actions.service import Service
@@ -20,12 +20,8 @@ from .storage.roster import Roster, known_people
 _ADAPTER = "gateway.platforms.base:BasePlatformAdapter"
 _TELEGRAM = "plugins.platforms.telegram.adapter:TelegramAdapter"
 _DISCORD = "plugins.platforms.discord.adapter:DiscordAdapter"
-_EMAIL = "plugins.platforms.email.adapter:EmailAdapter"
-_MATTERMOST = "plugins.platforms.mattermost.adapter:MattermostAdapter"
 _NO_COMMANDS = "commands in a chat are refused"
 _NO_APPROVAL = "the model can neither add a page nor seal a letter"
-_NO_BACKLOG = "what arrived while the gateway was down is not heard on"
-_ONLY_ADDRESSED = "only messages to Hermes are signs of life on"
 PRIVATE_NAMES = {
     f"{_ADAPTER}._is_sender_authorized": _NO_COMMANDS,
     f"{_ADAPTER}._event_session_key": _NO_COMMANDS,
@@ -34,21 +30,10 @@ PRIVATE_NAMES = {
     f"{_TELEGRAM}._cache_replied_media": "a reply to the Book may show it to the model",
     f"{_DISCORD}._run_simple_slash": "Hermes may log the words of a slash command on Discord",
     f"{_DISCORD}._build_slash_event": "a slash command on Discord loses its words, and is refused",
-    f"{_EMAIL}._smtp_send": "a letter by email arrives in several mails, as a reply",
-    f"{_EMAIL}._address": "a letter by email arrives in several mails, as a reply",
-    f"{_EMAIL}._sender_accepted": "a witness on email must be on Hermes's allow-list",
-    f"{_EMAIL}._dispatch_message": "a witness on email must be on Hermes's allow-list",
-    f"{_EMAIL}._inbox": f"{_NO_BACKLOG} email",
-    f"{_EMAIL}._seen_uids": f"{_NO_BACKLOG} email",
-    f"{_EMAIL}._parse_fetched_message": f"{_NO_BACKLOG} email",
-    "gateway.platforms.signal:SignalAdapter._handle_envelope": f"{_ONLY_ADDRESSED} Signal",
-    f"{_MATTERMOST}._handle_ws_event": f"{_ONLY_ADDRESSED} Mattermost",
-    f"{_MATTERMOST}._api_get": f"{_NO_BACKLOG} Mattermost",
-    "plugins.platforms.whatsapp.adapter:WhatsAppAdapter._build_message_event": f"{_ONLY_ADDRESSED} WhatsApp",
     "tools.approval_context:_is_single_query_approval_context": _NO_APPROVAL,
     "tools.approval_context:_is_gateway_approval_context": _NO_APPROVAL,
     "tools.terminal_tool:_get_approval_callback": _NO_APPROVAL,
-    **backlog.PRIVATE_NAMES,
+    **registry.private_names(),
 }
 
 

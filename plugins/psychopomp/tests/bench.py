@@ -18,7 +18,7 @@ from shared.tooling.hosts import selected_host
 MEASURE = """
 import asyncio, json, statistics, sys, time
 sys.path[:0] = sys.argv[1:]
-from hermes_psychopomp.platforms.inbound import Door
+from hermes_psychopomp.platforms.inbound import Inbound
 from hermes_psychopomp.hooks import Turns, mask_codes
 from plain_adapter import PlainAdapter
 
@@ -33,8 +33,8 @@ async def median_ms(work, times=2000):
     return statistics.median(samples) * 1000
 
 async def main():
-    door, adapter, turns = Door(), PlainAdapter(), Turns()
-    door.attach(None, adapter)
+    inbound, adapter, turns = Inbound(), PlainAdapter(), Turns()
+    inbound.attach(None, adapter)
 
     def message_from(user):
         event = adapter.event(user, TEXT)

@@ -36,21 +36,21 @@ import asyncio, json, sys
 sys.path[:0] = sys.argv[1:]
 from gateway.platforms.base import BasePlatformAdapter
 from hermes_psychopomp.doctor import diagnose
-from hermes_psychopomp.platforms.inbound import Door
+from hermes_psychopomp.platforms.inbound import Inbound
 from plain_adapter import PlainAdapter
 
 del BasePlatformAdapter._is_sender_authorized
 
 async def main():
-    door, adapter = Door(), PlainAdapter()
-    door.attach(None, adapter)
+    inbound, adapter = Inbound(), PlainAdapter()
+    inbound.attach(None, adapter)
     code = (await adapter.sends("The code is")).split()[-1]
     await adapter.handle_message(adapter.event("leo", code))
     await adapter.sends("lighthouse")
     for text in ("/psychopomp seal Bo: marzipan", "Good morning"):
         await adapter.handle_message(adapter.event("ada", text))
     await adapter.sends("nothing was kept")
-    door.close()
+    inbound.close()
     print(json.dumps([adapter.passed, repr(diagnose())]))
 
 asyncio.run(main())

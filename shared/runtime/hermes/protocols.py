@@ -1,6 +1,6 @@
 """What we rely on in Hermes's adapters and events, for which Hermes publishes no types."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from datetime import datetime
 from enum import Enum
 from typing import Any, Protocol, TypeAlias
@@ -52,7 +52,7 @@ class Adapter(Protocol):
     gateway_runner: object
     is_connected: bool
     send_path_degraded: bool
-    send: Callable[..., Awaitable[SendResult]]
+    send: Callable[..., Coroutine[Any, Any, SendResult]]
     edit_message: Callable[..., Awaitable[SendResult]]
     get_chat_info: Callable[[str], Awaitable[Json]]
     max_message_length_for_chat: Callable[[str], int]

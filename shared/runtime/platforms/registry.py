@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from functools import cache
 from importlib import import_module
 
 from ..hermes.protocols import Adapter, Client
@@ -9,8 +10,9 @@ from . import backlog, known
 from .base import Platform
 
 
-def names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(known.__path__)]
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(module.name for module in pkgutil.iter_modules(known.__path__))
 
 
 def facts(name: str) -> type[Platform]:

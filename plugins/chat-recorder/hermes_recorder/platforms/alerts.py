@@ -40,7 +40,7 @@ class Alerts:
 
     def _tell(self, writer: Writer) -> None:
         people = self._owners()
-        # Without an owner it goes where Hermes sends its own notices. Others may read there, so it gives no cause.
+        # Without an owner it goes to Hermes's home channel, where others may read, so it gives no cause.
         cause = f": {writer.trouble.rstrip('.')}" if people else ""
         meanwhile = (
             "Some wait only in memory, so mend this before a restart" if writer.unsaved else "Nothing is lost"

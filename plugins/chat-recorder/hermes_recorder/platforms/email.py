@@ -84,7 +84,7 @@ class EmailConnection(Connection):
             )
             text = f"{above}\n{_quoted(below)}"
         elif may_quote_bot and (start := named or _BEFORE_A_QUOTATION.search(text)):
-            # Some programs put the earlier mail under a line that names its sender, and mark it in no other way.
+            # Some programs mark the earlier mail only by the lines that stand above it.
             above, below = text[: start.start()], text[start.start() :]
             text = text if re.search("(?m)^>", below) else above + _quoted(below)
         if is_confided or (may_quote_bot and not reply_to):

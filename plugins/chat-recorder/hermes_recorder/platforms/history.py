@@ -133,7 +133,7 @@ class CatchUp:
                     self._gaps.filled(self._name, chat_id, hole)
 
     async def _fill(self, chat_id: str, hole: Hole, sequels: LastingSequels) -> int | None:
-        """How many messages were unreadable, or None after a failure. It moves the hole's start as it goes."""
+        """How many messages were unreadable, or None after a failure. It moves the hole's start on."""
         unreadable = 0
         try:
             async with self._turns, asyncio.timeout(_SECONDS_FOR_A_STEP) as step:

@@ -1,4 +1,4 @@
-"""Seeing files into their sections: new ones, those that a stop left pending, and those asked for by repair."""
+"""Seeing files into their sections: new ones, those that a stop left pending, and those to repair."""
 
 import threading
 from collections.abc import Iterable

@@ -27,7 +27,7 @@ class Spool:
         with ExitStack() as stack:
             stack.enter_context(locked(path.with_suffix(".lock"), timeout=0))
             descriptor = private(str(path), os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0))
-            self._file = stack.enter_context(open(descriptor, "r+b", buffering=0))
+            self._file = stack.enter_context(os.fdopen(descriptor, "r+b", buffering=0))
             self.close = stack.pop_all().close
 
     @property

@@ -10,7 +10,7 @@ from hermes_recorder import host, media
 from hermes_recorder.media import prompts
 from hermes_recorder.messages import Attachment, Words
 from hermes_recorder.platforms import events
-from hermes_recorder.platforms.connection import Connection
+from hermes_recorder.platforms.connection import detached
 from shared.testing.servers import wait_for
 
 
@@ -131,7 +131,7 @@ def test_every_attachment_of_a_text_event_gets_a_section(root, record, read, cac
         media_urls=[cached("doc_1a2b_plan.pdf", "plan"), cached("song.mp3", "song")],
         media_types=["", "audio/mpeg"],
     )
-    record(*events.messages_of(event, Connection("discord")), process_unauthorized_media=True)
+    record(*events.messages_of(event, detached("discord")), process_unauthorized_media=True)
     plan, song = entry(root, kind="file"), entry(root, kind="voice")
     assert (plan.sender, plan.file, song.id, song.stage) == (
         "unknown",

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from hermes_recorder._shared.platforms.base import Platform
 from hermes_recorder.platforms import streams
 from hermes_recorder.platforms.connection import Connection
 from hermes_recorder.platforms.outbound import Outbound, Trigger
@@ -56,7 +57,7 @@ def run(monkeypatch):
 
         recorded, adapter, trigger = [], Adapter(), ContextVar("trigger")
         outbound = Outbound(recorded.append, trigger)
-        undos = outbound.observe(Connection("test", adapter))
+        undos = outbound.observe(Connection(Platform("test", adapter), None))
         asyncio.run(turn())
         for undo in undos:
             undo()

@@ -68,7 +68,7 @@ def test_each_chat_is_told_once_at_the_place_of_the_hole(root, open_intake):
 
     def run(*messages):
         intake = open_intake(exclude_chats=["Private"])
-        intake.began("telegram", None)
+        intake.gaps.began("telegram", None)
         intake.flush()
         for number, chat in messages:
             intake.add(message(number, "hello", chat=chat, **{"time": now()} if number > 1 else {}))

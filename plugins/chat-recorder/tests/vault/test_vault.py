@@ -11,7 +11,7 @@ from support import CHAT, MORNING, entries, entry, everything_in, message
 
 from hermes_recorder.hooks import GatewayHooks
 from hermes_recorder.messages import Attachment, Chat
-from hermes_recorder.platforms.connection import Connection
+from hermes_recorder.platforms.connection import detached
 from hermes_recorder.platforms.observer import Observer
 
 OLD_VAULT = Path(__file__).parents[1] / "old-vault"
@@ -221,7 +221,7 @@ def test_codes_and_quotes_of_unrecorded_messages_stay_out(root, record):
 
 def test_discord_s_edits_and_deletions_come_through_a_hook(root, open_intake):
     intake = open_intake()
-    hooks = GatewayHooks(intake, Observer(intake), Connection, {"discord": "adapter"})
+    hooks = GatewayHooks(intake, Observer(intake), detached, {"discord": "adapter"})
     intake.add(message(1, "at five", chat=Chat("discord", "9", "general")))
     about = {"chat_id": "9", "message_id": "1", "thread_id": None}
     edit = about | {"text": "at six", "edited_at": "2026-03-14T09:15:00+00:00"}

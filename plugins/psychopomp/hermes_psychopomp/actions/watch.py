@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .. import wording
 from .._shared.hermes.caller import Caller
+from .._shared.platforms import registry
 from ..kit.status import kit_status
 from ..model.refusal import Refusal, line
 from ..model.state import platform_of
@@ -129,6 +130,6 @@ def admission_notes(watch: Watch) -> list[str]:
         f"If a witness on {platform.title()} gets no answer to their code, Hermes is turning them away "
         f"unseen. Add them to {variable}, and restart the gateway. That also lets them talk to your "
         "Hermes."
-        for platform, variable in people.ADMIT_FIRST.items()
-        if platform in platforms
+        for platform in sorted(platforms)
+        if (variable := registry.facts(platform).allow_list)
     ]

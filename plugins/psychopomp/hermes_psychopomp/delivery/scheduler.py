@@ -55,7 +55,7 @@ class Scheduler:
         self._unwritten_sign = ""
         self._unwritten_outcome: Callable[[Watch], None] | None = None
         self._unheard: list[Callable[[Watch], object]] = []
-        self._backlogs: dict[str, float] = {}
+        self._backlogs: dict[object, float] = {}
         self._outage = Outage(logger, "The psychopomp watch")
         self._trouble_began = 0.0
         self._alarms: dict[str, float] = {}
@@ -75,14 +75,14 @@ class Scheduler:
         self._woken.set()
 
     def hear_later(self, message: Callable[[Watch], object]) -> None:
-        """A witness's word that the disk refused. Nothing moves until it has been taken in."""
+        """A witness's word that the disk refused, or other news. Nothing moves until it has been taken in."""
         if len(self._unheard) < _MOST_UNHEARD:
             self._unheard.append(message)
 
-    def await_backlog(self, platform: str) -> Callable[[], object]:
+    def await_backlog(self) -> Callable[[], object]:
         """Do nothing until what is returned has been called: the owner may have written meanwhile."""
-        self._backlogs[platform] = self._stopwatch() + _LONGEST_BACKLOG
-        return partial(self._backlogs.pop, platform, None)
+        self._backlogs[token := object()] = self._stopwatch() + _LONGEST_BACKLOG
+        return partial(self._backlogs.pop, token, None)
 
     @property
     def _is_catching_up(self) -> bool:

@@ -199,6 +199,8 @@ class State:
     """How many were accepted for sending."""
     step_began: float = 0
     """The silence at which the current wait began."""
+    restarts: int = 0
+    """How often that wait began again, because a message may have been missed."""
     awaiting_send: bool = False
     unreachable: bool = False
     confirmed_by: str = ""

@@ -1,45 +1,59 @@
-"""Finding what the owner and the witnesses wrote in their own chats while no gateway was listening."""
+"""Finding what the owner and the witnesses wrote in their own chats while nobody was listening."""
 
+import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from math import inf
 
+from tenacity import AsyncRetrying, stop_after_attempt, wait_fixed
+
 from .._shared.hermes.caller import identity
 from .._shared.hermes.failures import describe
+from .._shared.platforms.base import Activity, Platform
 from ..host import HermesProfile
 from ..model.refusal import Refusal
 from ..model.state import Chat, platform_of
 from ..watch.machine import CALM
 from ..watch.people import respelled
 from .hearing import InProfile
-from .sighting import Sighting
 
 _CLOCKS_MAY_DIFFER = 300
+_SECONDS_TO_READ = 75
+"""Less than the time for which the watch waits."""
 
 
 async def missed_messages(
-    platform: str, read: Callable[[str], Awaitable[list[Sighting]]], in_profile: InProfile, last_awake: float
-) -> list[Sighting]:
-    """Oldest first, and the owner's before anyone's code. ``last_awake``: when a gateway last kept watch."""
-    found: list[Sighting] = []
-    for chat, heard_at in await in_profile(_chats_that_matter):
-        if platform_of(chat.address) != platform:
-            continue
+    platform: Platform, in_profile: InProfile, last_awake: float
+) -> tuple[list[Activity], bool]:
+    """Oldest first, and the owner's before anyone's code. Also whether every chat could be read.
+
+    ``last_awake`` is when a gateway last kept watch.
+    """
+
+    async def read(chat: Chat, heard_at: float) -> list[Activity] | None:
+        retrying = AsyncRetrying(stop=stop_after_attempt(3), wait=wait_fixed(3), reraise=True)
         try:
-            history = sorted(await read(chat.address.partition(":")[2]), key=lambda sighting: sighting.at)
+            async with asyncio.timeout(_SECONDS_TO_READ):
+                found: list[Activity] = await retrying(
+                    platform.unheard, chat.address.partition(":")[2], heard_at
+                )
         except Exception as error:
             logging.getLogger(__name__).warning(
                 "psychopomp could not read a chat's history: %s", describe(error)
             )
-            continue
-        found += [
-            sighting
-            for sighting in history
-            if identity(platform, sighting.user_id) == respelled(chat.identity)
-            and _is_new(sighting.at or inf, heard_at, last_awake)
+            return None
+        return [
+            each
+            for each in found
+            if identity(platform.name, each.sender_id) == respelled(chat.identity)
+            and _is_new(each.at or inf, heard_at, last_awake)
         ]
-    return found
+
+    chats = [
+        each for each in await in_profile(_chats_that_matter) if platform_of(each[0].address) == platform.name
+    ]
+    histories = await asyncio.gather(*(read(*each) for each in chats))
+    return [each for history in histories for each in history or ()], None not in histories
 
 
 def is_counted_already(sent_at: float, last_awake: float) -> bool:

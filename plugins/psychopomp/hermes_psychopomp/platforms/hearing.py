@@ -11,6 +11,7 @@ from typing import Any
 from .. import wording
 from .._shared.hermes.caller import Caller
 from .._shared.hermes.failures import Outage, describe
+from .._shared.platforms import registry
 from .._shared.privacy.markers import CODE
 from ..commands import answer
 from ..delivery.scheduler import Scheduler
@@ -19,7 +20,6 @@ from ..model.refusal import Refusal
 from ..storage.roster import Roster
 from ..verbs.requests import Reply, Request
 from ..watch import answers, codes
-from ..watch.people import ADMIT_FIRST
 from .replies import source_of
 
 COMMAND = re.compile(r"\s*[/!]psychopomp(?:@\w+)?(?:\s+|$)(?P<words>(?P<verb>\w*).*)", re.I | re.S)
@@ -76,7 +76,7 @@ class Hearing:
     def _needs_the_watch(self, roster: Roster, caller: Caller, who: str, text: str) -> bool:
         """For someone whom Hermes admits, and who mostly talks of other things."""
         if who not in roster.witnesses:
-            is_owed_help = roster.was_confided_in(caller) or caller.platform in ADMIT_FIRST
+            is_owed_help = roster.was_confided_in(caller) or bool(registry.facts(caller.platform).allow_list)
             return (is_owed_help and who not in roster.helped) or answers.may_be_an_answer(text)
         now = time.monotonic()
         if roster.is_calm and who not in roster.awaited and now < self._next_look.get(who, now):

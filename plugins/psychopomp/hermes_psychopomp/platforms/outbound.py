@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +13,13 @@ from typing import Any
 
 from .._shared.hermes.adapters import wrap
 from .._shared.hermes.host import hermes_home
+from .._shared.hermes.protocols import Adapter, Json, SendResult
 from .._shared.hermes.replies import inert
-from .._shared.privacy.markers import mark_confidential
+from .._shared.platforms.base import Platform
+from .._shared.platforms.known.email import Email
+from .._shared.privacy.markers import CONFIDENTIAL_SEND, mark_confidential
 from ..delivery.sender import SendFailed, TakesNoFiles
 from ..model.state import platform_of
-from . import email
 
 _PATIENCE = 120
 """Seconds to wait for a send, and for an adapter to connect: `hermes send` copies the text into history."""
@@ -32,46 +34,39 @@ _REASONS = {
 }
 
 
-class Post:
+class Outbound:
     """Made on the gateway's loop. The plain methods block, and are for other threads."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._adapters: dict[str, tuple[Any, Any]] = {}
+        self._platforms: dict[str, Platform] = {}
         self._started = time.monotonic()
         self._last_live: dict[str, float] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def attach(self, native: Any, adapter: Any) -> None:
-        self._adapters = {**self._adapters, adapter.platform.value: (native, adapter)}
+    def attach(self, platform: Platform) -> None:
+        self._platforms = {**self._platforms, platform.name: platform}
 
-    def adapter(self, platform: str) -> Any:
-        return self._adapters.get(platform, (None, None))[1]
+    def adapter(self, name: str) -> Adapter | None:
+        return self._platforms[name].adapter if name in self._platforms else None
 
     def connected(self) -> frozenset[str]:
+        adapters = {name: platform.adapter for name, platform in self._platforms.items()}
         live = frozenset(
-            platform
-            for platform, (_, adapter) in self._adapters.items()
-            if adapter.is_connected and not adapter.send_path_degraded
+            name for name, each in adapters.items() if each.is_connected and not each.send_path_degraded
         )
         self._last_live |= dict.fromkeys(live, time.monotonic())
         return live
 
     def accounts(self) -> dict[str, str]:
         found = {}
-        for platform, (native, adapter) in self._adapters.items():
+        for name, platform in self._platforms.items():
             with suppress(AttributeError, RuntimeError):  # The client has not signed in yet.
-                if platform == "telegram":
-                    found[platform] = f"@{native.bot.username} on Telegram"
-                elif platform == "matrix":
-                    found[platform] = f"{native.mxid} on Matrix"
-                elif platform == "email":
-                    found[platform] = f"{adapter._address} by email"
-                elif platform == "discord":
-                    found[platform] = f"{native.user.name} on Discord"
+                if account := platform.account():
+                    found[name] = account
         return found
 
-    def _live(self, address: str) -> Any:
+    def _live(self, address: str) -> Adapter | None:
         return self.adapter(platform_of(address)) if platform_of(address) in self.connected() else None
 
     def is_ready(self, address: str) -> bool:
@@ -100,18 +95,20 @@ class Post:
                 raise TakesNoFiles("the chat takes no files")
 
     def takes_mail(self, address: str) -> bool:
-        return platform_of(address) == "email" and email.can_send(self._live(address))
+        return isinstance(self._platforms.get(platform_of(address)), Email) and bool(self._live(address))
 
     def send_mail(
         self, address: str, subject: str, text: str, files: Sequence[tuple[str, str | bytes]]
     ) -> None:
+        mail = self._platforms[platform_of(address)]
+        assert isinstance(mail, Email)
         try:
-            email.send(self.adapter("email"), _chat(address), subject, text, files)
+            mail.send(_chat(address), subject, text, files)
         except OSError as error:  # That includes every error of SMTP.
             is_unanswered = isinstance(error, TimeoutError) or "timed out" in str(error)
             raise SendFailed("the mail server did not take it", may_have_arrived=is_unanswered) from None
 
-    def _await(self, sending: Coroutine[Any, Any, Any]) -> None:
+    def _await(self, sending: Coroutine[Any, Any, SendResult]) -> None:
         from gateway.platforms.base import classify_send_error
 
         future = asyncio.run_coroutine_threadsafe(sending, self._loop)
@@ -144,28 +141,33 @@ def _chat(address: str) -> str:
     return address.partition(":")[2]
 
 
-async def _upload(adapter: Any, chat_id: str, path: Path) -> Any:
-    from gateway.platforms.base import BasePlatformAdapter, SendResult
+async def _upload(adapter: Adapter, chat_id: str, path: Path) -> SendResult:
+    from gateway.platforms import base
 
     # A photo is shown and a voice note is played, where the platform can.
     ways = (*_WAYS_TO_SEND.get(path.suffix, ()), "send_document")
-    way = next((w for w in ways if getattr(type(adapter), w) is not getattr(BasePlatformAdapter, w)), None)
+    way = next(
+        (w for w in ways if getattr(type(adapter), w) is not getattr(base.BasePlatformAdapter, w)), None
+    )
     if not way:
         raise TakesNoFiles("the chat takes no files")
 
     # When an upload fails, Hermes sends a notice instead, and reports the notice's success as the file's.
-    async def fail_instead(send_notice: Any, *args: Any, **kwargs: Any) -> Any:
-        return SendResult(success=False) if str(path) in args else await send_notice(*args, **kwargs)
+    async def fail_instead(
+        send_notice: Callable[..., Awaitable[object]], *args: object, **kwargs: object
+    ) -> object:
+        return base.SendResult(success=False) if str(path) in args else await send_notice(*args, **kwargs)
 
     undo = wrap(adapter, "_send_media_fallback_notice", fail_instead)
     try:
         named = {"file_name": path.name} if way == "send_document" else {}
-        return await getattr(adapter, way)(chat_id, str(path), metadata=mark_confidential(), **named)
+        send: Callable[..., Awaitable[SendResult]] = getattr(adapter, way)
+        return await send(chat_id, str(path), metadata=mark_confidential(), **named)
     finally:
         undo()
 
 
-def hermes_send(address: str, text: str) -> dict[str, Any]:
+def hermes_send(address: str, text: str) -> Json:
     from tools.environments.local import served_profile_child_env
 
     try:
@@ -175,6 +177,7 @@ def hermes_send(address: str, text: str) -> dict[str, Any]:
             env={
                 **served_profile_child_env(target_home=hermes_home(), inherit_credentials=True),
                 "PYTHONUTF8": "1",
+                CONFIDENTIAL_SEND: "1",
             },
             capture_output=True,
             encoding="utf-8",
@@ -183,7 +186,7 @@ def hermes_send(address: str, text: str) -> dict[str, Any]:
     except subprocess.TimeoutExpired:
         raise SendFailed("`hermes send` did not answer", may_have_arrived=True) from None
     with suppress(ValueError):
-        result: dict[str, Any] = json.loads(done.stdout[done.stdout.index("{") :])
+        result: Json = json.loads(done.stdout[done.stdout.index("{") :])
         if result.get("success") and not result.get("skipped"):
             return result
     raise SendFailed(f"{platform_of(address)} is not connected, and `hermes send` failed")

@@ -3,9 +3,9 @@
 import asyncio
 import inspect
 from contextlib import suppress
-from typing import Any
 
 from .._shared.hermes.caller import Caller, current_caller
+from .._shared.hermes.protocols import Adapter, Json
 from .._shared.hermes.replies import inert
 from .._shared.privacy.markers import mark_confidential
 from ..commands import answer
@@ -13,7 +13,7 @@ from ..delivery.sender import SendFailed, first_piece
 from ..verbs import rehearsal_text as printing
 from ..verbs.requests import Reply, Request
 from ..watch.rehearsal import Rehearsal
-from .outbound import Post
+from .outbound import Outbound
 
 _SECONDS_BETWEEN_EDITS = 1.2
 
@@ -24,21 +24,25 @@ def source_of(caller: Caller) -> str:
     )
 
 
-def slash_command(words: str, post: Post | None) -> str | None:
+def slash_command(words: str, outbound: Outbound | None) -> str | None:
     from gateway.session_context import get_session_env
 
     caller = current_caller()
-    adapter = post.adapter(caller.platform) if post and caller.origin == "chat" else None
+    adapter = outbound.adapter(caller.platform) if outbound and caller.origin == "chat" else None
     name = get_session_env("HERMES_SESSION_USER_NAME")
     reply = answer(words, Request(caller, source_of(caller), name, is_heard=adapter is not None))
-    if post and adapter and reply.is_confidential:
-        post.spawn(send_reply(post, adapter, caller, get_session_env("HERMES_SESSION_THREAD_ID"), reply))
+    if outbound and adapter and reply.is_confidential:
+        outbound.spawn(
+            send_reply(outbound, adapter, caller, get_session_env("HERMES_SESSION_THREAD_ID"), reply)
+        )
         return None
     text = f"{reply.text} Save it with `hermes psychopomp book`." if reply.book else reply.whole
     return inert(text) if caller.origin == "chat" else text
 
 
-async def send_reply(post: Post, adapter: Any, caller: Caller, thread_id: str | None, reply: Reply) -> None:
+async def send_reply(
+    outbound: Outbound, adapter: Adapter, caller: Caller, thread_id: str | None, reply: Reply
+) -> None:
     metadata = mark_confidential({"thread_id": thread_id} if thread_id else None)
     address = f"{caller.platform}:{caller.chat_id}"
     if reply.rehearsal and await _play(adapter, caller.chat_id, metadata, reply.rehearsal):
@@ -46,22 +50,22 @@ async def send_reply(post: Post, adapter: Any, caller: Caller, thread_id: str | 
     texts = [reply.text, reply.to_forward]
     if reply.book:
         try:
-            await asyncio.to_thread(post.send_file, address, reply.book.name, reply.book.html)
+            await asyncio.to_thread(outbound.send_file, address, reply.book.name, reply.book.html)
             return
         except SendFailed as failure:
             texts = [f"I could not send your Book ({failure}). Try `hermes psychopomp book` in a terminal."]
     for text in texts:
         while text:
-            piece = first_piece(text, post.longest(address))
+            piece = first_piece(text, outbound.longest(address))
             await adapter.send(caller.chat_id, inert(piece), metadata=metadata)
             text = text[len(piece) :]
 
 
-async def _play(adapter: Any, chat_id: str, metadata: dict[str, Any], rehearsal: Rehearsal) -> bool:
+async def _play(adapter: Adapter, chat_id: str, metadata: Json, rehearsal: Rehearsal) -> bool:
     """Show the days passing in one message. False if the platform cannot edit one."""
     from gateway.platforms.base import BasePlatformAdapter
 
-    if type(adapter).edit_message is BasePlatformAdapter.edit_message:
+    if getattr(type(adapter), "edit_message", None) is BasePlatformAdapter.edit_message:
         return False
     first = await adapter.send(chat_id, inert(printing.rehearsal(rehearsal, 0)), metadata=metadata)
     if not (first.success and first.message_id):

@@ -14,13 +14,15 @@ from typing import Any
 
 from .._shared.hermes.caller import caller_of
 from .._shared.hermes.failures import describe
+from .._shared.hermes.protocols import Event
+from .._shared.platforms.base import Platform
 from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
 from ..commands import owner_service
 from ..model.attachments import LARGEST_FILE, Upload, accept_file, check_count
 from ..model.refusal import Refusal
 from ..verbs.requests import Reply, Request
 from ..verbs.writing import Writing, begin, go_on
-from .outbound import Post
+from .outbound import Outbound
 from .replies import send_reply, source_of
 
 _WITH_A_FILE = ("photo", "voice", "audio", "video", "document")
@@ -33,23 +35,23 @@ class Writings:
     """For the gateway's loop. ``in_profile`` runs a function on another thread."""
 
     def __init__(
-        self, post: Post, profile_name: str, in_profile: Callable[[Callable[[], Any]], Awaitable[Any]]
+        self, outbound: Outbound, profile_name: str, in_profile: Callable[[Callable[[], Any]], Awaitable[Any]]
     ) -> None:
-        self._post, self._profile_name, self._in_profile = post, profile_name, in_profile
+        self._outbound, self._profile_name, self._in_profile = outbound, profile_name, in_profile
         self._sequels, self._in_order = Sequels(), asyncio.Lock()
-        self._open: dict[tuple[str, str], tuple[Writing | None, str]] = {}
+        self._open: dict[str, tuple[Writing | None, str]] = {}
         """What each sender is writing (None if it was refused), and what joins their next words to it."""
 
-    async def takes(self, adapter: Any, event: Any) -> bool:
+    async def takes(self, platform: Platform, event: Event) -> bool:
         caller, text = caller_of(event.source), _typed(event)
         has_file = bool(event.media_urls) or event.message_type.value in _WITH_A_FILE
         album = str(getattr(event.raw_message, "media_group_id", None) or "")
         last_piece = text[-getattr(event, "_last_chunk_len", 0) :]
         sent_at = event.timestamp.timestamp() if isinstance(event.timestamp, datetime) else time.time()
         part = Part(caller.platform, text, sent_at, has_file, album, last_piece)
-        is_sequel = self._sequels.follows(sender := (caller.identity, caller.chat_id), part)
+        is_sequel = self._sequels.follows(sender := f"{caller.identity} {caller.chat_id}", part)
         command = _command_in(part)
-        if not (command or (is_sequel and sender in self._open)) or not self._is_ours(adapter, event):
+        if not (command or (is_sequel and sender in self._open)) or not self._is_ours(platform, event):
             self._open.pop(sender, None)
             return False
         self._open.setdefault(sender, (None, ""))
@@ -63,19 +65,21 @@ class Writings:
                 keep = partial(_go_on, request, event, writing, joint + text if text else "")
             writing, reply = await self._in_profile(partial(_outcome, keep, event))
             self._remember(sender, writing, "" if len(last_piece) == _LONGEST_MESSAGE else "\n")
-        self._post.spawn(send_reply(self._post, adapter, caller, event.source.thread_id, Reply(reply)))
+        self._outbound.spawn(
+            send_reply(self._outbound, platform.adapter, caller, event.source.thread_id, Reply(reply))
+        )
         return True
 
-    def _is_ours(self, adapter: Any, event: Any) -> bool:
+    def _is_ours(self, platform: Platform, event: Event) -> bool:
         """A shared bot can route a chat to another profile, whose command it then is."""
         caller = caller_of(event.source)
         return (
             caller.origin == "chat"
             and event.source.profile in (None, "", self._profile_name)
-            and bool(adapter._is_sender_authorized(caller.user_id, caller.chat_type, caller.chat_id))
+            and bool(platform.adapter._is_sender_authorized(caller.user_id, caller.chat_type, caller.chat_id))
         )
 
-    def _remember(self, sender: tuple[str, str], writing: Writing | None, joint: str) -> None:
+    def _remember(self, sender: str, writing: Writing | None, joint: str) -> None:
         """The words stay in memory only while more of them may come."""
 
         def forget() -> None:
@@ -86,7 +90,7 @@ class Writings:
         asyncio.get_running_loop().call_later(SECONDS_TO_ATTACH, forget)
 
 
-def _typed(event: Any) -> str:
+def _typed(event: Event) -> str:
     """Without the notes that Hermes adds about a file."""
     text = event.text or ""
     if event.media_urls:
@@ -105,7 +109,7 @@ def _command_in(part: Part) -> re.Match[str] | None:
     return command if has_preface and part.text[command.start() - 1] == "\n" else None
 
 
-def _uploads(event: Any) -> list[Upload]:
+def _uploads(event: Event) -> list[Upload]:
     paths = [Path(url) for url in event.media_urls or ()]
     if (event.message_type.value in _WITH_A_FILE and not paths) or not all(map(Path.is_file, paths)):
         raise Refusal(
@@ -118,17 +122,17 @@ def _uploads(event: Any) -> list[Upload]:
     ]
 
 
-def _begin(request: Request, event: Any, verb: str, rest: str) -> tuple[Writing, str]:
+def _begin(request: Request, event: Event, verb: str, rest: str) -> tuple[Writing, str]:
     return begin(owner_service(request), verb, rest, _uploads(event))
 
 
-def _go_on(request: Request, event: Any, writing: Writing | None, more: str) -> tuple[Writing, str]:
+def _go_on(request: Request, event: Event, writing: Writing | None, more: str) -> tuple[Writing, str]:
     if not writing:
         raise Refusal("That belongs with the message before it, which was not kept.")
     return go_on(owner_service(request), writing, more, _uploads(event))
 
 
-def _outcome(keep: Callable[[], tuple[Writing, str]], event: Any) -> tuple[Writing | None, str]:
+def _outcome(keep: Callable[[], tuple[Writing, str]], event: Event) -> tuple[Writing | None, str]:
     try:
         return keep()
     except Refusal as refusal:

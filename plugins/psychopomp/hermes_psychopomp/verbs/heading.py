@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..actions.addresses import FORMS
+from .._shared.platforms import registry
 from ..model.refusal import Refusal
 
 _NAME = re.compile(
@@ -64,7 +64,7 @@ def _channel(text: str, witnesses: Sequence[str]) -> str:
         if text.lower().startswith(witness.lower()) and _AFTER_A_CHANNEL.match(text, len(witness)):
             return text[: len(witness)]
     if start := _PLATFORM.match(text):
-        form = FORMS.get(start["platform"].lower())
+        form = registry.facts(start["platform"].lower()).address
         if form and (chat_id := re.compile(form.pattern).match(text, start.end())):
             if _AFTER_A_CHANNEL.match(text, chat_id.end()):
                 return text[: chat_id.end()]

@@ -2,13 +2,14 @@
 
 from .. import wording
 from .._shared.hermes.caller import Caller
+from .._shared.platforms import registry
 from .._shared.privacy.markers import CODE
 from ..model.state import DAY, Guesses, Witness
 from . import allowance, holds, passage, witnesses
 from .codes import Guess, whole_code
 from .machine import PASSED, Watch
 from .meaning import read
-from .people import ADMIT_FIRST, chat_of, is_at, witness_of
+from .people import chat_of, is_at, witness_of
 
 TRIES_PER_CODE = 5
 TRIES_PER_REST = 3 * TRIES_PER_CODE
@@ -90,7 +91,7 @@ def _hear_other(watch: Watch, sender: Caller, text: str, is_admitted: bool) -> t
         )
     elif is_anyone_invited and read(text).is_bare_code:
         return wording.WHOLE_INVITATION, True
-    elif is_anyone_invited and (not is_admitted or sender.platform in ADMIT_FIRST):
+    elif is_anyone_invited and (not is_admitted or registry.facts(sender.platform).allow_list):
         answer = wording.HOW_TO_JOIN
     else:
         return "", False

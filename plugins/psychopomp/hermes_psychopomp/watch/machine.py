@@ -228,7 +228,7 @@ class Watch:
     def confirm(self, witness: Witness) -> None:
         state = self.state
         state.phase, state.confirmed_by, state.step_began = "grace", witness.id, state.silence
-        state.just_heard, state.confirmer_name = True, witness.name
+        state.just_heard, state.confirmer_name, state.restarts = True, witness.name, 0
         self.drop(lambda parcel: parcel.kind in ("check_in", "request"))
         self.note(f"{witness.name}'s code confirmed the passage.")
         self.tell_owner("confirmed", wording.confirmed_to_owner(witness.name, self.grace_hours))
@@ -294,7 +294,7 @@ class Watch:
             witness.has_book = witness.was_overruled = witness.awaited = False
         if state.phase != "resting":
             state.phase = "watching"
-        state.silence = state.step_began = state.deaf_for = state.check_ins = 0
+        state.silence = state.step_began = state.deaf_for = state.check_ins = state.restarts = 0
         state.awaiting_send = state.unreachable = False
         state.just_heard, state.holds, state.dated = True, [], []
         state.confirmed_by = state.confirmer_name = state.bearer = ""

@@ -10,14 +10,6 @@ from . import passage
 from .machine import CALM, PASSED, Watch
 
 MOST_WITNESSES = 20
-# These adapters drop a stranger's message, or invitation to a room, so a witness there is often admitted.
-ADMIT_FIRST = {
-    "discord": "DISCORD_ALLOWED_USERS",
-    "email": "EMAIL_ALLOWED_USERS",
-    "matrix": "MATRIX_ALLOWED_USERS",
-    "slack": "SLACK_ALLOWED_USERS",
-    "whatsapp": "WHATSAPP_ALLOWED_USERS",
-}
 
 
 def chat_of(caller: Caller, now: float) -> Chat:

@@ -90,14 +90,14 @@ def test_with_no_adapter_the_post_falls_back_on_hermes_send(home, synapse):
 import asyncio, sys
 sys.path.insert(0, sys.argv[1])
 from hermes_psychopomp.delivery.sender import SendFailed
-from hermes_psychopomp.platforms.outbound import Post
+from hermes_psychopomp.platforms.outbound import Outbound
 
 async def main():
-    post = Post()
-    post.send(sys.argv[2], f"Dear Mia\\nMEDIA:{sys.argv[1]}/README.md")
-    post.send_file(sys.argv[2], "Book.html", "<p>Pages</p>")
+    outbound = Outbound()
+    outbound.send(sys.argv[2], f"Dear Mia\\nMEDIA:{sys.argv[1]}/README.md")
+    outbound.send_file(sys.argv[2], "Book.html", "<p>Pages</p>")
     try:
-        post.send("nowhere:1", "Hello")
+        outbound.send("nowhere:1", "Hello")
     except SendFailed as failure:
         print(failure)
 

@@ -1,4 +1,4 @@
-"""The door and the post on Hermes's own adapter and event classes, in the host's Python."""
+"""What comes in and what goes out, on Hermes's own adapter and event classes, in the host's Python."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ SCRIPT = """
 import asyncio, json, sys, threading
 sys.path[:0] = sys.argv[1:]
 from hermes_psychopomp.delivery.sender import SendFailed
-from hermes_psychopomp.platforms.inbound import Door
+from hermes_psychopomp.platforms.inbound import Inbound
 from hermes_psychopomp.host import HermesProfile
 from plain_adapter import FailingUploads, PlainAdapter
 
@@ -22,8 +22,8 @@ def phase():
         return watch.state.phase
 
 async def main():
-    door, adapter, seen = Door(), PlainAdapter(), {}
-    door.attach(None, adapter)
+    inbound, adapter, seen = Inbound(), PlainAdapter(), {}
+    inbound.attach(None, adapter)
     code = (await adapter.sends("The code is")).split()[-1]
     for event in (
         adapter.event("ada", "A heartbeat", message_id=None),
@@ -48,13 +48,13 @@ async def main():
     seen["after the owner"] = phase()
     seen["all confidential"] = all(sent.get("confidential") for sent in adapter.sent)
 
-    door.attach(None, failing := FailingUploads())
+    inbound.attach(None, failing := FailingUploads())
     try:
-        await asyncio.to_thread(door.post.send_file, "signal:zoe", "Book.html", "Pages")
+        await asyncio.to_thread(inbound.outbound.send_file, "signal:zoe", "Book.html", "Pages")
     except SendFailed:
         seen["notices after a failed upload"] = [sent for sent in failing.sent if sent["chat"] == "zoe"]
 
-    door.close()
+    inbound.close()
     for thread in threading.enumerate():
         if thread.name == "psychopomp-keeper":
             await asyncio.to_thread(thread.join)
