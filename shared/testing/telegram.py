@@ -74,6 +74,7 @@ class Telegram(StandIn):
         self._ids = itertools.count(1)
         self._update_ids = itertools.count(500_001)
         self._polls = 0
+        self._last_poll = -1, 0.0
 
     def message(
         self, text: str = "", by: Person = OWNER, to: Group | None = None, **fields: Any
@@ -194,6 +195,10 @@ class Telegram(StandIn):
         with self._changed:
             self._polls += 1
             poll = self._polls
+            # The real server slows down a bot that repeats itself (tdlib/telegram-bot-api, Client.cpp).
+            if offset == self._last_poll[0] and time.monotonic() < self._last_poll[1] + 0.5:
+                limit = 1
+            self._last_poll = offset, time.monotonic()
             self._changed.notify_all()
             if offset < 0:
                 self._updates = self._updates[offset:]

@@ -129,6 +129,22 @@ def test_hermes_gets_each_update_once_while_it_waits_to_be_saved(hermes):
     asyncio.run(play())
 
 
+def test_what_is_not_saved_is_not_acknowledged_by_waiting_or_by_a_stop(hermes, monkeypatch):
+    monkeypatch.setattr(backlog, "_LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(backlog, "_SECONDS_BEFORE_A_STOP", 0)
+
+    async def play():
+        hermes.reader("without a disk", asyncio.Future())
+        for number in range(20):
+            hermes.telegram.say(str(number))
+            await hermes.poll()
+            assert hermes.handled[-1] == str(number)
+        await hermes.updater.bot.get_updates(offset=hermes.offset, timeout=0)
+
+    asyncio.run(play())
+    assert hermes.telegram.undelivered == 20
+
+
 def test_a_reader_that_hangs_or_fails_holds_up_nothing_for_long(hermes, monkeypatch):
     monkeypatch.setattr(backlog, "_LONGEST_WAIT_SECONDS", 0.05)
 

@@ -93,7 +93,7 @@ def wrap(instance: object, method: str, around: Callable[..., Any]) -> Callable[
     def undo() -> None:
         nonlocal is_active
         is_active = False
-        outer = vars(instance).get(method)
+        outer: Any = vars(instance).get(method)
         if outer is wrapper:
             setattr(instance, method, wrapper.__wrapped__)
             if getattr(wrapper.__wrapped__, "__func__", None) is getattr(type(instance), method, wrapper):

@@ -204,16 +204,19 @@ class Discord(Platform, SocketStandIn):
     def _open_direct(self, request: Request) -> Response:
         return Response.json(self._channel(self.chat_id(self.people[int(request.json()["recipient_id"])])))
 
-    def _open_thread(self, request: Request, channel_id: str, message_id: str) -> Response:
+    def _open_thread(self, request: Request, _: str, message_id: str) -> Response:
+        return Response.json(self.open_thread(self._lines[message_id], request.json()["name"]))
+
+    def open_thread(self, opening: Line, name: str) -> dict[str, Any]:
         """A thread has the id of the message that it grew from, which stays in the channel."""
-        opening, now = self._lines[message_id], datetime.now(UTC).isoformat()
+        message_id, channel_id, now = opening.id, opening.raw["channel_id"], datetime.now(UTC).isoformat()
         self.threads[message_id] = thread = {
             "id": message_id,
             "type": _THREAD,
             "guild_id": _GUILD,
             "parent_id": channel_id,
             "owner_id": str(BOT.id),
-            "name": request.json()["name"],
+            "name": name,
             "message_count": 0,
             "member_count": 1,
             "thread_metadata": {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": now},
@@ -223,7 +226,7 @@ class Discord(Platform, SocketStandIn):
         self._dispatch("MESSAGE_UPDATE", opening.raw | self._in_guild(opening.chat))
         starter = {"type": _THREAD_STARTER, "channel_id": message_id}
         self._post(Line("", BOT, opening.chat, reply_to=opening, raw=starter))
-        return Response.json(thread)
+        return thread
 
     def _messages_in(self, channel_id: str) -> list[dict[str, Any]]:
         return [line.raw for line in list(self._lines.values()) if line.raw["channel_id"] == channel_id]

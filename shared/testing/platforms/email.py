@@ -172,8 +172,9 @@ class _ImapSession(socketserver.StreamRequestHandler):
             case "SELECT" | "EXAMINE":
                 yield b"* %d EXISTS\r\n* OK [UIDVALIDITY 1] valid\r\n" % len(inbox)
             case "SEARCH":  # A search by date finds everything: each mail arrived just now.
-                found = (n for n, mail in enumerate(inbox, 1) if _matches(mail, shlex.split(rest)))
-                yield b"* SEARCH%s\r\n" % b"".join(b" %d" % uid for uid in found)
+                found = [n for n, mail in enumerate(inbox, 1) if _matches(mail, shlex.split(rest))]
+                if found:  # iCloud leaves out an empty list.
+                    yield b"* SEARCH%s\r\n" % b"".join(b" %d" % uid for uid in found)
             case "STORE":
                 inbox[int(rest.split()[0]) - 1].is_seen = True
             case "FETCH":

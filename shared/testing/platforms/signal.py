@@ -88,9 +88,13 @@ class Signal(Platform, StandIn):
             outcome = {"error": {"code": -32601, "message": f"Not found: {error}"}}
         return Response.json({"jsonrpc": "2.0", "id": call["id"]} | outcome)
 
-    def stop(self) -> None:
+    def hang_up(self) -> None:
+        """End every stream, as the daemon does when it restarts."""
         for listener in list(self._listeners):
             listener.put(b"")
+
+    def stop(self) -> None:
+        self.hang_up()
         super().stop()
 
     def _call(self, method: str, params: dict[str, Any]) -> object:

@@ -1,7 +1,9 @@
 """One Slack workspace: the Web API, and the Events API in Socket Mode."""
 
 import html
+import math
 import re
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -31,6 +33,9 @@ class Slack(Platform, SocketStandIn):
         self._lines: dict[str, Line] = {}
         self._uploads: dict[str, Upload] = {}
         self._clock = Clock(1_000_000)
+        self._reads: list[float] = []
+        self.minute = 60.0
+        """The seconds in which 50 threads can be read."""
 
     def user_id(self, person: Person) -> str:
         return f"U{person.id:08}"
@@ -70,6 +75,13 @@ class Slack(Platform, SocketStandIn):
         who = {"user_id": self.user_id(by), "user_name": by.name.lower(), "trigger_id": self._ts()}
         self._envelope("slash_commands", {"command": "/hermes", "text": text[1:]} | where | who)
 
+    def open_assistant_thread(self, person: Person, days_ago: float = 0) -> Line:
+        """In the Assistant view, each direct message is a reply to such a line."""
+        ts = f"{float(self._ts()) - days_ago * 86400:.6f}"
+        raw = {"type": "message", "subtype": "assistant_app_thread", "user": self.user_id(BOT), "ts": ts}
+        self._lines = {ts: (line := Line("New Assistant Thread", BOT, person, ts, raw=raw))} | self._lines
+        return line
+
     def _configure(self, home: Home, allowed: Sequence[Person]) -> None:
         home.env["SLACK_STAND_IN"] = self.url
         home.set_secrets(
@@ -107,6 +119,13 @@ class Slack(Platform, SocketStandIn):
         token = _APP_TOKEN if name == "apps.connections.open" else _BOT_TOKEN
         if request.headers["Authorization"] != f"Bearer {token}":
             return Response.json({"ok": False, "error": "invalid_auth"})
+        if name == "conversations.replies":
+            self._reads = [at for at in self._reads if at > time.monotonic() - self.minute]
+            if len(self._reads) >= 50:
+                wait = {"Retry-After": str(math.ceil(self._reads[0] + self.minute - time.monotonic()))}
+                refusal = Response.json({"ok": False, "error": "ratelimited"}, 429)
+                return Response(refusal.body, 429, {**refusal.headers, **wait})
+            self._reads.append(time.monotonic())
         methods: dict[str, Callable[[dict[str, Any]], _Answer]] = {
             "auth.test": lambda _: {
                 "team": "Home",

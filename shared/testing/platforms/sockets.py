@@ -33,6 +33,8 @@ class SocketStandIn(StandIn):
         super().__init__()
         self.subscribed: set[Socket] = set()
         self._open: set[Socket] = set()
+        self.refuses: Callable[[Request], bool] = lambda _: False
+        """It sees each HTTP request, and says which ones fail."""
 
     async def greet(self, socket: Socket) -> None:
         """A client has connected."""
@@ -83,9 +85,8 @@ class SocketStandIn(StandIn):
         headers = Message()
         for name, value in request.headers.items():
             headers[name] = value
-        response = self.respond(
-            Request(request.method, request.path, dict(request.query), headers, await request.read())
-        )
+        asked = Request(request.method, request.path, dict(request.query), headers, await request.read())
+        response = Response(status=403) if self.refuses(asked) else self.respond(asked)
         return web.Response(body=response.body, status=response.status, headers=response.headers)
 
     async def _converse(self, socket: Socket) -> None:

@@ -34,7 +34,7 @@ def dump(message: Message) -> bytes:
         time=message.time,
         message=_plain(message),
         chat=_plain(message.chat),
-        attachment=message.attachment and _plain(message.attachment) | {"patience": 0},
+        attachment=_plain(message.attachment) | {"patience": 0} if message.attachment else None,
         aliases=list(message.chat.find_aliases()),
         is_authorized=message.is_authorized(),
         content=_cleaned(message.content),
@@ -50,7 +50,8 @@ def load(content: bytes) -> Message:
     saved = _Spooled.model_validate_json(content)
     text = saved.message.get("text", "")
     return Message(
-        **saved.message | {"cc": tuple(saved.message.get("cc", ()))},
+        **{name: value for name, value in saved.message.items() if name != "cc"},
+        cc=tuple(saved.message.get("cc", ())),
         time=saved.time,
         chat=Chat(**saved.chat, find_aliases=lambda: saved.aliases),
         attachment=None if saved.attachment is None else Attachment(**saved.attachment),

@@ -1,6 +1,7 @@
 """What is particular to Discord, Slack, Mattermost, Signal, WhatsApp and email. The tests share a gateway."""
 
 import time
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from urllib.parse import unquote
@@ -254,3 +255,95 @@ def test_a_mail_of_the_bot_s_that_the_vault_lacks_is_not_recorded_by_being_answe
     letter = Line("", OWNER, OWNER, "<hermes-0123456789ab@example.org>", raw={"Subject": "A letter"})
     assert "Is it real?" in section(root, on["email"].say(reply_to=letter, **reply)).body
     assert "marzipan" not in everything_in(root)
+
+
+@pytest.mark.parametrize("headers", [{}, {"In-Reply-To": "<replaced-by-the-server@outlook.com>"}])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"text": "Is it real?\n\nAm Montag schrieb Hermes <hermes@example.org>:\n> The marzipan is yours"},
+        {"text": "Is it real?\n\nOn Monday, Hermes <hermes@example.org>\nwrote:\n\n> The marzipan is yours"},
+        {
+            "text": "Is it real?\n\nVon: Hermes <hermes@example.org>\nGesendet: Montag\n\nThe marzipan is yours"
+        },
+        {"html": "<p>Is it real?</p><p>hermes@example.org wrote:</p><blockquote>The marzipan</blockquote>"},
+    ],
+)
+def test_nor_is_it_where_the_answer_does_not_give_its_id(root, on, reply, headers):
+    assert "Is it real?" in section(root, on["email"].say(**reply, **headers)).body
+    assert "marzipan" not in everything_in(root.parent)
+
+
+def test_a_mail_that_only_mentions_the_bot_s_address_is_kept_whole(root, on):
+    line = on["email"].say("I told Bo to write to hermes@example.org today.\nBring the ladder.")
+    assert "Bring the ladder" in section(root, line).body
+
+
+def test_signal_s_polls_votes_contacts_and_an_admin_s_deletion_are_recorded(root, on):
+    signal = on["signal"]
+    poll = signal.say(
+        to=FAMILY, pollCreate={"question": "Soup?", "allowMultiple": False, "options": ["Leek", "Pea"]}
+    )
+    target = {"targetSentTimestamp": int(poll.id)}
+    vote = signal.say("", HOUSEMATE, FAMILY, pollVote=target | {"optionIndexes": [1], "voteCount": 1})
+    card = {
+        "name": {"given": "Bo", "family": "Lind"},
+        "phone": [{"value": "+447700900123", "type": "MOBILE"}],
+    }
+    assert Page(section(root, poll).body).text.split() == ["Poll:", "Soup?", "-", "Leek", "-", "Pea"]
+    assert (section(root, vote).body, section(root, vote).fields["reply_to"]) == ("Vote: Pea", poll.id)
+    assert section(root, signal.say(contacts=[card])).body == "Contact: Bo Lind +447700900123"
+    signal.say("", HOUSEMATE, FAMILY, adminDelete=target)
+    assert wait_for(lambda: changes(root, poll), "the deletion") == [("deleted", "")]
+
+
+@pytest.mark.parametrize("where", [None, FAMILY], ids=["answered", "unaddressed"])
+def test_a_view_once_photo_on_signal_leaves_a_line_and_no_copy(root, on, where):
+    on["signal"].settle()
+    found = section(
+        root, on["signal"].say("", OWNER, where, file=replace(PHOTO, name="once.jpg"), viewOnce=True)
+    )
+    assert (found.kind, found.fields["disappears"]) == ("text", "yes")
+    assert "view-once" in found.body
+    assert "once.jpg" not in everything_in(root.parent)
+
+
+def test_a_break_in_signal_s_stream_is_a_gap(root, on):
+    flush(root, on["signal"])
+    on["signal"].hang_up()
+    assert "was not recording" in entry(root / "signal/Ada", kind="gap").body
+    on["signal"].settle()
+
+
+@pytest.mark.parametrize("name", ["slack", "discord"])
+def test_sixty_threads_are_filled_in_and_a_failure_repeats_none(root, on, name):
+    platform, asked = on[name], []
+    openings = [platform.say(f"Topic {n}", HOUSEMATE, FAMILY) for n in range(60)]
+    for opening in openings if name == "discord" else ():
+        platform.open_thread(opening, opening.text)
+    flush(root, platform)
+
+    def refuses(request):
+        thread = request.query.get("ts") or request.path.split("/")[-2]
+        asked.extend(each.id for each in openings if each.id == thread)
+        return len(asked) == 55 and asked[-1] == thread
+
+    platform.minute, platform.refuses = 5, refuses
+    platform.hang_up()
+    places = [{"channel_id": each.id} if name == "discord" else {"reply_to": each} for each in openings[::-1]]
+    lines = [platform.say("In a thread", HOUSEMATE, FAMILY, **place) for place in places]
+    section(root, lines[-1])
+    recorded = entries(root / name)
+    assert [each.id for each in recorded if each.body == "In a thread"] == [line.id for line in lines]
+    assert "gap" not in {each.kind for each in recorded}
+    assert 60 < len(asked) < 100
+    platform.settle()
+
+
+@pytest.mark.parametrize("name", ["mattermost", "signal", "email"])
+def test_what_hermes_send_sends_is_recorded(stage, root, on, name):
+    flush(root, on[name])
+    address = f"{name}:{on[name].chat_id(OWNER)}"
+    stage.home.run("send", "--to", address, f"The backup on {name} is done")
+    found = entry(root, f"The backup on {name} is done")
+    assert (found.kind, found.note.parent.name.lower()) == ("reply", "ada")

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from support import entries, entry, everything_in, hear, install, png, recording, vault_of
+from support import SETTINGS, entries, entry, everything_in, hear, install, png, recording, vault_of
 
 from shared.testing.servers import wait_for
 from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, Group
@@ -24,7 +24,7 @@ GROUPS = [FAMILY, Group(-7, "Allotment"), Group(-8, "Choir")]
 @pytest.fixture(scope="module")
 def live(module_stage):
     home, telegram = module_stage.home, module_stage.telegram
-    install(home, timezone="UTC")
+    install(home, timezone="UTC", owners=["telegram:42"])
     home.use_telegram(telegram, OWNER, HOUSEMATE)
     home.set("platforms.telegram.extra.require_mention", True)
     module_stage.model.transcribe = hear
@@ -90,6 +90,43 @@ def test_a_full_disk_holds_up_no_answer_and_is_reported(live):
         process.rlimit(resource.RLIMIT_FSIZE, limits)
     assert report.returncode == 1
     live.assert_once(lines)
+
+
+def alerts(live, since):
+    return [each.text for each in live.telegram.sent[since:] if each.text.startswith("chat-recorder")]
+
+
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+def test_a_misspelt_setting_and_an_end_lose_nothing_and_the_owner_hears_of_it_twice(live, ending):
+    home, telegram, since = live.home, live.telegram, len(live.telegram.sent)
+    home.set(f"{SETTINGS}.timezone", "Europe/Berlinn")
+    lines = live.burst(21)
+    spoken = telegram.say(
+        to=FAMILY, voice=telegram.file(recording(f"before a {ending}"), "note.ogg", duration=3)
+    )
+    assert "Berlinn" in telegram.wait_for_message(OWNER, "cannot write", since).text
+    wait_for(lambda: not telegram.undelivered, "the acknowledgement")
+    assert "waiting in the spool" in home.run("chat-recorder", "doctor", check=False).stdout
+    getattr(live.gateway, ending)()
+    assert not live.recorded().keys() & set(lines)
+    home.set(f"{SETTINGS}.timezone", "UTC")
+    live.gateway.start()
+    live.assert_once(lines)
+    assert entry(live.vault, id=spoken["message_id"]).body.endswith(f"> before a {ending}")
+    telegram.wait_for_message(OWNER, "writing to the vault again", since)
+    assert len(alerts(live, since)) == 2
+
+
+def test_a_stop_while_nothing_can_be_written_leaves_the_messages_with_telegram(live):
+    process, since = psutil.Process(live.gateway.process.pid), len(live.telegram.sent)
+    process.rlimit(resource.RLIMIT_FSIZE, (0, process.rlimit(resource.RLIMIT_FSIZE)[1]))
+    lines = live.burst(20)
+    live.telegram.wait_for_message(OWNER, "cannot write", since)
+    live.telegram.ask("/version", expect="Hermes Agent")
+    live.gateway.stop()
+    live.gateway.start()
+    live.assert_once(lines)
+    live.telegram.wait_for_message(OWNER, "writing to the vault again", since)
 
 
 def test_a_backlog_is_recorded_but_not_answered_and_what_has_expired_is_marked(live):

@@ -22,7 +22,7 @@ def shield(platform: Platform, roster: Callable[[], Roster | None]) -> list[Undo
     async def run_slash(
         run: _Method, interaction: Client, text: str, *args: object, **kwargs: object
     ) -> object:
-        """Discord's adapter logs the command that it runs. It is given a masked one, and the event the words."""
+        """Discord's adapter logs the command that it runs. It gets a masked one, and the event the words."""
         typed[id(interaction)] = text
         try:
             return await run(interaction, conceal_typed(text), *args, **kwargs)
@@ -35,7 +35,7 @@ def shield(platform: Platform, roster: Callable[[], Roster | None]) -> list[Undo
         return build(interaction, typed.get(id(interaction), text), *args, **kwargs)
 
     async def replied_media(fetch: _Method, message: Client, event: Event) -> None:
-        """Telegram's adapter would download the Book or a letter's file for the model, if it is replied to."""
+        """Telegram's adapter would download the Book or a letter's file for the model, if replied to."""
         author, people = getattr(message.reply_to_message, "from_user", None), roster()
         if not (author and author.is_bot and people and people.was_confided_in(caller_of(event.source))):
             await fetch(message, event)
