@@ -9,7 +9,6 @@ from ..text.model import plain, spans_in
 from .model import Message, Words
 
 _PAIRING_CODE = re.compile(r"pairing approve \S+ ([A-HJ-NP-Z2-9]{8})\b", re.IGNORECASE)
-_NOT_QUOTED = "quote of a message that is not in the vault"
 _CODE_OR_QUOTE = re.compile(r"^```.*\n(?s:.*?)```|(?P<quote>^>.*(?:\n>.*)*)", re.MULTILINE)
 
 
@@ -69,7 +68,7 @@ def answering(message: Message, original: str | None) -> Message:
 
     ``original`` is the vault's record of the message that is answered.
     """
-    if (CONCEALED in original or _NOT_QUOTED in original) if original else message.may_hold_quote:
+    if CONCEALED in original if original else message.may_hold_quote:
         return replace(message, text=without_quotes(message.text), quote="")
     return message
 
@@ -79,4 +78,5 @@ def has_quote(text: str) -> bool:
 
 
 def without_quotes(text: str) -> str:
-    return _CODE_OR_QUOTE.sub(lambda found: f"> ({_NOT_QUOTED})" if found["quote"] else found[0], text)
+    stand_in = "> (quote of a message that is not in the vault)"
+    return _CODE_OR_QUOTE.sub(lambda found: stand_in if found["quote"] else found[0], text)

@@ -87,7 +87,7 @@ class EmailConnection(Connection):
             # Some programs mark the earlier mail only by the lines that stand above it.
             above, below = text[: start.start()], text[start.start() :]
             text = text if re.search("(?m)^>", below) else above + _quoted(below)
-        if is_confided or (may_quote_bot and not reply_to):
+        if is_confided or (may_quote_bot and not reply_to.startswith(OWN_ID)):  # Else the vault decides.
             text = privacy.without_quotes(text)
         return replace(
             message,

@@ -37,7 +37,7 @@ def sender(message: Message, settings: Rules) -> str:
     if message.kind == "gap":
         return "chat-recorder"
     if message.is_outbound:
-        return settings.bot_name or message.sender or message.find_sender() or "bot"
+        return settings.bot_name or message.find_sender() or "bot"
     name = settings.override("users", message.sender_id) or message.sender or message.find_sender()
     return name or message.sender_id.removeprefix("@").partition(":")[0]
 

@@ -60,12 +60,10 @@ class Gaps:
 
     def postpone(self, chat: Chat, hole: Hole) -> None:
         """A chat's history cannot be had now."""
-
-        def tell() -> None:
-            if self._coverage.open_hole(chat.platform, chat.id, hole):
-                self._writer.submit(chat.address, partial(self._tell, chat, [(hole.at, hole.until)]))
-
-        self._writer.ask(tell)
+        is_new = self._writer.ask(partial(self._coverage.open_hole, chat.platform, chat.id, hole))
+        self._writer.submit(
+            chat.address, lambda: self._tell(chat, [(hole.at, hole.until)]) if is_new.result() else None
+        )
 
     def filled(self, platform: str, chat_id: str, hole: Hole) -> None:
         self._writer.ask(partial(self._coverage.close_hole, platform, chat_id, hole), when_saved=True)

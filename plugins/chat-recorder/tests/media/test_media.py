@@ -103,7 +103,7 @@ def test_a_restart_finishes_what_was_pending_from_whatever_is_left(root, open_in
     wait_for(lambda: list(root.rglob("*a-b.ogg")) and len(entries(root)) == 3, "the copy")
     first.close()
     cached("a b.ogg", "overwritten")
-    open_intake().resume(
+    open_intake().files.resume(
         "telegram", lambda fields: (lambda: asyncio.sleep(0, b"again")) if "mxc" in fields else None
     )
     assert entry(root, id=1).body.endswith("> own copied")

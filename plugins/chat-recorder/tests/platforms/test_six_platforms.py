@@ -263,9 +263,7 @@ def test_a_mail_of_the_bot_s_that_the_vault_lacks_is_not_recorded_by_being_answe
     [
         {"text": "Is it real?\n\nAm Montag schrieb Hermes <hermes@example.org>:\n> The marzipan is yours"},
         {"text": "Is it real?\n\nOn Monday, Hermes <hermes@example.org>\nwrote:\n\n> The marzipan is yours"},
-        {
-            "text": "Is it real?\n\nVon: Hermes <hermes@example.org>\nGesendet: Montag\n\nThe marzipan is yours"
-        },
+        {"text": "Is it real?\n\nVon: hermes@example.org\nGesendet: Montag\n\nThe marzipan is yours"},
         {"html": "<p>Is it real?</p><p>hermes@example.org wrote:</p><blockquote>The marzipan</blockquote>"},
     ],
 )

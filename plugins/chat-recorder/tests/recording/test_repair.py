@@ -52,5 +52,5 @@ def test_a_download_waits_for_the_gateway(root, data, record, open_intake, capsy
     entry(root, "no download fallback")
     assert upkeep.repair(Vault(root, data=data), 99, reading(Words())) == 1
     assert "The gateway will download from telegram as soon as it can" in capsys.readouterr().out
-    open_intake().resume("telegram", lambda fields: content if fields["file_id"] == "7" else None)
+    open_intake().files.resume("telegram", lambda fields: content if fields["file_id"] == "7" else None)
     assert entry(root, "](attachments/").file == b"OggS"
