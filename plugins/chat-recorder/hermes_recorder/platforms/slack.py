@@ -34,15 +34,15 @@ class SlackConnection(Connection):
         thread = "" if post.get("thread_ts", post["ts"]) == post["ts"] else post["thread_ts"]
         shared = [card for card in post.get("attachments", ()) if card.get("is_share") or not activity.text]
         words = (activity.text, *(card.get("text") or card.get("fallback") for card in shared))
+        forward: Json = next((card for card in shared if card.get("is_share")), {})
         message = replace(
             self.envelope(activity),
             text="\n".join(filter(None, words)),
             sender="" if post.get("user") else post.get("username") or "",
             reply_to=thread,
             thread=thread,
-            forwarded_from=next(
-                (card.get("author_name") or "" for card in shared if card.get("is_share")), ""
-            ),
+            forwarded_from=forward.get("author_name") or "",
+            forwarded_from_id=forward.get("author_id") or "",
             formatting=partial(self._formatted, channel),
         )
         return events.with_files(message, [self._file(channel, file) for file in post.get("files", ())])

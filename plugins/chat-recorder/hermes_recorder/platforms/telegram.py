@@ -88,6 +88,7 @@ class TelegramConnection(Connection):
             is_authorized=partial(self.platform.admits, activity.sender_id, chat_type, activity.chat_id),
             formatting=formatting,
             forwarded_from=contents.author_of(raw.forward_origin) if raw.forward_origin else "",
+            forwarded_from_id=str(getattr(getattr(raw.forward_origin, "sender_user", None), "id", "")),
             topic=topic,
             is_live=bool(activity.kind == "edit" and raw.location),
         )
