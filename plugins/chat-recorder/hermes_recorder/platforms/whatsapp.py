@@ -14,7 +14,7 @@ from .connection import Connection
 _NO_CAPTION = re.compile(r"\[\w+ received\]")
 
 
-class WhatsAppConnection(Connection):
+class WhatsappConnection(Connection):
     def chat(self, chat_id: str) -> Chat:
         """A person's chat can arrive under a linked id, while the settings name their phone number."""
 
