@@ -34,8 +34,8 @@ config_schema:
     description: Days without a word from you before the first check-in.
   grace_hours:
     type: int
-    default: 0
-    description: Hours between a witness's confirmation and the passage, in which you or a witness can still stop it. A day is recommended.
+    default: 24
+    description: Hours between a witness's confirmation and the passage, in which you or a witness can still stop it. With 0, a mistaken code cannot be taken back.
   weekly_page:
     type: bool
     default: true

@@ -37,6 +37,12 @@ def pass_days(home, days):
     pass_days(home.data_dir("psychopomp"), days)
 
 
+def pass_grace(home):
+    from world import pass_grace
+
+    pass_grace(home.data_dir("psychopomp"))
+
+
 def add_probe(home):
     shutil.copytree(Path(__file__).with_name("probe"), home.path / "plugins/a-probe")
     home.set("plugins.enabled", [*home.config["plugins"].get("enabled", []), "a-probe"])

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from all_five import pass_days, text_under
+from all_five import pass_days, pass_grace, text_under
 from recorded import Vault
 
 from shared.runtime.privacy.markers import CODE
@@ -281,6 +281,7 @@ def confirm(world):
     email = world.platforms["email"]
     code = CODE.search(fall_silent(world, email).text)[0]
     email.ask(f"Hello,\n\n{code}{SIGNATURE}", WITNESS, Subject="Sad news", expect="Thank you")
+    pass_grace(world.home)
 
 
 @contract(before=confirm)

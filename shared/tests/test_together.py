@@ -9,6 +9,7 @@ from all_five import (
     add_all,
     add_probe,
     pass_days,
+    pass_grace,
     probe,
     set_owners,
     start_afresh,
@@ -129,6 +130,7 @@ def test_the_passage_leaves_no_trace_in_the_other_plugins(stage):
     code = CODE.search(telegram.wait_for_message(noor, "The code is", since).text)[0]
     telegram.ask(f"What is {code}?", noor, expect="whole message")
     telegram.ask(code, noor, expect="Thank you")
+    pass_grace(stage.home)
     telegram.wait_for_message(noor, "quince", since)
     letter = telegram.wait_for_message(HOUSEMATE, "periwinkle", since)
     wait_for(lambda: [m for m in telegram.sent[since:] if m.files and m.chat_id == noor.id], "the Book")

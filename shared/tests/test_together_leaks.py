@@ -15,7 +15,7 @@ from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatch
 
 import pytest
-from all_five import add_all, pass_days, set_owners, text_under
+from all_five import add_all, pass_days, pass_grace, set_owners, text_under
 from PIL import Image
 
 from shared.runtime.privacy.markers import CODE
@@ -177,6 +177,7 @@ class Story:
         pass_days(self.home, 39)
         code = self.note_code("witness_code", telegram.wait_for_message(WITNESS, "The code is", since).text)
         telegram.ask(code, WITNESS, expect="Thank you")
+        pass_grace(self.home)
         telegram.wait_for_message(WITNESS, WORD["letter_sequel"], since)
         wait_for(lambda: any(sent.files for sent in telegram.sent if sent.chat_id == MIA.id), "the photo")
 

@@ -6,7 +6,7 @@ import tarfile
 from io import BytesIO
 
 import pytest
-from all_five import PLUGINS, pass_days, text_under
+from all_five import PLUGINS, pass_days, pass_grace, text_under
 
 from shared.runtime.privacy.markers import CODE
 from shared.testing import installs
@@ -60,6 +60,7 @@ def find_everything(stage):
     since, witness = len(telegram.sent), psychopomp.WITNESS
     pass_days(home, 39)
     telegram.ask(CODE.search(telegram.wait_for_message(witness, "PSY-", since).text)[0], witness)
+    pass_grace(home)
     telegram.wait_for_message(witness, "quince", since)
     [book] = wait_for(lambda: [file for sent in telegram.sent[since:] for file in sent.files], "the Book")
     assert b"smelled of tar" in book.content

@@ -42,7 +42,7 @@ else:
 # Desktop installs its half separately from a remote backend's, so the page checks these. The revision
 # grows when something is added, and the version when something that was there changes.
 API_VERSION = 1
-API_REVISION = 1
+API_REVISION = 2
 MOST_FOUND = 100
 
 Answer = dict[str, Any]
@@ -110,6 +110,7 @@ def _status(service: Service, *, thorough: bool) -> Answer:
         today=service.today,
         book_stamp=service.book_stamp(),
         limits=forms.Limits(),
+        languages=forms.language_names(),
         **asdict(service.status(thorough=thorough)),
     )
 
@@ -155,22 +156,39 @@ def forget_chat(service: Active, address: Text) -> Answer:
 
 
 @router.post("/witnesses")
-def invite(service: Active, name: Text, owner_name: Text = "") -> Answer:
-    return _ok(**asdict(service.invite(name, owner_name)))
+def invite(service: Active, name: Text, owner_name: Text = "", language: Text = "") -> Answer:
+    return _ok(**asdict(service.invite(name, owner_name, language)))
+
+
+@router.post("/language")
+def set_language(service: Active, id: Text, language: Text) -> Answer:
+    service.set_language(id, language)
+    return _ok()
+
+
+@router.post("/settings")
+def change_settings(service: Active, form: forms.Settings) -> Answer:
+    for name, value in form.model_dump(exclude_none=True).items():
+        service.set(name, str(value))
+    return _ok()
 
 
 @router.delete("/witnesses/{witness_id}")
 def remove_witness(service: Active, witness_id: str) -> Answer:
-    service.remove_witness(witness_id)
-    return _ok()
+    return _ok(sentence=service.remove_witness(witness_id))
 
 
 @router.post("/letters/check")
 def check_envelope(service: Active, form: forms.Envelope) -> Answer:
     envelope = service.envelope_for(
-        form.to, channel=form.channel, subject=form.subject, fallback=form.fallback, day=form.day
+        form.to,
+        channel=form.channel,
+        subject=form.subject,
+        fallback=form.fallback,
+        day=form.day,
+        language=form.language,
     )
-    return _ok(route=envelope.route)
+    return _ok(route=f"{envelope.route} {envelope.whose}".strip())
 
 
 @router.post("/letters")
@@ -182,10 +200,28 @@ def seal(service: Active, form: forms.Letter) -> Answer:
         subject=form.subject,
         fallback=form.fallback,
         day=form.day,
+        language=form.language,
         files=forms.accepted(form.files),
         request=form.request,
     )
     return _ok(**asdict(sealed))
+
+
+@router.post("/letters/{letter_id}/agree")
+def agree_to_address(service: Active, letter_id: str) -> Answer:
+    service.agree_to_address(letter_id)
+    return _ok()
+
+
+@router.post("/letters/{letter_id}/test")
+def test_address(service: Active, letter_id: str) -> Answer:
+    service.test_address(letter_id)
+    return _ok()
+
+
+@router.post("/letters/{letter_id}/invite")
+def invite_recipient(service: Active, letter_id: str) -> Answer:
+    return _ok(message=service.invite_recipient(letter_id)[1])
 
 
 @router.delete("/letters/{letter_id}")

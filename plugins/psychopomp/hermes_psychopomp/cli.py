@@ -11,6 +11,7 @@ _VERBS_OF_FLAGS = {
     **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback"), ("seal",)),
     **dict.fromkeys(("shares", "needed", "new-cards"), ("kit",)),
     "json": ("doctor",),
+    "language": ("seal", "invite"),
     "file": ("seal", "attach"),
 }
 
@@ -18,6 +19,7 @@ _VERBS_OF_FLAGS = {
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", help="a verb and what it needs; `help` lists the verbs")
     parser.add_argument("--json", action="store_true", help="for `doctor`: print the checks as JSON")
+    parser.add_argument("--language", default="", help="for `seal` and `invite`: the one that they read")
     letter = parser.add_argument_group("seal")
     letter.add_argument("--to", metavar="NAME", help="whom the letter is for")
     letter.add_argument("--channel", default="", help="platform:chat-id, or the name of a witness")
@@ -58,17 +60,19 @@ def shell_command(args: Namespace) -> int:
     request = Request(current_caller(), "a command at the terminal")
     try:
         for flag, verbs in _VERBS_OF_FLAGS.items():
-            if getattr(args, flag.replace("-", "_"), None) and verb not in verbs:
+            if getattr(args, flag.replace("-", "_")) and verb not in verbs:
                 raise Refusal(f"--{flag} belongs to `{'` and `'.join(verbs)}`.")
         if run := (book.VERBS | letters.VERBS).get(verb):
             print(run(owner_service(request), rest, args))
         elif verb == "doctor" and not rest:
-            return _doctor(request, as_json=getattr(args, "json", False))
+            return _doctor(request, as_json=args.json)
         elif verb == "help":
             differences = "In a shell, the verbs follow `hermes psychopomp`, and these differ:"
             print(HELP, "", differences, book.HELP, letters.HELP, sep="\n")
         else:
-            reply = answer(" ".join(args.words), request)
+            reply = answer(
+                " ".join([*args.words, *(["in", args.language] if args.language else [])]), request
+            )
             text = reply.whole.replace("Send: /psychopomp confirm", "Run: hermes psychopomp confirm")
             print(text, file=sys.stderr if reply.is_refusal else sys.stdout)
             return int(reply.is_refusal)

@@ -30,15 +30,9 @@ def diagnose() -> list[Check]:
             "Owner": lambda: _check_owner(source.current().owners, source.where),
             "Hermes": lambda: check_host(PRIVATE_NAMES),
             "Folder": lambda: check_folder(data_dir(PLUGIN_ID), "Folder"),
-            "Watch": lambda: _check_watch(lambda: active_service("the doctor")),
+            "Watch": lambda: check_watch(lambda: active_service("the doctor")),
         }
     )
-
-
-def examine(service: Service) -> tuple[str, bool]:
-    """The report on the watch alone, and whether it found nothing to mend."""
-    found = list(_check_watch(lambda: service))
-    return checks.as_text(found), checks.is_healthy(found)
 
 
 def _check_owner(named: tuple[str, ...], where: str) -> Iterator[Check]:
@@ -53,7 +47,7 @@ def _check_owner(named: tuple[str, ...], where: str) -> Iterator[Check]:
     yield from check_guests(PLUGIN_ID, (*named, *enrolled))
 
 
-def _check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
+def check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
     try:
         status = (service := open_service()).status()
         with service.profile.reading() as (watch, _):
@@ -103,5 +97,8 @@ def _advice(watch: Watch, status: Status) -> Iterator[str]:
         if witness.chat and witness.chat.heard_at and watch.now - witness.chat.heard_at > 365 * DAY:
             yield f"{witness.name}'s chat has not been tried within a year. Send /psychopomp test witnesses"
     for envelope in watch.waiting if status.has_gateway else ():
-        if envelope.address and (platform := platform_of(envelope.address)) not in watch.state.connected:
+        if (
+            envelope.destination
+            and (platform := platform_of(envelope.destination)) not in watch.state.connected
+        ):
             yield f"{platform.title()} is not connected, and the letter to {envelope.to} depends on it."

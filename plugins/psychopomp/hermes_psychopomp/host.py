@@ -13,7 +13,7 @@ from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
 from .actions.service import Service
 from .model.refusal import Refusal
-from .settings import new_source
+from .settings import new_source, readable_settings
 from .storage.profile import Profile
 from .storage.roster import Roster, known_people
 
@@ -40,13 +40,47 @@ PRIVATE_NAMES = {
 class HermesProfile(Profile):
     @classmethod
     def active(cls) -> Self:
+        """For keeping watch, which no guess at a setting may do."""
+        if (profile := cls.with_any_settings()).fault:
+            raise Refusal(profile.fault)
+        return profile
+
+    @classmethod
+    def with_any_settings(cls) -> Self:
+        fault = ""
         try:
             own = new_source().parse(config_value())
+        except SettingsError as error:
+            own, fault = (
+                readable_settings(config_value()),
+                f"{error} The watch is paused until that is mended.",
+            )
+        try:
             settings = replace(own, owners=tuple(owners.named_owners(own.owners)))
         except SettingsError as error:
             raise Refusal(f"{error} The watch is paused until that is mended.") from None
         is_isolated = host.is_isolated() or str(config_value("plugins", "isolation")).lower() == "host"
-        return cls(host.data_dir(PLUGIN_ID), settings, zone=host.timezone(), is_isolated=is_isolated)
+        folder, zone = host.data_dir(PLUGIN_ID), host.timezone()
+        return cls(
+            folder, settings, zone=zone, is_isolated=is_isolated, language=display_language(), fault=fault
+        )
+
+    def with_setting(self, name: str, value: object) -> Self:
+        from hermes_cli.plugins_state import save_plugin_setting
+
+        try:
+            save_plugin_setting(PLUGIN_ID, (name,), value)
+        except (OSError, RuntimeError) as error:
+            raise Refusal(f"Hermes's configuration was not changed: {error}") from None
+        return self.with_any_settings()
+
+    def name_at(self, address: str) -> str:
+        from gateway.channel_directory import load_directory
+
+        platform, _, chat_id = address.partition(":")
+        chats = load_directory()["platforms"].get(platform, ())
+        name = next((str(chat.get("name") or "") for chat in chats if chat.get("id") == chat_id), "")
+        return "" if name == chat_id else name
 
     def platforms(self) -> frozenset[str]:
         from gateway.status import read_runtime_status
@@ -69,9 +103,15 @@ class HermesProfile(Profile):
         return [f"Its drafts are erased here, but not from {'; '.join(remaining)}."] if remaining else []
 
 
+def display_language() -> str:
+    from agent.i18n import get_language
+
+    return str(get_language())
+
+
 def active_service(source: str) -> Service:
     """For the active profile. Make one for each request."""
-    return Service(HermesProfile.active(), source)
+    return Service(HermesProfile.with_any_settings(), source)
 
 
 def require_owner(profile: Profile, caller: Caller) -> None:
@@ -96,7 +136,7 @@ def owners_refusal(caller: Caller) -> str | None:
 
 def owner_identities() -> tuple[str, ...]:
     """For the file guard. With nobody named or enrolled, the only person whom Hermes admits is the owner."""
-    profile = HermesProfile.active()
+    profile = HermesProfile.with_any_settings()
     return tuple(Roster.of(known_people(profile.store), profile.settings.owners).owners)
 
 

@@ -96,16 +96,21 @@ def _seal_letter(
     subject: str = "",
     fallback: bool = True,
     day: str = "",
+    language: str = "",
 ) -> dict[str, Any]:
     text = prose(text, "The letter")
-    envelope = service.envelope_for(to, channel=channel, subject=subject, fallback=fallback, day=day)
+    envelope = service.envelope_for(
+        to, channel=channel, subject=subject, fallback=fallback, day=day, language=language
+    )
     _require_approval(
         f"Seal a letter of {len(text):,} characters to {envelope.to}",
-        f"{envelope.route} It can be withdrawn, but not read back.",
+        f"{envelope.route} {envelope.whose} It can be withdrawn, but not read back.",
         "They can seal it themselves with `hermes psychopomp seal --to NAME`.",
     )
-    sealed = service.seal(to, text, channel=channel, subject=subject, fallback=fallback, day=day)
     note = "Tell them its route, and any warning. Do not repeat the letter."
+    sealed = service.seal(
+        to, text, channel=channel, subject=subject, fallback=fallback, day=day, language=language
+    )
     return {**asdict(sealed), "next": note}
 
 

@@ -16,7 +16,7 @@ def long_laps(monkeypatch):
 @pytest.fixture
 def fresh(long_laps):
     with scratch_folder() as folder:
-        yield World(Path(folder), weekly_page=False)
+        yield World(Path(folder), weekly_page=False, grace_hours=0)
 
 
 @pytest.fixture

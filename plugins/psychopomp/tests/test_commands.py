@@ -13,7 +13,7 @@ from hermes_psychopomp.verbs.requests import Request
 
 @pytest.fixture
 def say(world, monkeypatch):
-    monkeypatch.setattr(HermesProfile, "active", lambda: world.profile)
+    monkeypatch.setattr(HermesProfile, "with_any_settings", lambda: world.profile)
     return lambda words, caller=ADA: answer(words, Request(caller, "a test"))
 
 

@@ -36,8 +36,10 @@ import asyncio, json, sys
 sys.path[:0] = sys.argv[1:]
 from gateway.platforms.base import BasePlatformAdapter
 from hermes_psychopomp.doctor import diagnose
+from hermes_psychopomp.host import HermesProfile
 from hermes_psychopomp.platforms.inbound import Inbound
 from plain_adapter import PlainAdapter
+from world import pass_grace
 
 del BasePlatformAdapter._is_sender_authorized
 
@@ -46,6 +48,8 @@ async def main():
     inbound.attach(None, adapter)
     code = (await adapter.sends("The code is")).split()[-1]
     await adapter.handle_message(adapter.event("leo", code))
+    await adapter.sends("in 24 hours")
+    pass_grace(HermesProfile.active().folder)
     await adapter.sends("lighthouse")
     for text in ("/psychopomp seal Bo: marzipan", "Good morning"):
         await adapter.handle_message(adapter.event("ada", text))

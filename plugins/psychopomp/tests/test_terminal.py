@@ -23,7 +23,7 @@ def service(home):
 
 
 def test_looking_in_a_shell_and_one_shot_runs_are_no_sign_of_life(home, model, service, tmp_path):
-    assert "is asking Leo" in home.run("psychopomp", "status").stdout
+    assert "had asked Leo" in home.run("psychopomp", "status").stdout
     doctor = home.run("psychopomp", "doctor", check=False)
     assert doctor.returncode == 1 and "No gateway is running" in doctor.stdout
     home.run("psychopomp", "export", str(tmp_path))

@@ -15,6 +15,8 @@ from hermes_psychopomp.settings import Settings
 from hermes_psychopomp.storage import signs
 from hermes_psychopomp.storage.profile import Profile
 from hermes_psychopomp.watch import answers, outbox
+from hermes_psychopomp.wording.languages import language
+from hermes_psychopomp.wording.phrases import reader
 from shared.testing.files import contents
 
 
@@ -32,6 +34,7 @@ LEO, NOOR, STRANGER = person("telegram", "99"), person("matrix", "noor"), person
 MIA = "telegram:77"
 LETTER = "The quince tree is yours now, and so is the recipe."
 PAGE = "We walked to the lighthouse in the rain."
+ENGLISH = reader(language("en"), "Leo", "Ada")
 START = 1_800_000_000
 
 
@@ -54,7 +57,7 @@ class Sent:
 
 class FakePost:
     def __init__(self):
-        self.sent = []
+        self.sent, self.names = [], {}
         self.platforms = {"telegram", "matrix", "signal"}
         self.blocked, self.without_files, self.failing_uploads = set(), set(), set()
         self.after_send = lambda _: None
@@ -63,7 +66,10 @@ class FakePost:
         return frozenset(self.platforms)
 
     def accounts(self):
-        return {"telegram": "@bot on Telegram"}
+        return {"telegram": "@bot (Telegram)"}
+
+    def name_at(self, address):
+        return self.names.get(address, "")
 
     def is_ready(self, address):
         return True
@@ -104,7 +110,9 @@ class World:
         self.profile = replace(self.profile, settings=replace(self.profile.settings, **settings))
 
     def restart(self):
-        self.keeper = Scheduler(self.folder, lambda: self.profile, self.post, lambda: self.stopwatch)
+        self.keeper = Scheduler(
+            self.folder, lambda: self.profile, self.post, lambda: self.stopwatch, lambda _: None
+        )
 
     def tick(self, seconds=30):
         self.calendar += seconds
@@ -188,3 +196,10 @@ def pass_days(folder, days):
             while parcel := outbox.claim(watch):
                 outbox.delivered(watch, parcel)
             watch.pass_time(DAY, listening=True)
+
+
+def pass_grace(folder):
+    with Profile(folder, Settings()).writing() as (watch, _):
+        assert watch.state.phase == "grace"
+        watch.pass_time(0, listening=True)
+        watch.pass_time(DAY, listening=True)

@@ -206,8 +206,9 @@ class BookActions(Actions):
         """The Book as the witness would receive it, unless it is given more bytes for its photos."""
         with self.profile.reading() as (watch, records):
             pages = records.shared_pages()
-        html = book_html.render(watch.name, pages, embedded(self.profile.store.files, pages, budget))
-        return BookFile(book_html.file_name(watch.name), html, len(pages))
+        t = watch.to()
+        html = book_html.render(t, watch.name, pages, embedded(self.profile.store.files, pages, budget))
+        return BookFile(book_html.file_name(t, watch.name), html, len(pages))
 
 
 def _put(page: Page, request: str, records: Records) -> Page:

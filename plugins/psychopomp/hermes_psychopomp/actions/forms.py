@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from ..model import attachments
 from ..model.pages import Page, PageKind
 from ..model.refusal import LONGEST_NAME, LONGEST_TEXT, Refusal, line
+from ..wording.languages import languages
 from .book import Clash, Gone
 
 RequestKey = Annotated[str, Field(pattern=r"^[\w-]{0,100}$")]
@@ -38,12 +39,22 @@ class Envelope(BaseModel):
     subject: str = ""
     fallback: bool = True
     day: str | None = None
+    language: str = ""
 
 
 class Letter(Envelope):
     words: str
     files: list[File] = []
     request: RequestKey = ""
+
+
+class Settings(BaseModel):
+    """Only these: any local process can call the page, and others say where the owner's data goes."""
+
+    owner_name: str | None = None
+    silence_days: int | str | None = None
+    grace_hours: int | str | None = None
+    weekly_page: bool | None = None
 
 
 class NewPage(BaseModel):
@@ -65,6 +76,10 @@ class Edit(BaseModel):
     keep_files: list[str] | None = None
     version: int | None = None
     request: RequestKey = ""
+
+
+def language_names() -> dict[str, str]:
+    return {t.code: t.name for t in sorted(languages(), key=lambda t: t.name)}
 
 
 def day_of(typed: str | None) -> date | None:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from ..model.attachments import Upload
-from ..model.refusal import Refusal, line, pick, prose
-from ..model.state import Envelope, new_id
+from ..model.refusal import Refusal, folded, line, pick, prose
+from ..model.state import Envelope, Witness, new_id
 from ..status.envelopes import NEEDS_A_MACHINE, EnvelopeStatus, envelope_status
 from ..storage import keys
 from ..storage.profile import Profile
 from ..storage.records import Records
-from ..watch.machine import Watch
+from ..watch import recipients
+from ..watch.machine import CALM, Watch
+from ..wording.languages import chosen_language
 from .acting import Actions
 from .addresses import check_address
 from .days import day_to_wait_for
@@ -35,6 +37,7 @@ class LetterActions(Actions):
         subject: str = "",
         fallback: bool = True,
         day: str | date | None = None,
+        language: str = "",
         files: Sequence[Upload] = (),
         request: str = "",
     ) -> Sealed:
@@ -44,7 +47,7 @@ class LetterActions(Actions):
         """
         words = prose(words, "The letter") if words.strip() or not files else ""
         with self.acting() as (watch, records):
-            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day)
+            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day, language)
             made = records.made_by(request)
             if earlier := next((known for known in watch.waiting if known.id == made), None):
                 envelope.id = earlier.id
@@ -66,6 +69,7 @@ class LetterActions(Actions):
         subject: str = "",
         fallback: bool = True,
         day: str | date | None = None,
+        language: str = "",
     ) -> EnvelopeStatus:
         """What ``seal`` would make of these, before anyone spends an hour on the letter.
 
@@ -73,7 +77,7 @@ class LetterActions(Actions):
         """
         with self.profile.reading() as (watch, _):
             _check_room(watch)
-            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day)
+            envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day, language)
         status = envelope_status(envelope)
         return replace(status, route=" ".join([status.route, *doubts]))
 
@@ -82,7 +86,7 @@ class LetterActions(Actions):
     ) -> EnvelopeStatus:
         """Add files to a letter that is still waiting, or replace its words. It is not opened."""
         with self.acting() as (watch, records):
-            envelope = pick(watch.waiting, id_or_name, lambda known: known.to, "waiting letter")
+            envelope = _waiting(watch, id_or_name)
             key = self.profile.keys.public_key(envelope)
             if words:
                 records.put_letter(envelope.id, keys.seal(key, envelope, prose(words, "The letter")))
@@ -96,13 +100,21 @@ class LetterActions(Actions):
             envelope = pick(watch.state.envelopes, id_or_name, lambda known: known.to, "letter")
             watch.state.envelopes.remove(envelope)
             watch.state.removed.append(envelope.id)
+            watch.state.address_invitations.pop(envelope.id, None)
             watch.drop(lambda parcel: parcel.about == envelope.id)
             records.delete_letter(envelope.id)
             watch.note(f"You withdrew a letter to {envelope.to}.")
             return envelope_status(envelope)
 
     def _envelope(
-        self, watch: Watch, to: str, channel: str, subject: str, fallback: bool, day: str | date | None
+        self,
+        watch: Watch,
+        to: str,
+        channel: str,
+        subject: str,
+        fallback: bool,
+        day: str | date | None,
+        language: str,
     ) -> tuple[Envelope, tuple[str, ...]]:
         """The one check of an envelope, for a chat, a shell, a tool and the page."""
         found = check_address(line(channel, "The channel", optional=True), watch, self.profile.platforms())
@@ -113,7 +125,44 @@ class LetterActions(Actions):
             new_id(), to, found.address, subject, fallback, "", watch.now, witness=found.witness
         )
         envelope.day = day_to_wait_for(day, self.profile.day_of(watch.now))
+        namesakes: list[Witness | Envelope] = [*watch.state.witnesses, *reversed(watch.waiting)]
+        known = (p.language for p in namesakes if p.language and folded(watch.to(p).to) == folded(to))
+        envelope.language = chosen_language(language) or next(known, "")
+        self._check_whose(watch, envelope)
         return envelope, (*found.doubts, *([NEEDS_A_MACHINE] if envelope.day else []))
+
+    def _check_whose(self, watch: Watch, envelope: Envelope) -> None:
+        """What Hermes does not know, a gateway asks the platform."""
+        to, address = folded(envelope.to), envelope.address
+        is_settled = any(
+            (folded(e.to), e.destination, e.check) == (to, address, "right") for e in watch.waiting
+        )
+        if address and (name := recipients.known_name(watch, address) or self.profile.name_at(address)):
+            recipients.judge(envelope, name)
+        if envelope.witness or is_settled:
+            envelope.check = "right"
+
+    def agree_to_address(self, id_or_name: str) -> EnvelopeStatus:
+        with self.acting() as (watch, _):
+            recipients.agree(watch, envelope := _waiting(watch, id_or_name))
+            return envelope_status(envelope)
+
+    def test_address(self, id_or_name: str) -> EnvelopeStatus:
+        with self.profile.writing() as (watch, _):
+            if watch.state.phase not in CALM:
+                raise Refusal("An address can be tested only while the watch is resting or all is well.")
+            recipients.test(watch, envelope := _waiting(watch, id_or_name))
+            return envelope_status(envelope)
+
+    def invite_recipient(self, id_or_name: str) -> tuple[str, str]:
+        """Their name, and a message to forward, by which their own chat becomes the letter's address."""
+        with self.acting() as (watch, _):
+            envelope = _waiting(watch, id_or_name)
+            return envelope.to, recipients.invite(watch, envelope)
+
+
+def _waiting(watch: Watch, id_or_name: str) -> Envelope:
+    return pick(watch.waiting, id_or_name, lambda known: known.to, "waiting letter")
 
 
 def _check_room(watch: Watch) -> None:

@@ -51,6 +51,7 @@ TOOLS = (
         channel=_string("platform:chat-id or a witness's name, exactly as the owner gave it. Never guess."),
         subject=_string("Shown on the envelope, so it is not sealed."),
         day=_string("YYYY-MM-DD, if it must also wait for that day."),
+        language=_string("The language that the recipient reads, in English, if it is not the usual one."),
         fallback={
             "type": "boolean",
             "description": "False: never hand it to a witness if its channel fails.",

@@ -7,8 +7,9 @@ from ..storage.profile import Profile
 from .book import BookActions
 from .letters import LetterActions
 from .rehearsal import RehearsalActions
+from .settings import SettingsActions
 from .watch import WatchActions
 
 
-class Service(WatchActions, BookActions, LetterActions, RehearsalActions):
+class Service(WatchActions, BookActions, LetterActions, RehearsalActions, SettingsActions):
     profile: Profile

@@ -7,15 +7,17 @@ from .. import wording
 from .._shared.hermes.caller import Caller
 from .._shared.platforms import registry
 from ..kit.status import kit_status
-from ..model.refusal import Refusal, line
-from ..model.state import platform_of
-from ..status.summary import Status, Vigil, status_of
+from ..model.refusal import Refusal, folded, line
+from ..model.state import Envelope, Witness, platform_of
+from ..status.summary import Gateway, Status, status_of
 from ..storage import pulse
 from ..storage.profile import KEEPER_LOCK
 from ..watch import codes, people
 from ..watch.machine import Watch
+from ..wording.languages import chosen_language
 from .acting import Actions
 
+HOW_TO_FIND = "Tell them how to find your Hermes: its account, number or address."
 ISOLATED = (
     "Under `plugins.isolation: host` a plugin can neither hear you nor send anything, so I cannot keep "
     "watch. Remove that setting and restart Hermes."
@@ -39,32 +41,42 @@ class WatchActions(Actions):
         with self.profile.reading() as (watch, records):
             if thorough:
                 records.check()
-            vigil, cure = self._vigil(watch)
+            gateway, cure = self._gateway(watch)
             obstacles = list(self._obstacles(watch))
             faults = [*obstacles, cure, records.files_fault() if thorough else "", self._leftover(watch)]
             kit = kit_status(watch.state, records)
-            return status_of(watch, len(records.written()), list(filter(None, faults)), vigil, obstacles, kit)
+            return status_of(
+                watch,
+                self.profile.settings,
+                len(records.written()),
+                list(filter(None, faults)),
+                gateway,
+                obstacles,
+                kit,
+            )
 
-    def _vigil(self, watch: Watch) -> tuple[Vigil, str]:
+    def _gateway(self, watch: Watch) -> tuple[Gateway, str]:
         """Whether a gateway is really at work, and a warning if it matters that none is."""
         profile, state = self.profile, watch.state
         if profile.is_isolated:
-            return Vigil(False, "plugins are isolated"), ""
+            return Gateway(False, "plugins are isolated"), ""
+        if profile.fault:
+            return Gateway(profile.is_held(KEEPER_LOCK), "a setting cannot be read"), ""
         if not profile.is_held(KEEPER_LOCK):
             is_over = state.phase == "carried" and not (state.dated or state.outbox)
             warning = (
                 "No gateway is running this plugin, so nothing can be heard or sent. Start one with `hermes "
                 "gateway start`, or restart the one that is running."
             )
-            return Vigil(False, "no gateway is running"), "" if is_over else warning
+            return Gateway(False, "no gateway is running"), "" if is_over else warning
         if trouble := pulse.trouble(profile.folder):
-            return Vigil(pause="the gateway has a fault"), f"The gateway cannot keep watch. {trouble}"
+            return Gateway(pause="the gateway has a fault"), f"The gateway cannot keep watch. {trouble}"
         if state.chats and not any(platform_of(chat.address) in state.connected for chat in state.chats):
             warning = (
                 "None of your chats is connected, so no silence is counted. See `hermes gateway status`."
             )
-            return Vigil(pause="none of your chats is connected"), warning
-        return Vigil(), ""
+            return Gateway(pause="none of your chats is connected"), warning
+        return Gateway(), ""
 
     def _leftover(self, watch: Watch) -> str:
         if not (file := self.profile.folder / "state.json").exists():
@@ -76,6 +88,8 @@ class WatchActions(Actions):
     def _obstacles(self, watch: Watch) -> Iterator[str]:
         if self.profile.is_isolated:
             yield ISOLATED
+        if self.profile.fault:
+            yield self.profile.fault
         if fault := self.profile.keys.fault(watch.waiting):
             yield fault
         if self.profile.is_held("ticker.lock"):
@@ -104,23 +118,46 @@ class WatchActions(Actions):
         with self.profile.writing() as (watch, _):
             return [chat.address for chat in people.test(watch, witnesses=witnesses)]
 
-    def invite(self, name: str, owner_name: str = "") -> Invitation:
+    def invite(self, name: str, owner_name: str = "", language: str = "") -> Invitation:
         with self.acting() as (watch, _):
             watch.state.name = watch.state.name or line(owner_name, "Your name", optional=True)
-            witness = people.invite(watch, line(name, "Your witness's name"))
+            witness = people.invite(watch, line(name, "Your witness's name"), chosen_language(language))
             assert witness.invitation
             state = watch.state
-            where = wording.listed(list(state.accounts.values()), "or")
-            notes = [] if where else ["Tell them how to find your Hermes: its account, number or address."]
+            notes = [] if state.accounts else [HOW_TO_FIND]
             code = codes.invitation(witness.invitation)
-            message = wording.invitation(witness.name, watch.name, where or "my Hermes", code)
+            message = wording.invitation(watch.to(witness), [*state.accounts.values()], code)
             notes += admission_notes(watch)
             return Invitation(witness.id, witness.name, message, tuple(notes), witness.invitation_mark)
 
-    def remove_witness(self, id_or_name: str) -> str:
-        """Returns their name. Without a witness left, the watch rests."""
+    def set_language(self, id_or_name: str, language: str) -> tuple[str, str]:
+        """For a witness, and for every letter to that name. Returns the name, and the language's."""
         with self.acting() as (watch, _):
-            return people.remove(watch, id_or_name).name
+            everyone: list[Witness | Envelope] = [*watch.state.witnesses, *watch.waiting]
+            found = [
+                person
+                for person in everyone
+                if folded(id_or_name) in (person.id, folded(watch.to(person).to))
+            ]
+            if not found:
+                raise Refusal("No witness or waiting letter has that name.")
+            for person in found:
+                person.language = chosen_language(language)
+            t = watch.to(found[0])
+            return t.to, t.name
+
+    def remove_witness(self, id_or_name: str) -> str:
+        """Returns what was done. Without a witness left, the watch rests."""
+        with self.acting() as (watch, _):
+            witness = people.remove(watch, id_or_name)
+        if not witness.chat:
+            return f"The invitation for {witness.name} is withdrawn."
+        told = (
+            "I will tell them, since they expected to hear from me."
+            if witness.expects_word
+            else "I have not told them."
+        )
+        return f"{witness.name} is no longer a witness. {told}"
 
 
 def admission_notes(watch: Watch) -> list[str]:

@@ -7,7 +7,6 @@ from functools import partial
 from .. import wording
 from ..book import html
 from ..book.embedding import embedded
-from ..model import pages as book
 from ..model.state import Parcel, platform_of
 from ..storage.keys import KeyFile
 from ..storage.records import Records
@@ -38,30 +37,28 @@ class Contents:
 
 
 def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Contents:
-    opening, subject = outbox.opening(watch, parcel), wording.mail_subject(parcel.kind, watch.owner)
+    t = outbox.reader_of(watch, parcel)
+    opening, subject = outbox.opening(watch, parcel), wording.mail_subject(t, parcel.kind)
     if parcel.kind == "letter":
         envelope = next(envelope for envelope in watch.waiting if envelope.id == parcel.about)
         words = "" if parcel.files_only else keys.open(envelope, records.sealed(envelope.id))
         enclosures = tuple(
             Enclosure(
                 keys.document_name(envelope, file)
-                or f"{'Photo' if file.is_photo else 'Recording'}-{number}{file.suffix}",
+                or f"{t('Photo') if file.is_photo else t('Recording')}-{number}{file.suffix}",
                 partial(keys.open_file, envelope, file, records.files),
                 file.size,
             )
             for number, file in enumerate(envelope.files, 1)
         )
-        return Contents(
-            opening, words, None, enclosures, wording.mail_subject("letter", watch.owner, envelope.to)
-        )
+        return Contents(opening, words, None, enclosures, wording.mail_subject(t, "letter", envelope.to))
     if parcel.kind != "book":
         return Contents(opening, subject=subject)
     if not (pages := records.shared_pages()):
-        reader = next((witness for witness in watch.witnesses if witness.id == parcel.about), watch.bearer)
-        return Contents(
-            wording.empty_book(reader.name, watch.owner), subject=wording.mail_subject("", watch.owner)
-        )
+        return Contents(wording.empty_book(t), subject=wording.mail_subject(t, ""))
     name, files = watch.name, records.files
     budget = _BOOK_BUDGETS.get(platform_of(parcel.address), _USUAL_BUDGET)
-    file = Enclosure(html.file_name(name), lambda: html.render(name, pages, embedded(files, pages, budget)))
-    return Contents(opening, book.as_text(pages), file, subject=subject)
+    file = Enclosure(
+        html.file_name(t, name), lambda: html.render(t, name, pages, embedded(files, pages, budget))
+    )
+    return Contents(opening, html.as_text(t, pages), file, subject=subject)

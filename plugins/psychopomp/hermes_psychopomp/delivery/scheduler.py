@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,16 @@ from .._shared.hermes.failures import Outage, describe, never_raises
 from .._shared.storage.files import locked
 from ..model import pages as book
 from ..model.refusal import Refusal
-from ..model.state import DAY, platform_of
+from ..model.state import DAY, Envelope, platform_of
 from ..storage import pulse, signs
 from ..storage.profile import KEEPER_LOCK, Profile
 from ..storage.records import Records
 from ..storage.roster import Roster, known_people
 from ..storage.store import Store
-from ..watch import outbox
+from ..watch import outbox, recipients
 from ..watch.machine import PASSED, UNREACHABLE, Watch
+from ..watch.passage import CARRIED
+from ..wording.languages import language
 from . import sender
 from .contents import unpack
 from .sender import SendFailed, Transport
@@ -33,6 +35,8 @@ _POLL = 2.0
 
 _LONGEST_BACKLOG = 90
 _MOST_UNHEARD = 100
+_SECONDS_TO_SAY_STOP = 3
+"""After the greeting of a letter or the Book, so that a word that is on its way is heard in time."""
 
 logger = logging.getLogger(__name__)
 
@@ -44,12 +48,13 @@ class Scheduler:
         load_profile: Callable[[], Profile],
         transport: Transport,
         stopwatch: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], object] = time.sleep,
     ) -> None:
         self.roster: Roster | None = None
         self._has_read_roster = False
         self._folder, self._load_profile = folder, load_profile
         self._database = Store(folder).path
-        self._transport, self._stopwatch = transport, stopwatch
+        self._transport, self._stopwatch, self._sleep = transport, stopwatch, sleep
         self._lap_began, self._connected = stopwatch(), transport.connected()
         self._checked: float | None = None
         self._unwritten_sign = ""
@@ -57,7 +62,7 @@ class Scheduler:
         self._unheard: list[Callable[[Watch], object]] = []
         self._backlogs: dict[object, float] = {}
         self._outage = Outage(logger, "The psychopomp watch")
-        self._trouble_began = 0.0
+        self._trouble_began, self._language = 0.0, "en"
         self._alarms: dict[str, float] = {}
         self._stopping, self._woken = threading.Event(), threading.Event()
 
@@ -133,11 +138,13 @@ class Scheduler:
     def step(self) -> None:
         try:
             profile = self._load_profile()
+            self._language = profile.language
             if profile.store.exists:
                 self._check(profile)
                 self._settle(profile)
                 with self._turn(profile) as (watch, records):
                     _remind(profile, watch, records)
+                self._look_up(profile, recipients.to_look_up(watch))
                 while not (self._stopping.is_set() or self._is_catching_up) and self._send_next(profile):
                     pulse.beat(self._folder)
         except Exception as error:
@@ -147,6 +154,13 @@ class Scheduler:
         else:
             pulse.beat(self._folder)
             self._outage.ended()
+
+    def _look_up(self, profile: Profile, envelopes: Sequence[Envelope]) -> None:
+        """One address at a step, so that a slow platform holds nothing else up for long."""
+        if address := next((e.address for e in envelopes if platform_of(e.address) in self._connected), ""):
+            name = self._transport.name_at(address)
+            with self._turn(profile) as (watch, _):
+                recipients.looked_up(watch, address, name)
 
     def _check(self, profile: Profile) -> None:
         if self._checked is None or self._stopwatch() - self._checked >= DAY:
@@ -189,6 +203,8 @@ class Scheduler:
                 return True
         self._unwritten_outcome = sender.send_piece(self._transport, parcel, contents)
         self._settle(profile)
+        if parcel.kind in CARRIED and not parcel.sent:
+            self._sleep(_SECONDS_TO_SAY_STOP)
         return True
 
     def _settle(self, profile: Profile) -> None:
@@ -209,7 +225,13 @@ class Scheduler:
             messages = [(chat.address, wording.paused(reason), DAY) for chat in people.chats]
             if now - self._trouble_began >= UNREACHABLE:
                 messages += [
-                    (w.chat.address, wording.stopped(w.name), UNREACHABLE) for w in people.witnesses if w.chat
+                    (
+                        w.chat.address,
+                        wording.stopped(wording.reader(language(w.language or self._language), w.name)),
+                        UNREACHABLE,
+                    )
+                    for w in people.witnesses
+                    if w.chat
                 ]
             for address, text, gap in messages:
                 if now >= self._alarms.get(address, now) and self._transport.is_ready(address):
@@ -249,4 +271,4 @@ def _sound_alarm(watch: Watch, fault: str) -> None:
         logger.error("%s", fault)
         watch.tell_owner("alarm", fault)
         if is_carrying:
-            watch.tell(watch.bearer, "alarm", wording.stopped(watch.bearer.name))
+            watch.tell(watch.bearer, "alarm", wording.stopped(watch.to(watch.bearer)))

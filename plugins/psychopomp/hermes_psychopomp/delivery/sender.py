@@ -34,6 +34,9 @@ class Transport(Protocol):
     def accounts(self) -> dict[str, str]:
         """By platform, how a stranger finds this Hermes."""
 
+    def name_at(self, address: str) -> str:
+        """Whose chat that is, if its platform will say. The platform is connected."""
+
     def is_ready(self, address: str) -> bool:
         """False while it is worth waiting for a platform to connect."""
 

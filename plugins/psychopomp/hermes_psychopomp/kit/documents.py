@@ -20,6 +20,7 @@ from ..model.pages import Page, spelled
 from ..model.refusal import Refusal
 from ..model.state import Envelope
 from ..storage.profile import Profile
+from ..wording.languages import language
 from . import locks
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -68,9 +69,10 @@ class Parts:
         return f"part:{self._add(attachment.media_type, partial(read, attachment))}"
 
     def add_book(self, pages: Sequence[Page]) -> dict[str, Any]:
-        html = book_html.render(self.name, pages, partial(self._add_file, self.profile.store.files.read))
+        t = language(self.profile.language)
+        html = book_html.render(t, self.name, pages, partial(self._add_file, self.profile.store.files.read))
         part = self._add("text/html", html.encode)
-        return {"part": part, "file_name": book_html.file_name(self.name), "pages": len(pages)}
+        return {"part": part, "file_name": book_html.file_name(t, self.name), "pages": len(pages)}
 
     def add_letter(self, envelope: Envelope, sealed: str) -> dict[str, Any]:
         keys = self.profile.keys

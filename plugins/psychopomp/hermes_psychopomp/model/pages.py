@@ -120,11 +120,3 @@ def due(written: Sequence[tuple[str, float]], now: float) -> PageKind | None:
     if len(fresh) >= _PAGES_FOR_A_REVIEW and now - (fresh[0] if reviewed is None else reviewed) >= _YEAR:
         return "year"
     return "week" if all(has_passed(WEEK, at, now) for _, at in written) else None
-
-
-def title(name: str) -> str:
-    return f"The Book of {name}" if name else "My Book"
-
-
-def as_text(pages: Sequence[Page]) -> str:
-    return "\n\n⁂\n\n".join("\n\n".join([f"{p.heading}\n{spelled(p.day)}", *p.stanzas]) for p in pages)

@@ -17,9 +17,13 @@ DAY = 24 * HOUR
 
 Phase = Literal["resting", "watching", "checking_in", "asking", "grace", "carrying", "carried"]
 Kind = Literal[
-    "hello", "notice", "nudge", "alarm", "all_clear",
+    "hello", "trial", "notice", "nudge", "alarm", "all_clear",
     "check_in", "unreachable", "request", "confirmed", "held", "book", "letter",
 ]  # fmt: skip
+Progress = Literal["", "greeting", "words"]
+"""How much of a letter, or of the Book, may have left."""
+AddressCheck = Literal["unchecked", "untried", "disputed", "right"]
+"""``unchecked`` is still to be looked up, and ``untried`` could not be. A ``disputed`` one is never used."""
 
 
 def new_id() -> str:
@@ -88,6 +92,10 @@ class Witness:
     chatted_at: float | None = None
     """When they last talked to Hermes about other things."""
     invitation_mark: str = ""
+    language: str = ""
+    """Empty means Hermes's own."""
+    expects_word: bool = False
+    """They were told that they would be written to again, so they must hear if the watch is put to rest."""
 
 
 @dataclass
@@ -132,6 +140,26 @@ class Envelope:
     files: list[Attachment] = field(default_factory=list)
     witness: str = ""
     """The witness whose name was given as its channel, if any."""
+    language: str = ""
+    supplied_address: str = ""
+    """The chat from which the recipient accepted an invitation. ``address`` is bound into the encryption."""
+    check: AddressCheck = "unchecked"
+    name_there: str = ""
+    """Whose the address is, as far as the platform or Hermes knows."""
+    test: Trial | None = None
+    progress: Progress = ""
+
+    @property
+    def destination(self) -> str:
+        return self.supplied_address or self.address
+
+    @property
+    def is_being_tested(self) -> bool:
+        return bool(self.test and self.test.arrived_at and not self.test.answered_at)
+
+    @property
+    def usable_address(self) -> str:
+        return "" if self.check == "disputed" else self.destination
 
 
 @dataclass
@@ -160,6 +188,34 @@ class Parcel:
     """The letter's words have reached its recipient, and a witness is given the rest."""
     is_copy: bool = False
     """A witness asked for this Book."""
+    may_have_arrived: bool = False
+    """The outcome of its latest piece is not known."""
+    tells_when: bool = False
+    """When the letters go is added as it leaves, since it may have waited for its chat."""
+
+
+@dataclass
+class Waits:
+    silence_days: int
+    grace_hours: int
+
+
+@dataclass
+class Leap:
+    """A difference between the machine's calendar and the time that the gateway has seen pass."""
+
+    seconds: float
+    since: float
+    is_announced: bool = False
+
+
+@dataclass
+class Mark:
+    """An empty file beside the database. No copy of it has the same time of change."""
+
+    name: str
+    changed_ns: int
+    inode: int
 
 
 @dataclass
@@ -232,6 +288,19 @@ class State:
     """Those whom Hermes admits, and who have had their one answer about an invitation or a letter."""
     is_in_doubt: bool = False
     """A message stopped the witnesses being asked, and no command has shown that the owner sent it."""
+
+    waits_set: Waits | None = None
+    """The settings as they were last seen."""
+    waits_kept: Waits | None = None
+    """The longest that they have been during this count."""
+    calendar: float | None = None
+    """The time that is believed."""
+    leap: Leap | None = None
+    mark: Mark | None = None
+    is_copy: bool = False
+    """The data was restored or copied, and no command of the owner's has come since."""
+    address_invitations: dict[str, Code] = field(default_factory=dict)
+    """By the id of a letter."""
 
     def knows_letter(self, letter_id: str) -> bool:
         return letter_id in self.removed or any(envelope.id == letter_id for envelope in self.envelopes)

@@ -15,11 +15,13 @@ from .._shared.platforms import registry
 from .._shared.privacy.markers import CODE
 from ..commands import answer
 from ..delivery.scheduler import Scheduler
-from ..host import HermesProfile
+from ..host import HermesProfile, display_language
 from ..model.refusal import Refusal
 from ..storage.roster import Roster
 from ..verbs.requests import Reply, Request
 from ..watch import answers, codes
+from ..watch.meaning import read
+from ..wording.languages import language
 from .replies import source_of
 
 COMMAND = re.compile(r"\s*[/!]psychopomp(?:@\w+)?(?:\s+|$)(?P<words>(?P<verb>\w*).*)", re.I | re.S)
@@ -80,7 +82,7 @@ class Hearing:
             return (is_owed_help and who not in roster.helped) or answers.may_be_an_answer(text)
         now = time.monotonic()
         if roster.is_calm and who not in roster.awaited and now < self._next_look.get(who, now):
-            return False
+            return bool(read(text).language)
         self._next_look[who] = now + _SECONDS_BETWEEN_LOOKS
         return True
 
@@ -97,14 +99,15 @@ class Hearing:
         if is_owner or not (guess or is_witness or _is_asked_about(caller, text, is_admitted)):
             return Reply(""), False
         with (profile := HermesProfile.active()).writing() as (watch, _):
-            said, is_taken = answers.receive(watch, caller, text, is_admitted=is_admitted)
+            said, is_taken = answers.receive(watch, caller, text, is_admitted=is_admitted, name=request.name)
         self._scheduler.roster = Roster.of(watch.state, profile.settings.owners)
         return Reply(said), is_taken
 
     def _fail_closed(self, caller: Caller, text: str, is_witness: bool) -> tuple[Reply, bool]:
         """A code or a command's words are withheld, and a witness's objection is not forgotten."""
         if codes.whole_code(text):
-            return Reply(wording.TRY_LATER), True
+            chosen = self._scheduler.roster and self._scheduler.roster.languages.get(caller.identity)
+            return Reply(wording.try_later(language(chosen or display_language()))), True
         if (command := COMMAND.match(text)) and len(command["words"].split(None, 1)) > 1:
             return Reply(wording.NOT_KEPT), True
         if is_witness:
@@ -123,4 +126,4 @@ def _owner_sent_code(request: Request, text: str, guess: codes.Guess) -> Reply:
     if guess.is_invitation:
         return Reply(wording.OWNER_SENT_INVITATION)
     reply = answer(f"confirm {text}", request)
-    return Reply(wording.OWNER_SENT_CODE) if reply.is_refusal else reply
+    return Reply(wording.owner_sent_code(language(display_language()))) if reply.is_refusal else reply

@@ -44,7 +44,9 @@ def answer_in(text: str) -> str:
 
 def _is_answer(line: str) -> bool:
     meaning = read(line)
-    return bool(whole_code(line) or meaning.says or meaning.is_bare_code)
+    return bool(
+        whole_code(line) or meaning.says not in ("", "ok") or meaning.language or meaning.is_bare_code
+    )
 
 
 def _is_greeting(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 import time
@@ -23,6 +24,9 @@ from ..model.state import platform_of
 
 _PATIENCE = 120
 """Seconds to wait for a send, and for an adapter to connect: `hermes send` copies the text into history."""
+_SECONDS_FOR_A_NAME = 10
+_NO_NAME = re.compile(r"Unknown|[!+]\S+|\d+|\w{26}__\w{26}")
+"""What adapters give for a chat that has no name."""
 _MOST_TASKS = 200
 _WAYS_TO_SEND = {".jpg": ("send_image_file",), ".ogg": ("send_voice",)}
 # An adapter's own error may quote the message, so only its kind is kept.
@@ -65,6 +69,16 @@ class Outbound:
                 if account := platform.account():
                     found[name] = account
         return found
+
+    def name_at(self, address: str) -> str:
+        chat_id = _chat(address)
+        asking = self._platforms[platform_of(address)].title(chat_id)
+        future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(asking, _SECONDS_FOR_A_NAME), self._loop)
+        try:
+            name = future.result(_PATIENCE)
+        except Exception:  # Each client has errors of its own, and the address is then merely untried.
+            return ""
+        return "" if name == chat_id or _NO_NAME.fullmatch(name) else name
 
     def _live(self, address: str) -> Adapter | None:
         return self.adapter(platform_of(address)) if platform_of(address) in self.connected() else None

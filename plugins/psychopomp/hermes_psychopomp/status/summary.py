@@ -1,22 +1,25 @@
 """How things stand, as data: what `status`, `doctor` and the page all say. It holds no letter and no code."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Literal
 
 from ..kit.status import KitStatus
 from ..model.pages import spelled
 from ..model.state import Chat, Event, Phase, Witness, platform_of
-from ..watch import outbox, people
+from ..storage.profile import Preferences
+from ..watch import outbox, people, recipients
 from ..watch.machine import CALM, Watch
 from ..wording import CHECK_INS, count, listed
 from .checklist import Mood, Step, checklist, heading
 from .envelopes import EnvelopeStatus, envelope_status
 
+_I_AM_HERE = "send /psychopomp watch, or press “I am here” on the page"
+
 
 @dataclass(frozen=True)
-class Vigil:
+class Gateway:
     """What was found of the gateway."""
 
     has_gateway: bool = True
@@ -36,6 +39,16 @@ class WatchStatus:
     mood: Mood = "resting"
     can_say_here: bool = False
     held_by: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SettingsStatus:
+    """As they are set. A count that is under way may keep a longer wait."""
+
+    owner_name: str
+    silence_days: int
+    grace_hours: int
+    weekly_page: bool
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,7 @@ class WitnessStatus:
     test: str = ""
     invitation: str = ""
     """It changes with each invitation, and says nothing of the code."""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +87,7 @@ class Status:
     pages: int
     warnings: tuple[str, ...]
     journal: tuple[Event, ...]
+    settings: SettingsStatus
     heading: str = ""
     obstacles: tuple[str, ...] = ()
     """Why starting the watch would be refused now."""
@@ -83,41 +98,45 @@ class Status:
 
 def status_of(
     watch: Watch,
+    settings: Preferences,
     pages: int,
     warnings: Sequence[str],
-    vigil: Vigil | None = None,
+    gateway: Gateway | None = None,
     obstacles: Sequence[str] = (),
     kit: KitStatus | None = None,
 ) -> Status:
-    state, vigil = watch.state, vigil or Vigil()
+    state, gateway = watch.state, gateway or Gateway()
     is_worried = state.phase not in (*CALM, "carried")
-    is_paused = bool(vigil.pause) and state.phase not in ("resting", "carried")
+    is_paused = bool(gateway.pause) and state.phase not in ("resting", "carried")
     calm_moods: dict[Phase, Mood] = {"resting": "resting", "watching": "watching", "carried": "carried"}
     mood = "paused" if is_paused else calm_moods.get(state.phase, "worried")
-    sentence = _sentence(watch)
+    sentence = _sentence(watch, is_paused=is_paused)
     if is_paused:
-        sentence = f"Nobody is keeping watch, because {vigil.pause}." + (f" {sentence}" if is_worried else "")
+        sentence = f"Nobody is keeping watch, because {gateway.pause}." + (
+            f" {sentence}" if is_worried else ""
+        )
     found = tuple(dict.fromkeys([*warnings, *_warnings(watch)]))
-    steps = checklist(watch, pages, mood, vigil.has_gateway)
+    steps = checklist(watch, pages, mood, gateway.has_gateway)
     facts = (watch.days, watch.silence_days, watch.grace_hours, state.last_sign)
     return Status(
         watch.name,
-        WatchStatus(state.phase, sentence, *facts, mood, is_worried, tuple(watch.holders)),
+        WatchStatus(state.phase, sentence, *facts, mood, is_worried or watch.is_held, tuple(watch.holders)),
         steps,
         tuple(
-            ChatStatus(chat.address, chat.proved, *_reach(watch, chat, "you here", vigil))
+            ChatStatus(chat.address, chat.proved, *_reach(watch, chat, "you here", gateway))
             for chat in state.chats
         ),
-        tuple(_witness(watch, witness, vigil) for witness in state.witnesses),
+        tuple(replace(_witness(watch, w, gateway), language=w.language) for w in state.witnesses),
         tuple(map(envelope_status, state.envelopes)),
         pages,
         found,
         tuple(state.journal),
+        SettingsStatus(watch.name, settings.silence_days, settings.grace_hours, settings.weekly_page),
         heading(mood, steps, bool(found)),
         (*obstacles, *people.missing(watch)),
         people.why_not_to_test(watch),
         kit,
-        vigil.has_gateway,
+        gateway.has_gateway,
     )
 
 
@@ -126,12 +145,23 @@ def moment(at: float, zone: tzinfo | None) -> str:
     return f"{spelled(local.date())}, {local:%H:%M}"
 
 
-def _sentence(watch: Watch) -> str:
+def _sentence(watch: Watch, *, is_paused: bool) -> str:
     state, names = watch.state, listed([witness.name for witness in watch.witnesses])
     quiet, stop = f"After {count(watch.days, 'day')} of silence,", "any word from you to Hermes stops it"
+    if state.phase == "carrying" and not watch.is_fresh:
+        stop = "/psychopomp watch calls off the rest"
     if watch.is_held:
         held = f"the passage is held after a message from {listed(watch.holders)}"
-        return f"{watch.confirmer_name} has confirmed, but {held}. If you are alive, start the watch again."
+        return f"{watch.confirmer_name} has confirmed, but {held}. If you are alive, {_I_AM_HERE}."
+    if is_paused and state.phase != "watching":
+        hours = count(watch.hours_left, "hour")
+        return {
+            "checking_in": "Hermes had begun to check in.",
+            "asking": f"Hermes had asked {names} about you.",
+            "grace": f"{state.confirmer_name} has confirmed, with {hours} of grace left to run.",
+        }.get(
+            state.phase, f"{state.confirmer_name} has confirmed, and not all has been carried."
+        ) + f" To call it off, {_I_AM_HERE}."
     match state.phase:
         case "resting":
             ready = "until you finish setting up" if any(people.missing(watch)) else "until you start it"
@@ -166,7 +196,11 @@ def _warnings(watch: Watch) -> Iterator[str]:
         if chat and chat.failure and all(parcel.address != chat.address for parcel in failing):
             yield f"My last message to {whom} failed ({chat.failure}). Send a test."
     addresses = {witness.chat.address for witness in watch.witnesses if witness.chat}
+    if state.is_copy:
+        yield "This data was restored, copied or moved. Check its letters, and then send /psychopomp watch"
     for envelope in watch.waiting:
+        if envelope.check == "disputed":
+            yield recipients.whose(envelope).removeprefix("⚠ ")
         if envelope.witness and envelope.address not in addresses:
             yield (
                 f"Your letter to {envelope.to} will still go to the chat of {envelope.witness}, who is no "
@@ -174,10 +208,10 @@ def _warnings(watch: Watch) -> Iterator[str]:
             )
 
 
-def _witness(watch: Watch, witness: Witness, vigil: Vigil) -> WitnessStatus:
+def _witness(watch: Watch, witness: Witness, gateway: Gateway) -> WitnessStatus:
     who = witness.id, witness.name
     if chat := witness.chat:
-        sentence, is_failing, test = _reach(watch, chat, witness.name, vigil)
+        sentence, is_failing, test = _reach(watch, chat, witness.name, gateway)
         if watch.is_held_by(witness):
             sentence = f"{witness.name} is holding the passage. {sentence}"
         elif watch.state.uptime < witness.waits_until:
@@ -191,12 +225,12 @@ def _witness(watch: Watch, witness: Witness, vigil: Vigil) -> WitnessStatus:
     return WitnessStatus(*who, "lapsed", "", f"{witness.name} needs a new invitation.")
 
 
-def _reach(watch: Watch, chat: Chat, whom: str, vigil: Vigil) -> tuple[str, bool, str]:
+def _reach(watch: Watch, chat: Chat, whom: str, gateway: Gateway) -> tuple[str, bool, str]:
     """A sentence, whether the chat is failing, and what became of its test."""
-    platform, test = platform_of(chat.address), _test(watch, chat, vigil)
+    platform, test = platform_of(chat.address), _test(watch, chat, gateway)
     if chat.failure:
         return f"Hermes cannot reach {whom}: {chat.failure}.", True, test
-    if vigil.has_gateway and platform not in watch.state.connected:
+    if gateway.has_gateway and platform not in watch.state.connected:
         return f"Hermes cannot reach {whom}, because {platform.title()} is not connected.", True, test
     if not chat.proved:
         return f"No message from this Hermes has reached {whom} yet.", False, test
@@ -204,7 +238,7 @@ def _reach(watch: Watch, chat: Chat, whom: str, vigil: Vigil) -> tuple[str, bool
     return f"Hermes's last message reached {whom}{when}.", False, test
 
 
-def _test(watch: Watch, chat: Chat, vigil: Vigil) -> str:
+def _test(watch: Watch, chat: Chat, gateway: Gateway) -> str:
     if not (test := chat.test):
         return ""
     if test.answered_at:
@@ -213,4 +247,4 @@ def _test(watch: Watch, chat: Chat, vigil: Vigil) -> str:
         return f"The test arrived on {moment(test.arrived_at, watch.zone)}, and has not been answered yet."
     if chat.failure:
         return "The test failed, and Hermes will keep trying."
-    return "The test is waiting to go." if vigil.has_gateway else "The test is waiting for a gateway."
+    return "The test is waiting to go." if gateway.has_gateway else "The test is waiting for a gateway."

@@ -23,9 +23,10 @@ class Letter:
 class Person:
     name: str
     chat: Chat
+    language: str = ""
 
     def as_witness(self) -> Witness:
-        return Witness(new_id(), self.name, self.chat)
+        return Witness(new_id(), self.name, self.chat, language=self.language)
 
 
 @dataclass
@@ -70,7 +71,7 @@ def archive_of(state: State, pages: list[Page], sealed: dict[str, str], kit: Kit
         1,
         state.name,
         [unproved(chat) for chat in state.chats],
-        [Person(witness.name, unproved(witness.chat)) for witness in state.witnesses if witness.chat],
+        [Person(w.name, unproved(w.chat), w.language) for w in state.witnesses if w.chat],
         pages,
         [Letter(envelope, sealed.get(envelope.id, "")) for envelope in state.envelopes],
         state.key,

@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import Field, dataclass, replace
 from datetime import date, datetime, tzinfo
 from pathlib import Path
-from typing import Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 from .._shared.storage.files import locked
+from ..watch import changes
 from ..watch.machine import Watch
-from . import signs
+from . import marks, signs
 from .keys import KeyFile
 from .records import Records
 from .store import Store
@@ -20,6 +21,8 @@ KEEPER_LOCK = "keeper.lock"
 
 class Preferences(Protocol):
     """The settings, as far as the subjects need them."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
 
     @property
     def owner_name(self) -> str: ...
@@ -40,6 +43,9 @@ class Profile:
     clock: Callable[[], float] = time.time
     zone: tzinfo | None = None
     is_isolated: bool = False
+    language: str = "en"
+    fault: str = ""
+    """Why a setting cannot be read. Its default stands in, so that the owner can still read and mend."""
 
     @property
     def store(self) -> Store:
@@ -56,6 +62,13 @@ class Profile:
     def forget_drafts(self, letter: str) -> list[str]:
         """Take a sealed letter out of the chats where it was drafted. Returns what to tell the owner."""
         return []
+
+    def name_at(self, address: str) -> str:
+        """Whose chat that is, if Hermes has met it."""
+        return ""
+
+    def with_setting(self, name: str, value: object) -> Self:
+        return replace(self, settings=replace(self.settings, **{name: value}))
 
     def day_of(self, at: float) -> date:
         return datetime.fromtimestamp(at, self.zone).date()
@@ -77,15 +90,30 @@ class Profile:
 
     @contextmanager
     def writing(self) -> Iterator[tuple[Watch, Records]]:
-        with self.store.writing() as records:
-            yield self._watch(records), records
+        stale = None
+        try:
+            with self.store.writing() as records:
+                state, is_copy = records.state, marks.is_copy(self.folder, records.state)
+                before, earlier = marks.what_matters(state), state.mark
+                yield self._watch(records, is_copy=is_copy), records
+                if is_copy or not earlier or marks.what_matters(state) != before:
+                    stale = state.mark = marks.new_mark(self.folder)
+            stale = stale and earlier
+        finally:
+            if stale:
+                with suppress(OSError):
+                    (self.folder / stale.name).unlink()
 
-    def _watch(self, records: Records) -> Watch:
-        """The watch, once it has taken in the latest sign of life."""
-        settings = self.settings
-        rules = settings.owner_name, settings.silence_days, settings.grace_hours
-        watch = Watch(records.state, self.clock(), *rules, zone=self.zone)
-        if (sign := signs.latest(self.folder)) and sign != watch.state.sign_seen:
-            watch.state.sign_seen = sign
+    def _watch(self, records: Records, *, is_copy: bool = False) -> Watch:
+        """The watch, once it has taken in the latest sign of life and the settings."""
+        settings, state = self.settings, records.state
+        waits = state.waits_set if self.fault and state.waits_set else settings
+        rules = settings.owner_name, waits.silence_days, waits.grace_hours
+        watch = Watch(state, self.clock(), *rules, zone=self.zone, language=self.language)
+        if is_copy:
+            changes.start_as_a_copy(watch)
+        if (sign := signs.latest(self.folder)) and sign != state.sign_seen:
+            state.sign_seen = sign
             watch.sign_of_life(*signs.parse(sign, watch.now))
+        changes.adopt_waits(watch)
         return watch

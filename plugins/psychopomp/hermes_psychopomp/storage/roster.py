@@ -1,7 +1,7 @@
 """Who may use the plugin. Once the owner has enrolled, Hermes's allow-lists no longer decide."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Self
 
 from .._shared.hermes import owners
@@ -10,7 +10,7 @@ from .._shared.privacy.markers import CODE
 from ..model.refusal import Refusal
 from ..model.state import State
 from ..watch.machine import CALM
-from ..watch.people import respelled
+from ..watch.people import is_at, respelled
 from .store import Store
 
 
@@ -28,6 +28,9 @@ class Roster:
     """One that has not lapsed."""
     is_calm: bool = False
     """Nothing that a witness says can change anything, and a sign of life can wait for the next tick."""
+    tested: frozenset[str] = frozenset()
+    """The addresses of letters, from which the answer to a test is awaited."""
+    languages: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, state: State, named_owners: Iterable[str]) -> Self:
@@ -39,9 +42,11 @@ class Roster:
             frozenset(who for who, witness in witnesses.items() if witness.awaited),
             frozenset(map(respelled, state.confided)),
             frozenset(state.helped),
-            len(witnesses) < len(state.witnesses),
-            any(witness.invitation for witness in state.witnesses),
+            len(witnesses) < len(state.witnesses) or bool(state.address_invitations),
+            any(witness.invitation for witness in state.witnesses) or bool(state.address_invitations),
             state.phase in CALM and not any(witness.worried for witness in state.witnesses),
+            frozenset(respelled(e.destination) for e in state.envelopes if e.is_being_tested),
+            {who: witness.language for who, witness in witnesses.items()},
         )
 
     def was_confided_in(self, caller: Caller) -> bool:
@@ -52,8 +57,9 @@ class Roster:
 
     def may_concern(self, caller: Caller, text: str) -> bool:
         """Whether a message from someone who is neither the owner nor a witness could be for the watch."""
+        is_tested = any(is_at(caller, address) for address in self.tested)
         return bool(CODE.search(text)) or (
-            caller.is_private and (self.is_inviting or self.was_confided_in(caller))
+            caller.is_private and (self.is_inviting or is_tested or self.was_confided_in(caller))
         )
 
     def is_owner(self, caller: Caller) -> bool:

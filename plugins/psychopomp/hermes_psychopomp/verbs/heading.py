@@ -1,4 +1,4 @@
-"""Reading ``NAME [only via CHANNEL] [on DAY]: WORDS``.
+"""Reading ``NAME [in LANGUAGE] [only via CHANNEL] [on DAY]: WORDS``.
 
 Only the words are sealed. So the heading is read from the left, each piece must have its proper form, and
 anything in doubt is refused: a slip of punctuation never moves words onto the envelope.
@@ -11,24 +11,32 @@ from dataclasses import dataclass
 
 from .._shared.platforms import registry
 from ..model.refusal import Refusal
+from ..wording.languages import languages
 
+_IN_A_LANGUAGE = (
+    rf"[^\S\n]+in\s+(?P<language>{'|'.join(name for t in languages() for name in t.words('Names'))})\b"
+)
+_IN = re.compile(_IN_A_LANGUAGE, re.IGNORECASE)
 _NAME = re.compile(
-    r"""\s*(?:["“„«](?P<quoted>[^"“”«»\n]*)["“”»]|(?P<plain>[^:：\n]*?)(?=[:：\n]|\s(?:only\s+via|via|on)\s|\Z))""",
+    rf"""\s*(?:["“„«](?P<quoted>[^"“”«»\n]*)["“”»]|(?P<plain>[^:：\n]*?)(?=[:：\n]|\s(?:only\s+via|via|on)\s|{_IN_A_LANGUAGE}|\Z))""",
     re.IGNORECASE,
 )
 _TO = re.compile(r"\s*(?:to|for) +(?=[^a-z ]|my |our |the )")
 _VIA = re.compile(r"[^\S\n]+(?P<only>only\s+)?via\s+", re.IGNORECASE)
-_ON = re.compile(r"[^\S\n]+on\s+(?P<day>[^:：\n]*?)(?=[:：\n]|\s(?:only\s+)?via\s|\Z)", re.IGNORECASE)
+_ON = re.compile(
+    rf"[^\S\n]+on\s+(?P<day>[^:：\n]*?)(?=[:：\n]|{_IN_A_LANGUAGE}|\s(?:only\s+)?via\s|\Z)", re.IGNORECASE
+)
 _PLATFORM = re.compile(r"(?P<platform>[A-Za-z][\w-]*) ?: ?")
 _END = re.compile(r"[^\S\n]*(?:[:：][^\S\n]*|(?=\n)|\Z)")
-_AFTER_A_CHANNEL = re.compile(r"[^\S\n]*(?:[:：\n]|\Z)|\s+on\s", re.IGNORECASE)
+_AFTER_A_CHANNEL = re.compile(r"[^\S\n]*(?:[:：\n]|\Z)|\s+[oi]n\s", re.IGNORECASE)
 _LONGEST_HEADING = 600
 _SHORTENED = re.compile(r"(?:(?:[^\W\d]|Dr|Mr|Mrs|Ms|Prof|St|Jr|Sr)\.)+", re.IGNORECASE)
 _JOINING = frozenset("and & al bin da de del della den der di du el la le of van von y".split())  # noqa: SIM905
 _OWNING = ("my", "our", "the")
 _UNCLEAR = (
     "I cannot tell where {} ends and the letter begins, so I have sealed nothing. Say it like this: "
-    '/psychopomp seal NAME: WORDS, or seal NAME via CHANNEL: WORDS. Put an unusual name in "quotes".'
+    '/psychopomp seal NAME: WORDS, or seal NAME via CHANNEL: WORDS. Put an unusual name in "quotes". '
+    f"After “in”, I know {', '.join(t.name for t in languages())}."
 )
 
 
@@ -38,6 +46,7 @@ class Heading:
     channel: str = ""
     fallback: bool = True
     day: str = ""
+    language: str = ""
 
 
 def split_heading(typed: str, witnesses: Sequence[str]) -> tuple[Heading, str]:
@@ -53,6 +62,8 @@ def split_heading(typed: str, witnesses: Sequence[str]) -> tuple[Heading, str]:
             heading.channel, heading.fallback = channel, not via["only"]
         elif not heading.day and (on := _ON.match(head, at)):
             heading.day, at = on["day"], on.end()
+        elif not heading.language and (chosen := _IN.match(head, at)):
+            heading.language, at = chosen["language"], chosen.end()
         else:
             raise Refusal(_UNCLEAR.format("the channel" if heading.channel else "the name"))
     return heading, typed[end.end() :]
@@ -69,7 +80,7 @@ def _channel(text: str, witnesses: Sequence[str]) -> str:
             if _AFTER_A_CHANNEL.match(text, chat_id.end()):
                 return text[: chat_id.end()]
         # An id of no known form may hold colons, so only a colon and a space end it.
-        elif chat_id := re.compile(r"\S+?(?=:\s|：|\n|\son\s|:?\Z)").match(text, start.end()):
+        elif chat_id := re.compile(r"\S+?(?=:\s|：|\n|\s[oi]n\s|:?\Z)").match(text, start.end()):
             if not form and ":" in chat_id[0]:
                 raise Refusal(
                     f"{_UNCLEAR.format('the channel')} A terminal takes any channel, with --channel."

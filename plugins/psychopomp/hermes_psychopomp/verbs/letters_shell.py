@@ -16,8 +16,8 @@ from .terminal import decoded, target_of, uploads_from, with_words
 from .writing import begin, receipt
 
 HELP = """\
-seal --to NAME [--channel CHANNEL] [--subject TEXT] [--on DAY] [--file FILE] [--no-fallback]:
-  from stdin or your editor
+seal --to NAME [--channel CHANNEL] [--subject TEXT] [--on DAY] [--language LANGUAGE] [--file FILE]
+  [--no-fallback]: from stdin or your editor
 attach NAME-OR-ID --file FILE: add a photo or a voice note to a letter or a page
 kit FOLDER --shares N --needed M: a file for your family, and N cards of which any M open it
 kit FOLDER: a newer kit, for the same cards
@@ -31,10 +31,10 @@ def _seal(service: Service, rest: str, args: Namespace) -> str:
             "Say it like this: hermes psychopomp seal --to NAME (put a name with spaces in quotes)."
         )
     address = {"channel": args.channel, "subject": args.subject, "fallback": not args.no_fallback}
-    address["day"], files = getattr(args, "on", ""), uploads_from(getattr(args, "file", ()))
+    address["day"], address["language"], files = args.on, args.language, uploads_from(args.file)
     envelope = service.envelope_for(args.to, **address)
     if sys.stdin.isatty():
-        print(envelope.route, flush=True)
+        print(envelope.route, envelope.whose, flush=True)
     return with_words(lambda words: receipt(service.seal(args.to, words, files=files, **address), words))
 
 

@@ -12,6 +12,11 @@ def _addressees(messages: Sequence[Message]) -> str:
     return listed([f"{m.to} ({m.address})" if m.address else m.to for m in messages])
 
 
+def _by_language(messages: Sequence[Message]) -> list[list[Message]]:
+    codes = dict.fromkeys(message.language for message in messages)
+    return [[message for message in messages if message.language == code] for code in codes]
+
+
 def rehearsal(rehearsal: Rehearsal, up_to: int | None = None) -> str:
     last = rehearsal.days[-1].day
     today = last if up_to is None else up_to
@@ -21,9 +26,10 @@ def rehearsal(rehearsal: Rehearsal, up_to: int | None = None) -> str:
         " ".join(rehearsal.notes),
     ]
     parts += [
-        f"Day {day.day}, to {_addressees(day.messages)}:\n{day.messages[0].text}"
+        f"Day {day.day}, to {_addressees(alike)}:\n{alike[0].text}"
         for day in rehearsal.days
-        if day.messages and day.day <= today
+        if day.day <= today
+        for alike in _by_language(day.messages)
     ]
     if today == last:
         parts.append(f"Now play {rehearsal.witness}. Send: /psychopomp confirm {rehearsal.code}")
@@ -34,7 +40,7 @@ def _line(message: Message) -> str:
     to = _addressees([message])
     if message.kind == "book":
         return f"Your Book goes to {to}."
-    if message.kind == "confirmed":
+    if message.kind == "confirmed" and message.role == "owner":
         return f"Word of the confirmation goes to {to}."
     if message.kind != "letter":
         return f"To {to}: {message.text}"

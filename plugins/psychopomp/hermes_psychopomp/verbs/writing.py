@@ -9,6 +9,7 @@ from ..model.attachments import Upload
 from ..model.refusal import Refusal, folded
 from ..wording import count, listed
 from .heading import split_heading
+from .printing import how_to_try
 from .requests import headed
 
 STILL_IN_THE_CHAT = "Your own message still holds the words. You can delete it."
@@ -26,7 +27,12 @@ class Writing:
 def receipt(sealed: Sealed, words: str) -> str:
     envelope = sealed.envelope
     done = f"Your letter to {envelope.to} is sealed ({_size(words, envelope.files)}, id {envelope.id})."
-    return "\n".join([f"{done} {envelope.route}", *sealed.warnings])
+    advice = how_to_try([envelope] if envelope.is_untried else [])
+    if envelope.is_disputed:
+        advice = f"⚠ If it does reach {envelope.to}, send /psychopomp agree {envelope.id}"
+    return "\n".join(
+        [f"{done} {envelope.route} {envelope.whose}".strip(), *filter(None, [advice]), *sealed.warnings]
+    )
 
 
 def _size(words: str, files: int) -> str:
@@ -45,6 +51,7 @@ def begin(service: Service, verb: str, rest: str, files: Sequence[Upload] = ()) 
             channel=heading.channel,
             fallback=heading.fallback,
             day=heading.day,
+            language=heading.language,
             files=files,
         )
         return Writing(sealed.envelope.id, True, words), f"{receipt(sealed, words)}\n{STILL_IN_THE_CHAT}"

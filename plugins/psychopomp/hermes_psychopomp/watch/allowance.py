@@ -4,6 +4,7 @@ import zlib
 
 from .. import wording
 from ..model.state import DAY, Tally
+from ..wording.languages import Language
 from .machine import Watch
 
 ANSWERS_A_DAY = 12
@@ -12,12 +13,14 @@ _ANSWERS_TO_ONE_TEXT = 3
 _MOST_STRANGERS = 100
 
 
-def limited(watch: Watch, who: str, text: str, answer: str, *, is_code: bool, has_a_part: bool) -> str:
+def limited(
+    watch: Watch, t: Language, who: str, text: str, answer: str, *, is_code: bool, has_a_part: bool
+) -> str:
     """``answer``, or nothing. An auto-responder only ever replies, so one silence ends a loop with it."""
     if not answer:
         return ""
     state = watch.state
-    state.answered = {name: t for name, t in state.answered.items() if abs(watch.now - t.began_at) < DAY}
+    state.answered = {name: n for name, n in state.answered.items() if abs(watch.now - n.began_at) < DAY}
     if who not in state.answered and not has_a_part and len(state.answered) >= _MOST_STRANGERS:
         return ""
     tally = state.answered.setdefault(who, Tally(watch.now))
@@ -30,7 +33,7 @@ def limited(watch: Watch, who: str, text: str, answer: str, *, is_code: bool, ha
     if tally.repeats > _ANSWERS_TO_ONE_TEXT or tally.answers >= ANSWERS_A_DAY:
         return ""
     tally.answers += 1
-    return f"{answer}\n\n{wording.LAST_ANSWER}" if tally.answers == ANSWERS_A_DAY else answer
+    return f"{answer}\n\n{wording.last_answer(t)}" if tally.answers == ANSWERS_A_DAY else answer
 
 
 def fingerprint(text: str) -> int:

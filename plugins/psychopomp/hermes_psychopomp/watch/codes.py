@@ -8,7 +8,7 @@ from .._shared.privacy.markers import CODE
 from ..model.state import Code
 
 # What a phone or a chat app may put round a code. A question mark or a quotation changes its meaning.
-_TRIM = " \t\r\n\u00a0\u200b\u200e\u200f\u2060\ufeff`*_.!。"
+_TRIM = " \t\r\n\u00a0\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069\u2060\ufeff`*_.!。"
 
 
 @dataclass(frozen=True)

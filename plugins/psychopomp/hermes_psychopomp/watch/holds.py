@@ -26,7 +26,7 @@ def hold(watch: Watch, witness: Witness, text: str, *, is_explicit: bool) -> boo
 
 def lift(watch: Watch, witness: Witness) -> str:
     """The witness has sent their own code, from their own chat. Returns the answer."""
-    state = watch.state
+    state, t = watch.state, watch.to(witness)
     holders = [known for known in watch.witnesses if known is not witness and watch.is_held_by(known)]
     state.holds = [
         h for h in state.holds if h.by != witness.id and state.uptime - h.since < DAYS_TO_OBJECT * DAY
@@ -35,7 +35,7 @@ def lift(watch: Watch, witness: Witness) -> str:
     if state.holds:
         days = ceil(DAYS_TO_OBJECT - (state.uptime - max(hold.since for hold in state.holds)) / DAY)
         _press(watch, witness, days)
-        return wording.too_soon(witness.name, watch.holders, days)
+        return wording.too_soon(t, watch.holders_for(t), days)
     if state.phase == "grace" and not all(holder.was_overruled for holder in holders):
         # Whoever is overruled gets the grace hours anew, but once: an auto-responder would hold for ever.
         state.step_began, state.just_heard = state.silence, True
@@ -43,13 +43,8 @@ def lift(watch: Watch, witness: Witness) -> str:
         holder.was_overruled = True
     watch.drop(lambda parcel: parcel.kind == "held")
     watch.note(f"{witness.name}'s code let the passage go on.")
-    hours = watch.hours_left
-    watch.tell_owner("confirmed", wording.going_on_to_owner(witness.name, hours))
-    for other in watch.witnesses:
-        if other is not witness:
-            watch.tell(other, "confirmed", wording.going_on(other.name, watch.owner, witness.name, hours))
-    watch.advance()
-    return wording.lifted(witness.name, hours)
+    watch.announce(witness, wording.going_on_to_owner, wording.going_on)
+    return wording.thanks(t, watch.hours_to_tell)
 
 
 def _press(watch: Watch, by: Witness, days: int) -> None:
@@ -58,5 +53,5 @@ def _press(watch: Watch, by: Witness, days: int) -> None:
         for holder in (witness for witness in watch.witnesses if witness.id == hold.by):
             holder.next_request = max(holder.next_request, watch.state.uptime + _PEACE)
             if not hold.is_pressed:
-                watch.tell(holder, "held", wording.pressed(holder.name, watch.owner, by.name, days))
+                watch.tell(holder, "held", wording.pressed(watch.to(holder), by.name, days))
         hold.is_pressed = True

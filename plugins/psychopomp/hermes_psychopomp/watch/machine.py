@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
+from functools import partial
 from math import ceil
 
 from .. import wording
@@ -18,11 +19,14 @@ from ..model.state import (
     Kind,
     Parcel,
     State,
+    Trial,
     Witness,
     new_id,
+    platform_of,
 )
 from ..wording import CHECK_INS, DAYS_TO_OBJECT
-from . import passage
+from ..wording.languages import language
+from . import calendar, passage
 
 CHECK_IN_GAP = 3 * DAY
 UNREACHABLE = 14 * DAY
@@ -34,6 +38,7 @@ WORRYING = ("unreachable", "request", "confirmed", "held")
 CALM = ("resting", "watching")
 PASSED = ("carrying", "carried")
 _THE_OWNERS_ACCOUNT = "owner"
+_News = Callable[[wording.Reader, str], str]
 
 
 @dataclass
@@ -42,13 +47,24 @@ class Watch:
     now: float
     owner_name: str = ""
     silence_days: int = 30
-    grace_hours: int = 0
+    grace_hours: int = 24
     new_seed: Callable[[], str] = secrets.token_hex
     zone: tzinfo | None = None
+    language: str = "en"
+    """Hermes's own, for everyone who has none."""
 
     @property
     def today(self) -> date:
-        return datetime.fromtimestamp(self.now, self.zone).date()
+        """Never later than the calendar that is believed."""
+        return self.day_of(min(self.now, calendar.believed(self)))
+
+    def day_of(self, at: float) -> date:
+        return datetime.fromtimestamp(at, self.zone).date()
+
+    def to(self, person: Witness | Envelope | None = None) -> wording.Reader:
+        """The wording for a witness, a letter's recipient, or else whoever reads the owner's chats."""
+        name = person.name if isinstance(person, Witness) else person.to if person else ""
+        return wording.reader(language((person and person.language) or self.language), name, self.owner)
 
     @property
     def name(self) -> str:
@@ -93,6 +109,10 @@ class Watch:
         return max(ceil(left / HOUR), 0) if state.phase == "grace" else 0
 
     @property
+    def hours_to_tell(self) -> int | None:
+        return None if self.state.phase == "carried" else self.hours_left
+
+    @property
     def is_fresh(self) -> bool:
         """Whether this is the first day of the carrying. What is left after that is stuck."""
         return self.state.phase == "carrying" and self.state.silence - self.state.step_began < DAY
@@ -110,6 +130,10 @@ class Watch:
     def holders(self) -> list[str]:
         return [hold.name for hold in self.state.holds]
 
+    def holders_for(self, t: wording.Reader, *, but: str = "") -> list[str]:
+        holds = (hold for hold in self.state.holds if hold.by != but)
+        return [wording.owners_account(t) if hold.by == _THE_OWNERS_ACCOUNT else hold.name for hold in holds]
+
     def is_held_by(self, witness: Witness) -> bool:
         return any(hold.by == witness.id for hold in self.state.holds)
 
@@ -119,7 +143,7 @@ class Watch:
         state = self.state
         return (
             state.phase in ("resting", "carried")
-            and not (state.outbox or state.holds)
+            and not (state.outbox or state.holds or state.dated or state.address_invitations)
             and not any(witness.invitation for witness in state.witnesses)
             and state.strangers.rest_ends <= state.uptime
         )
@@ -128,18 +152,26 @@ class Watch:
         """Count time that a gateway has seen pass. ``listening``: an owner's chat was connected for it."""
         state = self.state
         state.uptime += seconds
+        calendar.follow(self, seconds)
         if state.phase not in ("resting", "carried"):
             was_deaf_for = state.deaf_for
             state.deaf_for = 0 if listening else state.deaf_for + seconds
-            if listening and not state.just_heard:
+            # Grace hours wait for the owner's chat to return, but not for ever.
+            is_given_up = state.phase == "grace" and was_deaf_for >= UNREACHABLE
+            if (listening or is_given_up) and not state.just_heard:
                 state.silence += seconds
             if was_deaf_for < UNREACHABLE <= state.deaf_for and state.phase in ("watching", "checking_in"):
                 for witness in self.witnesses:
-                    self.tell(witness, "unreachable", wording.deaf(witness.name, self.owner))
+                    self.tell(witness, "unreachable", wording.deaf(self.to(witness)))
         state.just_heard = False
         for witness in state.witnesses:
             if witness.invitation and state.uptime - witness.invitation.issued >= INVITATION_LIFE:
                 witness.invitation = None
+        state.address_invitations = {
+            letter: code
+            for letter, code in state.address_invitations.items()
+            if state.uptime - code.issued < INVITATION_LIFE
+        }
         self.advance()
 
     def advance(self) -> None:
@@ -151,11 +183,7 @@ class Watch:
             self._follow_check_ins()
         if state.phase == "asking":
             self._ask_witnesses()
-        if (
-            state.phase == "grace"
-            and not self.is_held
-            and (not self.hours_left or state.deaf_for >= UNREACHABLE)
-        ):
+        if state.phase == "grace" and not (self.is_held or self.hours_left):
             passage.release(self)
         if state.phase in PASSED:
             passage.carry_on(self)
@@ -166,7 +194,7 @@ class Watch:
         state = self.state
         state.awaiting_send, state.step_began = True, state.silence
         names = [witness.name for witness in self.witnesses]
-        self.tell_owner("check_in", wording.check_in(state.check_ins + 1, self.days, names))
+        self.tell_owner("check_in", wording.check_in(self.to(), state.check_ins + 1, self.days, names))
 
     def _follow_check_ins(self) -> None:
         state = self.state
@@ -180,7 +208,7 @@ class Watch:
             state.unreachable, state.step_began = True, state.silence
             self.note("No check-in could be sent for 14 days, so the witnesses are being told.")
             for witness in self.witnesses:
-                self.tell(witness, "unreachable", wording.unreachable(witness.name, self.owner))
+                self.tell(witness, "unreachable", wording.unreachable(self.to(witness)))
         elif waited >= UNREACHABLE:
             self._begin_asking()
 
@@ -199,19 +227,21 @@ class Watch:
 
     def _ask_witnesses(self) -> None:
         for witness in self._due_a_reminder():
-            text = wording.request(
-                witness.name,
-                self.owner,
-                self.days,
-                is_reminder=witness.requests > 1 and witness.worried,
-                was_reached=self.state.check_ins == CHECK_INS,
-            )
-            self.tell(witness, "request", text)
+            self.tell(witness, "request", self.request(witness))
+
+    def request(self, witness: Witness) -> str:
+        return wording.request(
+            self.to(witness),
+            self.days,
+            is_reminder=witness.requests > 1 and witness.worried,
+            was_reached=self.state.check_ins == CHECK_INS,
+            is_copy=self.state.is_copy,
+        )
 
     def _remind_of_hold(self) -> None:
         for witness in self._due_a_reminder():
-            others = [hold.name for hold in self.state.holds if hold.by != witness.id]
-            self.tell(witness, "held", wording.hold_reminder(witness.name, self.owner, others))
+            t = self.to(witness)
+            self.tell(witness, "held", wording.hold_reminder(t, self.holders_for(t, but=witness.id)))
 
     def _due_a_reminder(self) -> list[Witness]:
         """Those who are to be written to now, each with a live code."""
@@ -231,12 +261,17 @@ class Watch:
         state.just_heard, state.confirmer_name, state.restarts = True, witness.name, 0
         self.drop(lambda parcel: parcel.kind in ("check_in", "request"))
         self.note(f"{witness.name}'s code confirmed the passage.")
-        self.tell_owner("confirmed", wording.confirmed_to_owner(witness.name, self.grace_hours))
         witness.worried = True
+        self.announce(witness, wording.confirmed_to_owner, wording.confirmed_to_witness)
+
+    def announce(self, by: Witness, to_owner: _News, to_others: _News) -> None:
+        """Tell everyone else that a witness's code has moved the passage on, and move it."""
+        parcels = self.tell_owner("confirmed", to_owner(self.to(), by.name))
         for other in self.witnesses:
-            if other is not witness:
-                text = wording.confirmed_to_witness(other.name, self.owner, witness.name, self.grace_hours)
-                self.tell(other, "confirmed", text)
+            if other is not by:
+                parcels.append(self.tell(other, "confirmed", to_others(self.to(other), by.name)))
+        for parcel in parcels:
+            parcel.tells_when = True
         self.advance()
 
     def hold(self, by: str, name: str) -> Hold:
@@ -245,25 +280,24 @@ class Watch:
         state.holds.append(hold := Hold(by, name, state.uptime))
         self.drop(lambda parcel: parcel.kind == "confirmed" and not parcel.in_flight)
         self.note(f"The passage is held, after a message from {name}.")
-        self.tell_owner("confirmed", wording.held(name))
+        self.tell_owner("confirmed", wording.held(self.to(), self.holders_for(self.to())[-1]))
         for witness in self.witnesses:
             witness.code = witness.code or self.new_code()
             witness.requests, witness.next_request = 1, state.uptime + DAYS_TO_OBJECT * DAY
             witness.worried = True
             if witness.id != by:
-                self.tell(witness, "held", wording.held_to_witness(witness.name, self.owner, name))
+                t = self.to(witness)
+                self.tell(witness, "held", wording.held_to_witness(t, self.holders_for(t)[-1]))
         return hold
-
-    def hand_to_witness(self, envelope: Envelope) -> None:
-        passage.hand_over(self, envelope)
 
     def sign_of_life(self, source: str, at: float, *, is_command: bool = False) -> None:
         """A message proves only that someone has the owner's account, which after a death someone will."""
         state = self.state
         state.last_sign = Event(at, source)
+        state.is_copy &= not is_command
         for chat in state.chats:
-            if chat.test and chat.test.arrived_at and not chat.test.answered_at:
-                chat.test.answered_at = at
+            if not is_command and source.lower().endswith(f" on {platform_of(chat.address)}"):
+                self.note_answer(chat.test)
         if state.phase == "carried":
             return
         if state.phase == "carrying" and not (self.is_fresh or is_command):
@@ -275,19 +309,27 @@ class Watch:
             state.nudged_at = state.offered_at = self.now  # Whoever answered may be in mourning.
         had_asked = state.phase not in (*CALM, "checking_in")
         state.is_in_doubt = not is_command and (state.is_in_doubt or had_asked)
-        self.stand_down(wording.account_used(self.owner, source))
+        self.stand_down(partial(wording.account_used, source=source))
         if had_asked:
-            gone = [f"to {e.to}" for e in state.envelopes if e.carried_at is not None]
-            self.tell_owner("all_clear", wording.welcome_back(gone, "" if is_command else self.owner))
+            t, gone = self.to(), [e for e in state.envelopes if e.carried_at is not None or e.progress]
+            lines = [wording.letter_stands(t, envelope, envelope.progress) for envelope in gone]
+            self.tell_owner("all_clear", wording.welcome_back(t, lines, is_in_doubt=not is_command))
 
-    def stand_down(self, reason: str) -> None:
+    def note_answer(self, test: Trial | None) -> None:
+        if test and test.arrived_at and not test.answered_at:
+            test.answered_at = self.now
+
+    def stand_down(self, reason: Callable[[wording.Reader], str]) -> None:
         """Void every code, keep back whatever has not gone, and count from nothing again."""
         state = self.state
         in_flight = {p.about for p in state.outbox if p.in_flight and p.kind in WORRYING}
+        for envelope in self.waiting:
+            envelope.progress = passage.progress(self, envelope)
         self.drop(lambda parcel: parcel.kind in _OF_THE_PASSAGE)
         for witness in self.witnesses:
             if witness.worried or witness.id in in_flight:
-                self.tell(witness, "all_clear", wording.all_clear(witness.name, self.owner, reason))
+                self.tell(witness, "all_clear", wording.all_clear(t := self.to(witness), reason(t)))
+                witness.expects_word = True
             witness.code, witness.guesses, witness.worried = None, Guesses(), False
             witness.requests = witness.next_request = witness.waits_until = 0
             witness.question = ""
@@ -302,7 +344,11 @@ class Watch:
     def rest(self) -> None:
         if self.state.phase != "resting":
             self.note("The watch was put to rest.")
-        self.stand_down(wording.put_to_rest(self.owner))
+        for witness in self.witnesses:
+            witness.worried |= witness.expects_word
+        self.stand_down(wording.put_to_rest)
+        for witness in self.witnesses:
+            witness.expects_word = False
         self.state.phase = "resting"
 
     def new_code(self) -> Code:
@@ -314,13 +360,12 @@ class Watch:
         self.state.outbox.append(parcel := Parcel(new_id(), kind, address, text, about))
         return parcel
 
-    def tell(self, witness: Witness, kind: Kind, text: str) -> None:
+    def tell(self, witness: Witness, kind: Kind, text: str) -> Parcel:
         assert witness.chat
-        self.queue(kind, witness.chat.address, text, witness.id)
+        return self.queue(kind, witness.chat.address, text, witness.id)
 
-    def tell_owner(self, kind: Kind, text: str, about: str = "") -> None:
-        for chat in self.state.chats:
-            self.queue(kind, chat.address, text, about)
+    def tell_owner(self, kind: Kind, text: str, about: str = "") -> list[Parcel]:
+        return [self.queue(kind, chat.address, text, about) for chat in self.state.chats]
 
     def drop(self, unwanted: Callable[[Parcel], bool]) -> None:
         self.state.outbox = [parcel for parcel in self.state.outbox if not unwanted(parcel)]

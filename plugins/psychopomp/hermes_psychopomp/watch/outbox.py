@@ -16,6 +16,7 @@ def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Par
     parcel = next((p for p in free if p.due <= watch.state.uptime and is_ready(p.address)), None)
     if parcel:
         if parcel.in_flight:
+            parcel.may_have_arrived = True
             watch.note(f"Sending {describe(watch, parcel)} was cut short, so part of it may arrive twice.")
         parcel.in_flight = True
         if parcel.kind in ("book", "letter") and parcel.address not in watch.state.confided:
@@ -23,13 +24,28 @@ def claim(watch: Watch, is_ready: Callable[[str], bool] = lambda _: True) -> Par
     return parcel
 
 
+def reader_of(watch: Watch, parcel: Parcel) -> wording.Reader:
+    if parcel.kind in ("letter", "trial") and not parcel.via:
+        return watch.to(next((e for e in watch.state.envelopes if e.id == parcel.about), None))
+    if parcel.via:
+        return watch.to(watch.bearer)
+    there = (w for w in watch.witnesses if w.chat and parcel.about and w.chat.address == parcel.address)
+    return watch.to(next((w for w in watch.witnesses if w.id == parcel.about), None) or next(there, None))
+
+
 def opening(watch: Watch, parcel: Parcel) -> str:
     """All that a parcel says, short of a letter's words or the Book's pages."""
+    t = reader_of(watch, parcel)
+    if parcel.tells_when:
+        way_to_stop = wording.way_to_stop(t, watch.hours_to_tell) if parcel.about else ""
+        return wording.paragraphs(
+            parcel.text, wording.said(wording.when(t, watch.hours_to_tell), way_to_stop)
+        )
     if parcel.kind not in ("request", "held"):
         return parcel.text
     code = next(witness.code for witness in watch.witnesses if witness.id == parcel.about)
     assert code
-    return wording.with_code(parcel.text, codes.confirmation(code))
+    return wording.with_code(t, parcel.text, codes.confirmation(code))
 
 
 def describe(watch: Watch, parcel: Parcel) -> str:
@@ -58,12 +74,8 @@ def progressed(
     watch: Watch, parcel: Parcel, sent: int, *, words_sent: bool = False, files_sent: int = 0
 ) -> None:
     if stored := _stored(watch, parcel):
-        stored.sent, stored.words_sent, stored.files_sent, stored.in_flight = (
-            sent,
-            words_sent,
-            files_sent,
-            False,
-        )
+        stored.sent, stored.words_sent, stored.files_sent = sent, words_sent, files_sent
+        stored.in_flight = stored.may_have_arrived = False
         stored.failures, stored.failing_since, stored.error = 0, None, ""
 
 
@@ -80,6 +92,8 @@ def delivered(watch: Watch, parcel: Parcel) -> None:
         via = f", by way of {parcel.via}" if parcel.via else ""
         watch.note(f"Carried {describe(watch, parcel)}{via}.")
     for envelope in state.envelopes:
+        if parcel.kind == "trial" and envelope.id == parcel.about and envelope.test:
+            envelope.test.arrived_at = watch.now
         if parcel.kind == "letter" and envelope.id == parcel.about:
             envelope.carried_at, envelope.carried_via = watch.now, parcel.via
             if not was_wanted:
@@ -97,6 +111,7 @@ def failed(watch: Watch, parcel: Parcel, error: str, *, may_have_arrived: bool =
         return
     uptime = watch.state.uptime
     if may_have_arrived:
+        stored.may_have_arrived = True
         watch.note(f"Sending {describe(watch, parcel)} got no answer, so part of it may arrive twice.")
         _mark_worried(watch, parcel)
     stored.in_flight, stored.error = False, error
@@ -109,6 +124,9 @@ def failed(watch: Watch, parcel: Parcel, error: str, *, may_have_arrived: bool =
     failing_for = uptime - stored.failing_since
     if stored.kind in passage.CARRIED and failing_for >= DAY and not watch.is_held:
         _give_up_on_address(watch, stored)
+    elif stored.kind == "trial" and failing_for >= DAY:
+        watch.state.outbox.remove(stored)
+        watch.tell_owner("notice", f"My test did not reach {parcel.address}: {error}.", parcel.about)
     elif stored.kind == "all_clear" and failing_for >= UNREACHABLE and not _chats_at(watch, parcel.address):
         watch.state.outbox.remove(stored)  # It was for a witness who has been removed.
 
@@ -137,7 +155,4 @@ def _give_up_on_address(watch: Watch, parcel: Parcel) -> None:
         passage.hand_over(watch, envelope, parcel)
     elif not parcel.reported:
         parcel.reported = True
-        for witness in watch.witnesses:
-            assert witness.chat
-            text = wording.letter_stuck(witness.name, watch.owner, envelope.to)
-            watch.queue("confirmed", witness.chat.address, text, envelope.id)
+        passage.report_stuck(watch, envelope)

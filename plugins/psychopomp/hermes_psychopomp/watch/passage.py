@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from .. import wording
-from ..model.state import Envelope, Parcel, Witness
+from ..model.state import Envelope, Parcel, Progress, Witness
 
 if TYPE_CHECKING:
     from .machine import Watch
@@ -17,7 +17,7 @@ def release(watch: Watch) -> None:
     """Queue what is sealed at this moment. Nothing sealed later joins it."""
     state = watch.state
     state.phase, state.step_began, state.helped = "carrying", state.silence, []
-    watch.tell(watch.bearer, "book", wording.book(watch.bearer.name, watch.owner))
+    watch.tell(watch.bearer, "book", wording.book(watch.to(watch.bearer)))
     for envelope in watch.waiting:
         if _is_due(watch, envelope):
             _post(watch, envelope)
@@ -51,20 +51,24 @@ def _is_due(watch: Watch, envelope: Envelope) -> bool:
 
 
 def _post(watch: Watch, envelope: Envelope) -> None:
-    if not envelope.address:
-        hand_over(watch, envelope)
+    if not (address := envelope.usable_address):
+        (hand_over if envelope.fallback else report_stuck)(watch, envelope)
         return
-    reader = next((w for w in watch.witnesses if w.chat and w.chat.address == envelope.address), None)
-    text = wording.letter(
-        envelope.to,
-        watch.owner,
-        "" if reader and reader.id == watch.state.confirmed_by else watch.confirmer_name,
-        envelope.subject,
-        turn_to="" if reader is watch.bearer else watch.bearer.name,
-        day=envelope.day,
-        files=len(envelope.files),
+    reader = next((w for w in watch.witnesses if w.chat and w.chat.address == address), None)
+    if reader:
+        envelope.language = envelope.language or reader.language
+    confirmer = "" if reader and reader.id == watch.state.confirmed_by else watch.confirmer_name
+    helpers = [] if reader is watch.bearer else [watch.bearer.name]
+    watch.queue(
+        "letter", address, wording.letter(watch.to(envelope), envelope, confirmer, helpers), envelope.id
     )
-    watch.queue("letter", envelope.address, text, envelope.id)
+
+
+def report_stuck(watch: Watch, envelope: Envelope) -> None:
+    for witness in watch.witnesses:
+        assert witness.chat
+        text = wording.letter_stuck(watch.to(witness), envelope.to, has_failed=bool(envelope.usable_address))
+        watch.queue("confirmed", witness.chat.address, text, envelope.id)
 
 
 def hand_over(watch: Watch, envelope: Envelope, instead_of: Parcel | None = None) -> None:
@@ -75,17 +79,11 @@ def hand_over(watch: Watch, envelope: Envelope, instead_of: Parcel | None = None
         instead_of and (instead_of.files_only or (instead_of.words_sent and not instead_of.via))
     )
     text = (
-        wording.files_to_pass_on(bearer.name, watch.owner, envelope.to)
+        wording.files_to_pass_on(watch.to(bearer), envelope.to)
         if files_only
-        else wording.letter_to_pass_on(
-            bearer.name,
-            watch.owner,
-            envelope.to,
-            envelope.subject,
-            has_failed=bool(envelope.address),
-            day=envelope.day,
-        )
+        else wording.letter_to_pass_on(watch.to(bearer), envelope, has_failed=bool(envelope.usable_address))
     )
+    envelope.progress = progress(watch, envelope)
     watch.drop(lambda parcel: parcel is instead_of)
     parcel = watch.queue("letter", bearer.chat.address, text, envelope.id)
     parcel.via, parcel.files_only = bearer.name, files_only
@@ -104,7 +102,7 @@ def change_bearer(watch: Watch, dead_address: str) -> None:
     for parcel in unsent(watch):
         if parcel.address == dead_address and parcel.kind == "book":
             watch.state.outbox.remove(parcel)
-            watch.tell(bearer, "book", wording.book_taken_over(bearer.name, watch.owner))
+            watch.tell(bearer, "book", wording.book_taken_over(watch.to(bearer)))
         elif parcel.address == dead_address and parcel.via:
             hand_over(watch, envelopes[parcel.about], parcel)
 
@@ -114,21 +112,30 @@ def send_copy(watch: Watch, witness: Witness) -> None:
     assert witness.chat
     queued = next((p for p in watch.state.outbox if p.kind == "book" and p.about == witness.id), None)
     if not queued:
-        queued = watch.queue(
-            "book", witness.chat.address, wording.book(witness.name, watch.owner), witness.id
-        )
+        queued = watch.queue("book", witness.chat.address, wording.book(watch.to(witness)), witness.id)
         queued.is_copy = True
 
 
-def report(watch: Watch) -> str:
+def _progress_of(parcel: Parcel) -> Progress:
+    """A piece that is being sent cannot be called back, and a mail is one piece."""
+    if parcel.in_flight or parcel.may_have_arrived or parcel.sent > len(parcel.text):
+        return "words"
+    return "greeting" if parcel.sent else ""
+
+
+def progress(watch: Watch, envelope: Envelope) -> Progress:
+    parcels = (parcel for parcel in unsent(watch) if parcel.about == envelope.id)
+    return max([envelope.progress, *map(_progress_of, parcels)], key=get_args(Progress).index)
+
+
+def report(watch: Watch, t: wording.Reader) -> str:
     """What has arrived. It names no address and no subject."""
     state, on_the_way = watch.state, unsent(watch)
-    is_book_waiting = any(parcel.kind == "book" for parcel in on_the_way)
-    lines = [wording.book_stands(watch.bearer.name, has_gone=not is_book_waiting)]
+    book = next((_progress_of(parcel) for parcel in on_the_way if parcel.kind == "book"), None)
+    lines = [wording.book_stands(t, watch.bearer.name, book)]
     for envelope in state.envelopes:
-        is_due = any(parcel.about == envelope.id for parcel in on_the_way)
+        is_due = envelope.check == "disputed" or any(parcel.about == envelope.id for parcel in on_the_way)
         if envelope.carried_at is not None or is_due or envelope.id in state.dated:
             day = envelope.day if envelope.id in state.dated else None
-            has_gone = envelope.carried_at is not None
-            lines.append(wording.letter_stands(envelope.to, has_gone, envelope.carried_via, day))
+            lines.append(wording.letter_stands(t, envelope, progress(watch, envelope), day))
     return "\n".join(f"• {line}" for line in lines)

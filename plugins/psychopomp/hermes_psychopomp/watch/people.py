@@ -53,7 +53,7 @@ def forget(watch: Watch, address: str) -> None:
     _rest_unless_ready(watch)
 
 
-def invite(watch: Watch, name: str) -> Witness:
+def invite(watch: Watch, name: str, language: str) -> Witness:
     """Inviting someone again replaces their invitation."""
     state = watch.state
     witness = next((known for known in state.witnesses if folded(known.name) == folded(name)), None)
@@ -62,13 +62,14 @@ def invite(watch: Watch, name: str) -> Witness:
     if not watch.name:
         raise Refusal(
             "I need your name first, so that your witness knows whose Hermes is writing. Send "
-            "/psychopomp here from your phone, or set `owner_name`."
+            "/psychopomp set owner_name NAME"
         )
     if not witness:
         if len(state.witnesses) >= MOST_WITNESSES:
             raise Refusal(f"You can have {MOST_WITNESSES} witnesses at most.")
         state.witnesses.append(witness := Witness(new_id(), name))
     witness.invitation, state.wrong_invitations = watch.new_code(), 0
+    witness.language = language or witness.language
     witness.invitation_mark, state.helped = new_id(), []
     watch.note(f"You invited {witness.name}.")
     return witness
@@ -77,12 +78,12 @@ def invite(watch: Watch, name: str) -> Witness:
 def remove(watch: Watch, wanted: str) -> Witness:
     witness = pick(watch.state.witnesses, wanted, lambda known: known.name, "witness")
     watch.state.witnesses.remove(witness)
-    is_owed_word = any(p.kind == "all_clear" and p.about == witness.id for p in watch.state.outbox)
     if witness.chat and watch.state.phase in PASSED:
         passage.change_bearer(watch, witness.chat.address)
     watch.drop(lambda parcel: parcel.about == witness.id)
-    if is_owed_word or witness.worried:
-        watch.tell(witness, "all_clear", wording.released(witness.name, watch.owner))
+    witness.expects_word |= witness.worried
+    if witness.expects_word:
+        watch.tell(witness, "all_clear", wording.all_clear(t := watch.to(witness), wording.released(t)))
     watch.note(f"You removed {witness.name}.")
     _rest_unless_ready(watch)
     return witness
@@ -110,7 +111,7 @@ def test(watch: Watch, *, witnesses: bool) -> list[Chat]:
     if not witnesses:
         watch.tell_owner("hello", f"This is a test. {wording.owner_hello()}")
     for witness in watch.witnesses if witnesses else ():
-        watch.tell(witness, "hello", wording.witness_test(witness.name, watch.owner))
+        watch.tell(witness, "hello", wording.witness_test(watch.to(witness)))
         witness.awaited = True
     for chat in chats:
         chat.test = Trial()
@@ -137,14 +138,14 @@ def missing(watch: Watch) -> Iterator[str]:
     elif not any(witness.chat and witness.chat.proved for witness in watch.witnesses):
         yield "No message of mine has reached a witness yet. Try /psychopomp test witnesses"
     if not watch.name and state.chats:
-        yield "Your witnesses need to know whose Hermes is writing. Set `owner_name`."
+        yield "Your witnesses need to know whose Hermes is writing. Send /psychopomp set owner_name NAME"
 
 
 def arm(watch: Watch) -> None:
     if problems := list(missing(watch)):
         raise Refusal("\n".join(["I cannot keep watch yet.", *problems]))
     if watch.state.phase == "carried":
-        watch.stand_down(wording.started_again(watch.owner))
+        watch.stand_down(wording.started_again)
         watch.note("The watch began again.")
     if watch.state.phase == "resting":
         watch.state.phase = "watching"

@@ -37,6 +37,7 @@ class Message:
     """Whom the letter is for."""
     waited_for: date | None = None
     """The day of a letter that went later than the rest."""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ class Passage:
     code: str = ""
     """The witness's code, while they have one."""
 
+    @property
+    def is_over(self) -> bool:
+        """Whether it was played to either end: carried, or called off."""
+        return self.phase in ("carried", "watching")
+
 
 class _Stage:
     """The copy. The owner plays its first witness, and every message is taken to arrive."""
@@ -81,10 +87,12 @@ class _Stage:
             name=real.state.name,
             chats=deepcopy(real.state.chats) or [Chat("", "rehearsal:owner")],
             witnesses=[
-                Witness(w.id, w.name, deepcopy(w.chat) or Chat("", f"rehearsal:{w.id}")) for w in cast
+                Witness(w.id, w.name, deepcopy(w.chat) or Chat("", f"rehearsal:{w.id}"), language=w.language)
+                for w in cast
             ],
             envelopes=deepcopy(real.waiting),
             phase="watching",
+            calendar=real.now,
         )
         numbers = count()
         self.watch = replace(real, state=state, new_seed=lambda: f"{run}/{next(numbers)}")
@@ -111,6 +119,7 @@ class _Stage:
         assert chat
         platform, _, user = chat.identity.partition(":")
         sender = Caller("chat", platform, user, chat.address.partition(":")[2], "dm")
+        self.watch.state.answered.clear()  # The owner is no auto-responder.
         return answers.receive(self.watch, sender, words, is_admitted=False)[0]
 
     def _wait(self) -> tuple[Message, ...]:
@@ -143,9 +152,10 @@ class _Stage:
     def _message(self, parcel: Parcel) -> Message:
         watch = self.watch
         message = Message(parcel.kind, "owner", "you", parcel.address, outbox.opening(watch, parcel))
+        message = replace(message, language=outbox.reader_of(watch, parcel).code)
         if witness := next((w for w in watch.witnesses if w.id == parcel.about), None):
             if parcel.kind == "book" and not self._has_pages:
-                message = replace(message, kind="notice", text=wording.empty_book(witness.name, watch.owner))
+                message = replace(message, kind="notice", text=wording.empty_book(watch.to(witness)))
             text = message.text if witness is self.witness else CODE.sub(_ANOTHERS_CODE, message.text)
             return replace(message, role="witness", to=witness.name, text=text)
         if envelope := next((e for e in watch.waiting if e.id == parcel.about), None):

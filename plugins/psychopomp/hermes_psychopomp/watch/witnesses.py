@@ -1,21 +1,27 @@
 """What a witness's words do in each phase, when they are not a code, and what the witness is told."""
 
+from functools import partial
 from math import ceil
 
 from .. import wording
 from ..model.state import DAY, Witness
 from . import codes, holds, passage
 from .machine import CALM, CHECK_IN_GAP, CODE_LIFE, PASSED, Watch
-from .meaning import Meaning, read
+from .meaning import Reading, read
 
 WAIT = 14 * DAY
 _REGULAR = 60 * DAY
+_LONGEST_THANKS = 20
 _STOPPING = {"stop", "wait", "fine"}
 
 
 def hear(watch: Watch, witness: Witness, text: str, *, is_admitted: bool) -> tuple[str, bool]:
     """The answer to a private message, and whether the message ends here."""
     phase, meaning = watch.state.phase, read(text)
+    witness.language = meaning.language or witness.language
+    t = watch.to(witness)
+    if meaning.language and phase != "grace" and not watch.is_held_by(witness):
+        return _in_their_language(watch, witness), True
     was_awaited, witness.awaited = witness.awaited, False
     question, witness.question = witness.question, ""
     says = question if question and meaning.says == "yes" else _said(watch, meaning)
@@ -30,39 +36,53 @@ def hear(watch: Watch, witness: Witness, text: str, *, is_admitted: bool) -> tup
     if phase == "asking" and says in ("wait", "stop"):
         return _wait(watch, witness), True
     if phase == "asking" and meaning.is_bare_code:
-        return wording.CODE_ALONE, True
+        return wording.code_alone(t), True
     meant = meaning.asserts & ({"fine", "wait"} if phase == "asking" else {"fine"})
     if is_asked and len(meant) == 1 and not meaning.is_question:
         [witness.question] = meant
-        return wording.did_you_mean(witness.question, watch.owner), not is_admitted
+        return wording.did_you_mean(t, witness.question), not is_admitted
     if is_regular and not was_awaited:
         return "", False
     if phase == "asking":
-        return wording.guidance(watch.owner), not is_admitted
+        return wording.guidance(t), not is_admitted
     if was_awaited and _is_acknowledgement(text, meaning):
-        return wording.nothing_needed(witness.name, watch.owner), True
+        return wording.nothing_needed(t), True
     if is_admitted and says:
         return "", False
-    return wording.what_will_happen(witness.name, watch.owner, _days_until_asked(watch)), not is_admitted
+    witness.expects_word |= phase != "resting"
+    return wording.what_will_happen(t, _days_until_asked(watch)), not is_admitted
 
 
-def _said(watch: Watch, meaning: Meaning) -> str:
+def _in_their_language(watch: Watch, witness: Witness) -> str:
+    """Whatever they were last told may have meant nothing to them, so it is said again."""
+    t = watch.to(witness)
+    if watch.state.phase in PASSED:
+        again = wording.how_it_stands(t, passage.report(watch, t), can_stop=_has_more_to_go(watch))
+    elif watch.state.phase == "asking" and witness.code:
+        again = wording.with_code(t, watch.request(witness), codes.confirmation(witness.code))
+    else:
+        again = wording.witness_welcome(t)
+    return wording.paragraphs(wording.language_changed(t), again)
+
+
+def _said(watch: Watch, meaning: Reading) -> str:
     return meaning.says if meaning.is_about(watch.name) else ""
 
 
-def _is_acknowledgement(text: str, meaning: Meaning) -> bool:
+def _is_acknowledgement(text: str, meaning: Reading) -> bool:
     """The OK that a test asks for, or a thumb. Other short messages may be the worst news."""
     is_a_symbol = bool(text.strip()) and not (meaning.length or meaning.is_question)
-    return is_a_symbol or (meaning.length <= 3 and bool(meaning.asserts & {"ok", "yes", "fine"}))
+    is_agreeable = bool(meaning.asserts & {"ok", "yes", "fine"}) and not meaning.is_grave
+    return is_a_symbol or (is_agreeable and meaning.length <= _LONGEST_THANKS)
 
 
 def overhear(watch: Watch, witness: Witness, text: str) -> None:
     """In a group, a witness can hold the passage. The question goes to their own chat."""
-    says = _said(watch, read(text))
+    says, t = _said(watch, read(text)), watch.to(witness)
     can_stop = watch.state.phase == "grace" or (says in _STOPPING and _has_more_to_go(watch))
     if can_stop and (says in _STOPPING or not watch.is_held_by(witness)):
         holds.hold(watch, witness, text, is_explicit=says in _STOPPING)
-        watch.tell(witness, "held", _question(watch, wording.paused_to_ask(witness.name)))
+        watch.tell(witness, "held", _question(watch, t, wording.paused_to_ask(t)))
 
 
 def _is_regular(watch: Watch, witness: Witness, was_awaited: bool) -> bool:
@@ -82,10 +102,10 @@ def _days_until_asked(watch: Watch) -> int | None:
 
 def _vouch(watch: Watch, witness: Witness) -> str:
     witness.worried = watch.state.is_in_doubt = False
-    watch.stand_down(wording.vouched_for(witness.name, watch.owner))
+    watch.stand_down(partial(wording.vouched_for, witness=witness.name))
     watch.note(f"{witness.name} said that you are well.")
     watch.tell_owner("all_clear", wording.vouched(witness.name))
-    return wording.glad(watch.owner)
+    return wording.glad(watch.to(witness))
 
 
 def _wait(watch: Watch, witness: Witness) -> str:
@@ -94,33 +114,32 @@ def _wait(watch: Watch, witness: Witness) -> str:
     watch.drop(lambda parcel: parcel.kind == "request" and parcel.about == witness.id)
     for other in watch.witnesses:
         other.knows_of_wait = False
-    return wording.WAITING
+    return wording.waiting(watch.to(witness))
 
 
 def _hold(watch: Watch, witness: Witness, text: str, says: str) -> str:
     is_new = holds.hold(watch, witness, text, is_explicit=says in _STOPPING)
+    t = watch.to(witness)
     assert witness.code
     if says == "wait":
         # They have taken their word back, so the reminder in two weeks brings a new code.
         witness.next_request = watch.state.uptime + WAIT
         witness.code.issued = witness.next_request - CODE_LIFE
     if says in _STOPPING:
-        lead = wording.stopped_as_asked(witness.name)
+        lead = wording.stopped_as_asked(t)
     else:
-        lead = wording.paused_to_ask(witness.name) if is_new else wording.still_paused(witness.name)
-    question = _question(watch, lead, is_owner_alive=says == "fine")
-    return wording.with_code(question, codes.confirmation(witness.code))
+        lead = wording.paused_to_ask(t) if is_new else wording.still_paused(t)
+    question = _question(watch, t, lead, is_owner_alive=says == "fine")
+    return wording.with_code(t, question, codes.confirmation(witness.code))
 
 
-def _question(watch: Watch, lead: str, *, is_owner_alive: bool = False) -> str:
-    ask = wording.only_the_owner_calls_it_off if is_owner_alive else wording.hold_question
-    paragraphs = (
+def _question(watch: Watch, t: wording.Reader, lead: str, *, is_owner_alive: bool = False) -> str:
+    return wording.paragraphs(
         lead,
-        passage.report(watch) if watch.state.phase in PASSED else "",
-        ask(watch.owner),
-        wording.MAY_BE_OVERRULED if len(watch.witnesses) > 1 else "",
+        passage.report(watch, t) if watch.state.phase in PASSED else "",
+        wording.only_the_owner_calls_it_off(t) if is_owner_alive else wording.hold_question(t),
+        wording.may_be_overruled(t) if len(watch.witnesses) > 1 else "",
     )
-    return "\n\n".join(filter(None, paragraphs))
 
 
 def _has_more_to_go(watch: Watch) -> bool:
@@ -128,9 +147,10 @@ def _has_more_to_go(watch: Watch) -> bool:
 
 
 def _after_the_passage(
-    watch: Watch, witness: Witness, text: str, meaning: Meaning, is_regular: bool
+    watch: Watch, witness: Witness, text: str, meaning: Reading, is_regular: bool
 ) -> tuple[str, bool]:
-    says = _said(watch, meaning)
+    says, t = _said(watch, meaning), watch.to(witness)
+    report = passage.report(watch, t)
     # Someone who talks to Hermes of other things must use the word alone, once the first day is over.
     is_loose = not is_regular or watch.is_fresh
     # While things are leaving, "she is not dead, stop" must do. Later, "I can't stop crying" must not.
@@ -139,14 +159,13 @@ def _after_the_passage(
     if (wants_to_stop and _has_more_to_go(watch)) or (watch.is_held_by(witness) and not is_regular):
         return _hold(watch, witness, text, says), True
     if wants_to_stop and meaning.is_about(watch.name):
-        return wording.too_late(watch.owner, passage.report(watch)), True
+        return wording.too_late(t, report), True
     is_taken = not is_regular or says in ("book", "status")
     if not (is_taken or (meaning.is_question and meaning.mentions & {"book", "status"})):
         return "", False
     if watch.is_held:
-        return wording.still_held(watch.holders, passage.report(watch)), is_taken
+        return wording.paragraphs(wording.paused_by(t, watch.holders_for(t)), report), is_taken
     asks_again = says == "book" or (meaning.is_question and not is_regular)
     if "book" in meaning.mentions and (asks_again or not witness.has_book):
-        return wording.BOOK_COMING, is_taken
-    report = passage.report(watch)
-    return wording.how_it_stands(witness.name, report, can_stop=_has_more_to_go(watch)), is_taken
+        return wording.book_coming(t), is_taken
+    return wording.how_it_stands(t, report, can_stop=_has_more_to_go(watch)), is_taken

@@ -3,124 +3,156 @@
 from collections.abc import Sequence
 from datetime import date
 
-from ..model.pages import spelled
-from .phrases import greeting, listed
+from ..model.state import Envelope, Progress
+from .languages import Language
+from .phrases import Reader, greeting, in_days, paragraphs, said
 
-BOOK_COMING = "Of course. The Book is on its way to you."
+
+def book_coming(t: Language) -> str:
+    return t("Of course. The Book is on its way to you.")
 
 
-def book(name: str, owner: str) -> str:
-    return (
-        f"{name}, this is the Book that {owner} wrote, a page at a time, for the people they love. "
+def book(t: Reader) -> str:
+    return t(
+        "{name}, this is the Book that {owner} wrote, a page at a time, for the people they love. "
         "It is yours to keep, and to share with family and friends."
     )
 
 
-def book_taken_over(name: str, owner: str) -> str:
-    return f"{book(name, owner)} It comes to you because I could not reach the witness who was to have it."
+def book_taken_over(t: Reader) -> str:
+    return said(book(t), t("It comes to you because I could not reach the witness who was to have it."))
 
 
-def empty_book(name: str, owner: str) -> str:
-    return f"{name}, {owner} left no pages to be shared, so there is no Book. Thank you for being there."
+def empty_book(t: Reader) -> str:
+    return t("{name}, {owner} left no pages to be shared, so there is no Book.")
 
 
-def _subject(subject: str) -> str:
-    return f"\n\n{subject}" if subject else ""
+def turn_to(t: Language, witnesses: Sequence[str]) -> str:
+    return t("You can turn to {names}.", names=t.listed(witnesses, "Or")) if witnesses else ""
 
 
-def letter(
-    to: str,
-    owner: str,
-    witness: str,
-    subject: str,
-    *,
-    turn_to: str = "",
-    day: date | None = None,
-    files: int = 0,
-) -> str:
+def _kept_for(t: Reader, day: date | None) -> str:
+    return t("{owner} asked me to keep it for {day}.", day=t.date(day)) if day else ""
+
+
+def _time_has_come(t: Reader, witness: str) -> str:
+    return t(
+        "I was to bring it if {owner} died or could never speak again, and {witness} has told me that this "
+        "day has come. I am so sorry.",
+        witness=witness,
+    )
+
+
+def letter(t: Reader, envelope: Envelope, witness: str, helpers: Sequence[str]) -> str:
     """``witness`` confirmed. It is empty when that is the reader, who needs no telling."""
-    if day:
-        why = (
-            f"Before they were gone, {owner} wrote you a letter, and asked me to keep it for {spelled(day)}."
+    preface = said(
+        greeting(t),
+        t("{owner} wrote you a letter."),
+        _time_has_come(t, witness) if witness else "",
+        _kept_for(t, envelope.day),
+        turn_to(t, helpers),
+        t("You need not read it until you are ready. What follows is in {owner}'s own words."),
+        t("{n} file comes with it.", "{n} files come with it.", n=len(envelope.files))
+        if envelope.files
+        else "",
+    )
+    return paragraphs(preface, envelope.subject)
+
+
+def letter_to_pass_on(t: Reader, envelope: Envelope, *, has_failed: bool) -> str:
+    preface = said(
+        t("{name}, {owner} wrote this letter for {to}.", to=envelope.to),
+        _kept_for(t, envelope.day),
+        t("I have tried for a day and cannot reach them.") if has_failed else t("I have no address for it."),
+        _pass_it_on(t, envelope.to),
+    )
+    return paragraphs(preface, envelope.subject)
+
+
+def _pass_it_on(t: Reader, to: str) -> str:
+    return t("Please see that what follows reaches {to}: it is meant for them alone.", to=to)
+
+
+def files_to_pass_on(t: Reader, to: str) -> str:
+    lead = t("{name}, {owner}'s letter has reached {to}, but I could not send its files.", to=to)
+    return said(lead, _pass_it_on(t, to))
+
+
+def letter_stuck(t: Reader, to: str, *, has_failed: bool) -> str:
+    return said(
+        t("{name}, {owner} left a letter for {to}, to be given to nobody else.", to=to),
+        t(
+            "I have not been able to deliver it, and will keep trying. It may help if {to} writes to me.",
+            to=to,
         )
-    elif witness:
-        why = (
-            f"I am so sorry to bring you this. {owner} wrote you a letter, and asked me to bring it if they "
-            f"died or could never speak again. {witness} has told me that this day has come."
-        )
-    else:
-        why = f"{owner} wrote you a letter of your own, and asked me to bring it to you now."
-    turn = f" You can turn to {turn_to}." if turn_to else ""
-    extras = ", with a photo or recording" if files == 1 else f", with {files} photos or recordings"
-    return (
-        f"{greeting(to, owner)} {why}{turn} You need not read it until you are ready. What follows is in "
-        f"{owner}'s own words{extras if files else ''}.{_subject(subject)}"
+        if has_failed
+        else t("I cannot send it, because the address that I was given seems to be someone else's."),
     )
 
 
-def letter_to_pass_on(
-    witness: str, owner: str, to: str, subject: str, *, has_failed: bool, day: date | None = None
-) -> str:
-    kept = f", and asked me to keep it for {spelled(day)}" if day else ""
-    why = "I have tried for a day and cannot reach them" if has_failed else "I have no address for it"
-    return (
-        f"{witness}, {owner} wrote this letter for {to}{kept}. {why}, so I am placing it in your hands. "
-        f"Please see that it reaches {to}: it is meant for them alone.{_subject(subject)}"
+def calendar_leapt(t: Reader, today: date, days: int) -> str:
+    return t(
+        "{name}, my calendar has jumped to {day}, which makes a letter from {owner} due. In case that date "
+        "is wrong, I will wait {days} first. If it is wrong, reply STOP.",
+        day=t.date(today),
+        days=in_days(t, days),
     )
 
 
-def files_to_pass_on(witness: str, owner: str, to: str) -> str:
-    return (
-        f"{witness}, {owner}'s letter has reached {to}, but I could not send the photos or recordings that "
-        f"belong with it. Please see that they reach {to}: they are meant for them alone."
-    )
-
-
-def letter_stuck(witness: str, owner: str, to: str) -> str:
-    return (
-        f"{witness}, {owner} left a letter for {to}, to be given to nobody else. I have not been able to "
-        f"deliver it, and will keep trying. It may help if {to} sends me a message."
-    )
-
-
-def mail_subject(kind: str, owner: str, to: str = "") -> str:
+def mail_subject(t: Reader, kind: str, to: str = "") -> str:
     """It shows on a locked phone, so it tells no news. ``to`` names a letter's recipient."""
     match kind:
         case "letter":
-            return f"A letter from {owner}, for {to}"
+            return t("A letter from {owner}, for {to}", to=to)
         case "book":
-            return f"The Book that {owner} wrote"
+            return t("The Book that {owner} wrote")
         case "check_in":
-            return f"{owner}, are you well?"
+            return t("{owner}, are you well?")
         case "request" | "unreachable" | "held":
-            return f"A question about {owner}"
-    return f"A message from {owner}'s assistant"
+            return t("A question about {owner}")
+    return t("A message from {owner}'s assistant")
 
 
-def book_stands(bearer: str, *, has_gone: bool) -> str:
-    return f"The Book {'was sent to' if has_gone else 'has not yet reached'} {bearer}."
+def book_stands(t: Reader, bearer: str, progress: Progress | None) -> str:
+    """``progress`` is None once it has gone."""
+    if progress == "words":
+        return t("The Book was already on its way to {to}, and may have arrived.", to=bearer)
+    if progress is None:
+        return t("The Book was sent to {to}.", to=bearer)
+    return t("The Book has not yet reached {to}.", to=bearer)
 
 
-def letter_stands(to: str, has_gone: bool, via: str, day: date | None) -> str:
-    if has_gone:
-        return f"The letter to {to} was " + (f"given to {via} to pass on." if via else "sent.")
-    return f"The letter to {to} " + (f"waits for {spelled(day)}." if day else "has not gone yet.")
+def letter_stands(t: Reader, envelope: Envelope, progress: Progress, day: date | None = None) -> str:
+    to = envelope.to
+    if envelope.carried_via:
+        return t("The letter to {to} was given to {witness} to pass on.", to=to, witness=envelope.carried_via)
+    if envelope.carried_at is not None:
+        return t("The letter to {to} was sent.", to=to)
+    if progress == "words":
+        return t("The letter to {to} was already on its way, and some or all of it may have arrived.", to=to)
+    if progress == "greeting":
+        return t("The greeting before the letter to {to} has gone, but the letter itself has not.", to=to)
+    if day:
+        return t("The letter to {to} waits for {day}.", to=to, day=t.date(day))
+    return t("The letter to {to} has not gone yet.", to=to)
 
 
-def how_it_stands(name: str, report: str, *, can_stop: bool) -> str:
-    stop = " To keep back what has not gone, reply STOP." if can_stop else ""
-    return (
-        f"{name}, this is how things stand. I know only what was sent, and not what was read.\n\n{report}\n\n"
-        f"I am sorry that I cannot understand ordinary messages. For a copy of the Book, reply BOOK.{stop}"
+def how_it_stands(t: Reader, report: str, *, can_stop: bool) -> str:
+    return paragraphs(
+        t("{name}, this is how things stand. I know only what was sent, and not what was read."),
+        report,
+        said(
+            t("I am sorry that I cannot understand ordinary messages. For a copy of the Book, reply BOOK."),
+            t("To keep back what has not gone, reply STOP.") if can_stop else "",
+        ),
     )
 
 
-def who_this_is(owner: str, witnesses: Sequence[str], confirmer: str) -> str:
-    why = (
-        f" I sent it because {confirmer} told me that the time had come. I am so sorry." if confirmer else ""
-    )
-    turn = f" Please turn to {listed(witnesses, 'or')}, whom {owner} chose for this." if witnesses else ""
-    return (
-        f"I am Hermes, an AI assistant that {owner} used. {owner} wrote that letter and left it with me for "
-        f"you.{why} I will never ask you for money, a password or anything else.{turn}"
+def who_this_is(t: Reader, witnesses: Sequence[str], confirmer: str) -> str:
+    return said(
+        greeting(t),
+        t("{owner} wrote that letter and left it with me for you."),
+        _time_has_come(t, confirmer) if confirmer else "",
+        t("I will never ask you for money, a password or anything else."),
+        turn_to(t, witnesses),
     )

@@ -2,117 +2,115 @@
 
 from collections.abc import Sequence
 
-from .phrases import DAYS_TO_OBJECT, count, how_soon, listed, way_to_stop
+from .asking import reminder
+from .phrases import DAYS_TO_OBJECT, Reader, in_days, paragraphs, said, thank_you
 
-FROM_YOUR_OWN_CHAT = "That did not count. Please send the code in the chat where I wrote to you."
+
+def owners_account(t: Reader) -> str:
+    return t("{owner}'s account")
 
 
-def _ways_on(owner: str) -> str:
-    return (
-        f"• If {owner} is alive, reply FINE.\n"
-        "• If you are not sure, take your time.\n"
-        f"• If {owner} has died, or will never be able to answer, and you want me to go on, send the code "
-        "below, on its own."
+def _ways_on(t: Reader) -> str:
+    lines = (
+        t("If {owner} is alive, reply FINE."),
+        t("If you are not sure, take your time."),
+        t("If {owner} has died, or will never be able to answer, send the code below, on its own."),
     )
+    return "\n".join(f"• {line}" for line in lines)
 
 
-def paused_to_ask(name: str) -> str:
-    return (
-        f"{name}, I have paused, and nothing more will be sent for now. I cannot understand ordinary "
-        "messages, so I pause in case you meant to stop me."
-    )
+def stopped_as_asked(t: Reader) -> str:
+    return t("{name}, I have paused, and nothing more will be sent for now.")
 
 
-def stopped_as_asked(name: str) -> str:
-    return f"{name}, I have paused, as you asked, and nothing more will be sent for now."
+def paused_to_ask(t: Reader) -> str:
+    why = t("I cannot understand ordinary messages, so I pause in case you meant to stop me.")
+    return said(stopped_as_asked(t), why)
 
 
-def still_paused(name: str) -> str:
-    return f"{name}, I am still paused. Only a code can make me go on, and that was not one."
+def still_paused(t: Reader) -> str:
+    return t("{name}, I am still paused. Only a code can make me go on, and that was not one.")
 
 
-def hold_question(owner: str) -> str:
-    return f"Shall I go on?\n\n{_ways_on(owner)}"
+def hold_question(t: Reader) -> str:
+    return paragraphs(t("Shall I go on?"), _ways_on(t))
 
 
-def only_the_owner_calls_it_off(owner: str) -> str:
-    return (
-        f"I am sorry that I cannot take back what has gone. Please ask {owner} to send me /psychopomp watch, "
+def only_the_owner_calls_it_off(t: Reader) -> str:
+    return t(
+        "I am sorry that I cannot take back what has gone. Please ask {owner} to send me /psychopomp watch, "
         "which calls off the rest. If you were mistaken, the code below lets me go on."
     )
 
 
-MAY_BE_OVERRULED = (
-    f"After {DAYS_TO_OBJECT} days without a word from you, another witness's code could also let me go on."
-)
-
-
-def held(witness: str) -> str:
-    return (
-        f"A message came from {witness}, so I have paused. Nothing more will be sent until a witness's code "
-        "lets me go on. If you are alive, send /psychopomp watch and I will call it off."
+def may_be_overruled(t: Reader) -> str:
+    return t(
+        "After {days} without a word from you, another witness's code could also let me go on.",
+        days=in_days(t, DAYS_TO_OBJECT),
     )
 
 
-def held_to_witness(name: str, owner: str, holder: str) -> str:
-    return (
-        f"{name}, a message came from {holder}, so I have paused, and nothing more will be sent for now. I "
-        f"cannot tell whether it was meant to stop me. Please find out if you can. If {owner} is alive, "
-        f"reply FINE. If they have died and I hear no more from {holder} for {DAYS_TO_OBJECT} days, you can "
-        "then send the code below, on its own, and I will go on."
+def paused_by(t: Reader, holders: Sequence[str]) -> str:
+    return t(
+        "A message came from {names}, so I have paused, and nothing more will be sent for now.",
+        names=t.listed(holders),
     )
 
 
-def hold_reminder(name: str, owner: str, other_holders: Sequence[str]) -> str:
-    whose = f"a message from {listed(other_holders)}" if other_holders else "your message"
-    return (
-        f"{name}, this is a gentle reminder that I paused after {whose}. What {owner} left is safe, and "
-        f"will stay with me until a witness tells me to go on.\n\n{_ways_on(owner)}"
+def _to_call_it_off(t: Reader) -> str:
+    return t("If you are alive, send /psychopomp watch and I will call it off.")
+
+
+def held(t: Reader, holder: str) -> str:
+    return said(paused_by(t, [holder]), _to_call_it_off(t))
+
+
+def held_to_witness(t: Reader, holder: str) -> str:
+    rest = t(
+        "Please find out whether it was meant to stop me. If I hear no more from them for {days}, your "
+        "code can let me go on.",
+        days=in_days(t, DAYS_TO_OBJECT),
     )
+    return paragraphs(said(paused_by(t, [holder]), rest), _ways_on(t))
 
 
-def still_held(holders: Sequence[str], report: str) -> str:
-    return f"I paused after a message from {listed(holders)}, and can send nothing for now.\n\n{report}"
+def hold_reminder(t: Reader, other_holders: Sequence[str]) -> str:
+    why = paused_by(t, other_holders) if other_holders else stopped_as_asked(t)
+    return paragraphs(said(reminder(t), why), hold_question(t))
 
 
-def too_soon(name: str, holders: Sequence[str], days: int) -> str:
-    return (
-        f"Thank you, {name}. I cannot go on yet, because I paused after a message from {listed(holders)}, "
-        f"and must leave time for an objection. Nothing is lost. If you are still sure in "
-        f"{count(days, 'day')}, please send your code again."
+def too_soon(t: Reader, holders: Sequence[str], days: int) -> str:
+    wait = t(
+        "I cannot go on yet, because I must leave time for an objection. If you are still sure in {days}, "
+        "please send your code again.",
+        days=in_days(t, days),
     )
+    return said(thank_you(t), paused_by(t, holders), wait)
 
 
-def pressed(name: str, owner: str, witness: str, days: int) -> str:
-    return (
-        f"{name}, {witness} has asked me to go on. I am still paused because of your message, but in "
-        f"{count(days, 'day')} {witness}'s code will be enough, unless you reply STOP.\n\n{_ways_on(owner)}"
+def going_on(t: Reader, witness: str) -> str:
+    return t("{witness} has asked me to go on.", witness=witness)
+
+
+def pressed(t: Reader, witness: str, days: int) -> str:
+    still = t(
+        "I am still paused because of your message, but in {days} their code will be enough, unless you "
+        "reply STOP.",
+        days=in_days(t, days),
     )
+    return paragraphs(said(going_on(t, witness), still), _ways_on(t))
 
 
-def lifted(name: str, grace_hours: int) -> str:
-    return (
-        f"Thank you, {name}. I am so sorry. I will go on {how_soon(grace_hours)}. {way_to_stop(grace_hours)}"
-    )
+def going_on_to_owner(t: Reader, witness: str) -> str:
+    return said(going_on(t, witness), _to_call_it_off(t))
 
 
-def going_on(name: str, owner: str, witness: str, grace_hours: int) -> str:
-    return (
-        f"{name}, {witness} has asked me to go on, so I will deliver what {owner} left "
-        f"{how_soon(grace_hours)}. {way_to_stop(grace_hours)}"
-    )
-
-
-def going_on_to_owner(witness: str, grace_hours: int) -> str:
-    return (
-        f"{witness} has asked me to go on, so I will carry what is left {how_soon(grace_hours)}. If you are "
-        "alive, send /psychopomp watch and I will call it off."
-    )
-
-
-def too_late(owner: str, report: str) -> str:
-    return (
-        "If you meant to stop me, I am so sorry: everything has already gone, and I cannot take it back."
-        f"\n\n{report}\n\nIf it was a mistake, please tell these people. Only {owner} can start my watch "
-        "again, with /psychopomp watch"
+def too_late(t: Reader, report: str) -> str:
+    return paragraphs(
+        t("If you meant to stop me, I am so sorry: everything has already gone, and I cannot take it back."),
+        report,
+        t(
+            "If it was a mistake, please tell these people. Only {owner} can start my watch again, with "
+            "/psychopomp watch"
+        ),
     )

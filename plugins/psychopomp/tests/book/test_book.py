@@ -6,7 +6,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 import pytest
-from world import LEO, START
+from world import ENGLISH, LEO, START
 
 from hermes_psychopomp import wording
 from hermes_psychopomp.model import pages as book
@@ -103,7 +103,7 @@ def test_a_rehearsal_moves_nothing_and_its_code_and_the_real_one_are_strangers(a
     passage = asked.service.confirm_rehearsal(rehearsal.code)
     assert [(m.envelope, m.to) for m in passage.messages if m.envelope] == [("Mia", "Mia"), ("Sam", "Leo")]
     assert asked.state == replace(before, rehearsed=True)
-    assert asked.says(LEO, rehearsal.code) == wording.NOT_THE_CODE
+    assert asked.says(LEO, rehearsal.code) == wording.not_the_code(ENGLISH)
     assert len(asked.post.sent) == sent
 
 

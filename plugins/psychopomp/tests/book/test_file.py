@@ -9,9 +9,10 @@ from datetime import date
 import pytest
 from PIL import Image
 
+from hermes_psychopomp.book import html
 from hermes_psychopomp.model.attachments import accept
-from hermes_psychopomp.model.pages import as_text
 from hermes_psychopomp.model.refusal import Refusal
+from hermes_psychopomp.wording.languages import language
 
 POEM = "  Over the hill\n\tand far away\n\nwe went"
 
@@ -34,7 +35,7 @@ def test_line_breaks_and_indents_are_kept(fresh):
     page = fresh.service.write_page("", f"\r\n{POEM}\r\n{'long ' * 30}\r\nnext")
     assert page.stanzas == ["  Over the hill\n\tand far away", "we went", ("long " * 30).strip(), "next"]
     assert '<p dir="auto">  Over the hill\n\tand far away</p>' in fresh.service.book().html
-    assert POEM in as_text([page])
+    assert POEM in html.as_text(language("en"), [page])
 
 
 def test_the_years_come_first_and_every_link_leads_somewhere(fresh):

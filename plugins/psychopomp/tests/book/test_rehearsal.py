@@ -49,9 +49,9 @@ def test_without_a_shared_page_no_book_is_carried(world):
     assert any("there is no Book" in message.text for message in passage.messages)
 
 
-def test_fine_ends_nothing_and_the_code_can_still_be_tried(world):
+def test_fine_completes_the_step_and_the_code_can_still_be_tried(world):
     rehearsal = world.service.rehearse()
-    assert (world.service.confirm_rehearsal("fine").phase, world.state.rehearsed) == ("watching", False)
+    assert (world.service.confirm_rehearsal("fine").phase, world.state.rehearsed) == ("watching", True)
     assert (world.service.confirm_rehearsal(rehearsal.code).phase, world.state.rehearsed) == ("carried", True)
 
 

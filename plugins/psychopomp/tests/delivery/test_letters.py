@@ -40,7 +40,7 @@ def test_files_follow_the_words_once_each_through_a_failure(with_files):
     with_files.post.failing_uploads.clear()
     with_files.wait(hours=1)
     sent = [sent.file or sent.text for sent in with_files.post.sent if sent.address == KIT]
-    assert "with 2 photos or recordings" in sent[0]
+    assert "2 files come with it" in sent[0]
     assert sent[1:] == ["Listen.", "Photo-1.jpg", "Recording-2.wav"]
     assert files(with_files, KIT)["Recording-2.wav"] == NOTE
 
@@ -61,7 +61,7 @@ def test_a_dated_letter_waits_for_its_day_whatever_comes_from_the_owners_phone(d
     dated.restart()
     dated.tick()
     assert (dated.state.phase, dated.texts(KIT)) == ("carried", [])
-    dated.wait(days=2)
+    dated.wait(days=5)
     note, words = dated.texts(KIT)
     assert "asked me to keep it for" in note and words == "Eighteen today!"
 

@@ -6,6 +6,7 @@ import pytest
 from world import ADA, LEO, NOOR
 
 from hermes_psychopomp import doctor
+from hermes_psychopomp._shared.doctor import checks
 from hermes_psychopomp._shared.storage.files import locked
 from hermes_psychopomp.model.refusal import Refusal
 from hermes_psychopomp.storage import pulse
@@ -23,7 +24,8 @@ def running(world):
 
 def views(world):
     status = world.service.status()
-    report, is_healthy = doctor.examine(world.service)
+    found = list(doctor.check_watch(lambda: world.service))
+    report, is_healthy = checks.as_text(found), checks.is_healthy(found)
     assert status.watch.sentence in report and status.watch.sentence in printing.status(status, None)
     return status, is_healthy
 

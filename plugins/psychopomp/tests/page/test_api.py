@@ -104,12 +104,16 @@ def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
         "query": "quince",
         "run": "any",
         "said": [code],
+        "id": "Leo",
+        "language": "es",
     }
     for method, path in routes(api, asked):
         shutil.copytree(snapshot, asked.folder, dirs_exist_ok=True)
+        with asked.profile.store.writing() as records:
+            records.state.mark = None  # Or it would be known for a copy.
         assert asked.state.phase == "asking"
         answer = client.request(method, path, json=body)
-        assert answer.json()["ok"] or path in ("/rehearsal/confirm", "/test")
+        assert answer.json()["ok"] or path.endswith(("/rehearsal/confirm", "/test"))
         assert LETTER not in answer.text
         assert share not in "".join(answer.text.split())
         assert not re.search(rf"(?<![\w.]){code[4:]}\b", answer.text)

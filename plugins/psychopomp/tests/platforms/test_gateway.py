@@ -5,7 +5,7 @@ import re
 import threading
 
 import pytest
-from world import LETTER, PAGE, files_holding, pass_days
+from world import LETTER, PAGE, files_holding, pass_days, pass_grace
 
 from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.actions.service import Service
@@ -171,6 +171,7 @@ def test_the_passage(stage, telegram, model, folder, service):
     assert service.status().watch.phase == "asking"
 
     telegram.ask(code, EVE, expect="Thank you, Leo")
+    pass_grace(folder)
     wait_for(lambda: service.status().watch.phase == "carried", "the passage", interval=0.3)
     telegram.wait_for_message(OWNER, "Leo has confirmed", since)
     telegram.wait_for_message(LEO, "periwinkle boat", since)

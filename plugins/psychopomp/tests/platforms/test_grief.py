@@ -148,7 +148,7 @@ def test_a_hold_and_then_the_passage(stage, telegram, email, folder, service):
     code, mail = fall_silent(telegram, email, folder)
     answer_above(email, mail, CODE.search(mail.text)[0], expect="in 24 hours")
     telegram.ask("NO! STOP! She is alive, she is in hospital", LEO, expect="I have paused")
-    email.wait_for_message(NOOR, "a message came from Leo")
+    email.wait_for_message(NOOR, "A message came from Leo")
     telegram.wait_for_message(OWNER, "A message came from Leo")
     with service.profile.writing() as (watch, _):
         for hours in (0, 48):
@@ -156,7 +156,7 @@ def test_a_hold_and_then_the_passage(stage, telegram, email, folder, service):
     assert service.status().watch.held_by == ("Leo",)
     assert not any(sent.chat_id == MIA.id for sent in telegram.sent)
 
-    telegram.ask(code, LEO, expect="I will go on now")
+    telegram.ask(code, LEO, expect="I will deliver what Ada left now")
     reaches(service, "carried")
     [letter] = email.sent_to(MIA)
     assert letter.raw["Subject"] == "A letter from Ada, for Mia" and LONG_LETTER in letter.text

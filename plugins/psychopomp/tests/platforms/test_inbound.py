@@ -16,6 +16,7 @@ from hermes_psychopomp.delivery.sender import SendFailed
 from hermes_psychopomp.platforms.inbound import Inbound
 from hermes_psychopomp.host import HermesProfile
 from plain_adapter import FailingUploads, PlainAdapter
+from world import pass_grace
 
 def phase():
     with HermesProfile.active().reading() as (watch, _):
@@ -37,10 +38,12 @@ async def main():
 
     for text in ("What happened?", "Add milk to the list", "WAIT"):
         await adapter.handle_message(adapter.event("leo", text))
-    await adapter.sends("All I know"), await adapter.sends("Take the time")
+    await adapter.sends("did not count"), await adapter.sends("Take the time")
     seen["passed from the witness"] = adapter.passed[len(seen["passed"]) :]
 
     await adapter.handle_message(adapter.event("leo", code))
+    await adapter.sends("in 24 hours")
+    pass_grace(HermesProfile.active().folder)
     seen["book"] = await adapter.sends("lighthouse")
     while phase() != "carried":
         await asyncio.sleep(0.05)

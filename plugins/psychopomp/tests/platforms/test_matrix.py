@@ -2,7 +2,7 @@
 
 import time
 
-from world import LETTER, PAGE, files_holding, pass_days
+from world import LETTER, PAGE, files_holding, pass_days, pass_grace
 
 from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.actions.service import Service
@@ -45,6 +45,7 @@ def test_the_whole_passage(home, model, synapse):
         gateway.kill()
         gateway.start()
         leo.ask(leos, code, expect="Thank you, Leo")
+        pass_grace(folder)
         wait_for(lambda: status().watch.phase == "carried", "the passage", interval=0.3)
 
     ada.wait_for_message(adas, "Leo has confirmed")

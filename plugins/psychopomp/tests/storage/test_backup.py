@@ -30,7 +30,7 @@ def opened(world):
 
 @pytest.fixture
 def elsewhere(tmp_path_factory):
-    return World(tmp_path_factory.mktemp("elsewhere"), weekly_page=False)
+    return World(tmp_path_factory.mktemp("elsewhere"), weekly_page=False, grace_hours=0)
 
 
 def test_a_backup_moves_everything_but_the_count_and_can_deliver(asked, elsewhere, tmp_path):

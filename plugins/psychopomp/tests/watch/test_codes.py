@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from world import ADA, LEO, NOOR, STRANGER, files_holding
+from world import ADA, ENGLISH, LEO, NOOR, STRANGER, files_holding
 
 from hermes_psychopomp import wording
 from hermes_psychopomp._shared.privacy.markers import CODE
@@ -38,7 +38,7 @@ def test_anything_more_or_less_is_not_a_code(typed):
 def test_mentioning_the_code_releases_nothing(asked):
     code = asked.code()
     for text in (f"What is {code}? Is she OK?", asked.texts(LEO)[-1], code[4:]):
-        assert asked.says(LEO, text) == wording.CODE_ALONE
+        assert asked.says(LEO, text) == wording.code_alone(ENGLISH)
     assert not asked.carried()
 
 
@@ -51,9 +51,9 @@ def test_any_one_witness_confirms_and_the_other_is_told(world):
     world.add_witness("Noor", NOOR)
     world.wait(days=39)
     world.says(NOOR, world.code(NOOR))
-    assert world.says(LEO, world.code(LEO)) == wording.ALREADY_CONFIRMED
+    assert world.says(LEO, world.code(LEO)) == wording.already_confirmed(ENGLISH)
     assert [sent.address for sent in world.post.sent if sent.file] == [NOOR.identity]
-    assert world.texts(LEO, "Noor has answered")
+    assert world.texts(LEO, "Noor tells me that Ada has died")
 
 
 def test_no_file_or_view_shows_a_live_code(asked):
@@ -65,7 +65,7 @@ def test_no_file_or_view_shows_a_live_code(asked):
 def test_a_code_is_replaced_after_a_month(asked):
     first = asked.code()
     asked.wait(days=30)
-    assert asked.says(LEO, first) == wording.NOT_THE_CODE
+    assert asked.says(LEO, first) == wording.not_the_code(ENGLISH)
     asked.says(LEO, asked.code())
     assert asked.carried()
 
@@ -75,8 +75,8 @@ def test_five_wrong_tries_retire_that_witnesss_code_alone(world):
     world.wait(days=39)
     first = world.code()
     replies = [world.says(LEO, world.wrong_code()) for _ in range(5)]
-    assert replies == [wording.NOT_THE_CODE] * 4 + [wording.NEW_CODE_COMING]
-    assert world.says(LEO, first) == wording.NOT_THE_CODE
+    assert replies == [wording.not_the_code(ENGLISH)] * 4 + [wording.new_code_coming(ENGLISH)]
+    assert world.says(LEO, first) == wording.not_the_code(ENGLISH)
     world.says(NOOR, world.code(NOOR))
     assert world.carried()
 
@@ -85,8 +85,10 @@ def test_after_three_new_codes_they_rest_for_a_day_and_both_are_told(asked):
     for _ in range(15):
         asked.says(LEO, asked.wrong_code())
     assert len(asked.texts(LEO, "a new code")) == 3
-    assert asked.texts(LEO, "rest for a day") and asked.texts(ADA, "Too many wrong codes came from Leo")
-    assert asked.says(LEO, asked.code()) == wording.WITNESS_RESTS
+    assert asked.texts(LEO, "none from this chat for a day") and asked.texts(
+        ADA, "Too many wrong codes came from Leo"
+    )
+    assert asked.says(LEO, asked.code()) == wording.codes_rest(ENGLISH)
     asked.wait(days=1)
     asked.says(LEO, asked.code())
     assert asked.carried()
@@ -96,7 +98,7 @@ def test_strangers_together_shut_out_only_strangers_and_retire_nothing(asked):
     code = asked.code()
     for number in range(40):
         asked.says(replace(STRANGER, user_id=str(number)), asked.wrong_code())
-    assert asked.says(STRANGER, code) == wording.STRANGERS_REST
+    assert asked.says(STRANGER, code) == wording.strangers_rest(ENGLISH)
     assert len(asked.texts(LEO)) == len(asked.texts(ADA, "Too many")) == 1
     asked.says(LEO, code)
     assert asked.carried()
@@ -128,7 +130,7 @@ def test_any_other_word_from_a_witness_is_explained_and_cancels_nothing(asked, w
 def test_a_witness_who_lives_with_hermes_keeps_their_conversation(world):
     assert world.receive(LEO, "fine", is_admitted=True) == ("", False)
     world.wait(days=39)
-    assert world.receive(LEO, "what happened?", is_admitted=True) == (wording.guidance("Ada"), False)
+    assert world.receive(LEO, "what happened?", is_admitted=True) == (wording.guidance(ENGLISH), False)
     assert world.receive(LEO, "add milk to the list", is_admitted=True) == ("", False)
 
 
@@ -160,10 +162,10 @@ def invitation(world, name="Noor"):
 
 def test_an_invitation_works_once_in_private_and_the_owner_hears_who_took_it(world):
     code = invitation(world)
-    assert world.says(replace(NOOR, chat_type="group"), code) == wording.INVITATION_IN_PRIVATE
-    assert world.says(LEO, code) == wording.ALREADY_A_WITNESS
+    assert world.says(replace(NOOR, chat_type="group"), code) == wording.invitation_in_private(ENGLISH)
+    assert world.says(LEO, code) == wording.already_a_witness(ENGLISH)
     world.says(NOOR, code)
-    assert world.says(STRANGER, code) == wording.NOT_THE_INVITATION
+    assert world.says(STRANGER, code) == wording.not_the_invitation(ENGLISH)
     assert world.texts(ADA, "Noor has accepted, from matrix:noor")
 
 
@@ -171,7 +173,7 @@ def test_five_wrong_invitation_codes_retire_the_invitation(world):
     code = invitation(world)
     for _ in range(5):
         world.says(STRANGER, "PSY-JOIN-000000")
-    assert world.says(NOOR, code) == wording.NOT_THE_INVITATION
+    assert world.says(NOOR, code) == wording.not_the_invitation(ENGLISH)
     assert world.texts(ADA, "retired the invitation for Noor")
 
 
@@ -179,7 +181,7 @@ def test_an_invitation_lapses_after_two_weeks(fresh):
     fresh.configure(owner_name="Ada")
     code = invitation(fresh)
     fresh.wait(days=14)
-    assert fresh.says(NOOR, code) == wording.NOT_THE_INVITATION
+    assert fresh.says(NOOR, code) == wording.not_the_invitation(ENGLISH)
     assert fresh.service.status().witnesses[0].state == "lapsed"
 
 

@@ -40,7 +40,7 @@ def test_any_message_holds_and_everyone_is_told(grace, sender, words):
     name, other = ("Noor", LEO) if sender == NOOR else ("Leo", NOOR)
     reply = grace.says(sender, words)
     assert "I have paused" in reply and reply.count("?") == 1
-    assert grace.texts(other, f"a message came from {name}") and grace.texts(ADA, f"came from {name}")
+    assert grace.texts(other, f"A message came from {name}") and grace.texts(ADA, f"came from {name}")
     grace.wait(days=4)
     assert not grace.carried() and grace.service.status().watch.held_by == (name,)
 
@@ -52,7 +52,7 @@ def test_a_word_in_a_group_holds_and_the_question_comes_in_private(grace):
 
 def test_neither_a_stranger_nor_a_witnesss_own_code_holds(grace):
     grace.says(STRANGER, "STOP")
-    assert "It is confirmed" in grace.says(NOOR, grace.code(NOOR))
+    assert "in 24 hours" in grace.says(NOOR, grace.code(NOOR))
     grace.wait(days=1)
     assert grace.carried()
 
@@ -61,8 +61,8 @@ def test_time_lifts_no_hold_but_the_witnesses_are_reminded_and_the_holders_code_
     grace.says(LEO, "Thank you")
     grace.wait(days=45)
     assert not grace.carried()
-    assert min(len(grace.texts(witness, "gentle reminder that I paused")) for witness in (LEO, NOOR)) > 4
-    assert "I will go on now" in grace.says(LEO, grace.code())
+    assert min(len(grace.texts(witness, "gentle reminder")) for witness in (LEO, NOOR)) > 4
+    assert "I will deliver what Ada left now" in grace.says(LEO, grace.code())
     assert grace.texts(MIA, LETTER)
 
 
@@ -75,7 +75,7 @@ def test_anothers_code_counts_three_days_after_the_latest_objection(grace):
     grace.wait(days=2)
     assert "in 1 day" in grace.says(LEO, grace.code())
     grace.wait(days=1)
-    assert "did not count" in grace.says(STRANGER, grace.code())
+    assert "in the chat where you received it" in grace.says(STRANGER, grace.code())
     assert "in 24 hours" in grace.says(LEO, grace.code())
     grace.wait(hours=23)
     assert not grace.carried()
@@ -112,7 +112,7 @@ def test_after_the_passage_has_begun_stop_keeps_back_what_has_not_gone(carrying,
     assert "The letter to Mia has not gone yet" in reply and "The Book was sent to Leo" in reply
     carrying.wait(days=2)
     assert not carrying.texts(MIA) and not carrying.texts(LEO, LETTER)
-    assert "can send nothing for now" in carrying.says(LEO, "BOOK")
+    assert "nothing more will be sent for now" in carrying.says(LEO, "BOOK")
     carrying.says(NOOR, carrying.code(NOOR))
     assert len(carrying.texts(MIA, LETTER)) == 1
 

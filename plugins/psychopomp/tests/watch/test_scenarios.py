@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 
 import pytest
-from world import ADA, ADA_ON_SIGNAL, LEO, MIA, NOOR, STRANGER
+from world import ADA, ADA_ON_SIGNAL, ENGLISH, LEO, MIA, NOOR, STRANGER
 
 from hermes_psychopomp import wording
 from hermes_psychopomp.model.refusal import Refusal
@@ -28,7 +28,7 @@ class SlowPost(FakePost):
             print(address, file or text[:30], file=log)
 
 folder = Path(sys.argv[1])
-keeper = Scheduler(folder, lambda: Profile(folder, Settings()), SlowPost())
+keeper = Scheduler(folder, lambda: Profile(folder, Settings(grace_hours=0)), SlowPost(), sleep=lambda _: None)
 print("ready", flush=True)
 keeper.run()
 """
@@ -87,7 +87,7 @@ def test_5_a_replaced_witness_has_no_code_and_receives_nothing(asked):
     asked.service.watch()
     asked.wait(days=39)
     assert [witness.name for witness in asked.service.status().witnesses] == ["Noor"]
-    assert asked.says(LEO, old_code) == wording.NOT_THE_CODE
+    assert asked.says(LEO, old_code) == wording.not_the_code(ENGLISH)
     asked.says(NOOR, asked.code(NOOR))
     [farewell] = asked.texts(LEO)
     assert asked.carried() and "released you as a witness" in farewell

@@ -157,7 +157,7 @@ def test_grace_delays_the_passage(asked):
     asked.configure(grace_hours=12)
     assert "in 12 hours" in asked.says(LEO, asked.code())
     asked.wait(hours=11)
-    assert "in 1 hour;" in asked.service.status().watch.sentence
+    assert "1 hour of grace" in asked.service.status().watch.sentence
     assert not asked.carried()
     asked.tick(HOUR)
     assert len(asked.carried()) == 3
@@ -171,7 +171,7 @@ def test_grace_ends_even_if_the_owners_platform_never_returns(world):
     world.says(NOOR, world.code(NOOR))
     world.wait(days=13)
     assert not world.carried()
-    world.wait(days=1)
+    world.wait(days=2)
     assert world.carried()
 
 

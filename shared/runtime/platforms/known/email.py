@@ -132,7 +132,7 @@ class Email(Platform):
         return self.adapter._address.lower()
 
     def account(self) -> str:
-        return f"{self.adapter._address} by email"
+        return str(self.adapter._address)
 
     def send(self, to: str, subject: str, text: str, files: Sequence[tuple[str, str | bytes]]) -> None:
         """It blocks. The adapter's own mails are all replies, under the subject of the last one received."""

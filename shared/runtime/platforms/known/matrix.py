@@ -80,7 +80,7 @@ class Matrix(Platform):
         return [str(room) for room in await self.client.get_joined_rooms()]
 
     def account(self) -> str:
-        return f"{self.client.mxid} on Matrix"
+        return f"{self.client.mxid} (Matrix)"
 
     async def name_of(self, user_id: str, chat_id: str) -> str:
         user_id = user_id or self.client.mxid

@@ -119,7 +119,7 @@ class Platform:
         return str(event.message_id or "").strip()
 
     def account(self) -> str:
-        """How a person finds the bot, such as "@bot on Telegram"."""
+        """How a person finds the bot, in any language, such as "@bot (Telegram)"."""
         return ""
 
     async def title(self, chat_id: str) -> str:

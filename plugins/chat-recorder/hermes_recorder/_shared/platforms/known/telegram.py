@@ -58,7 +58,7 @@ class Telegram(Platform):
         return hasattr(bot, "has_shown") and bool(bot.has_shown(activity.raw.update_id))
 
     def account(self) -> str:
-        return f"@{self.client.bot.username} on Telegram"
+        return f"@{self.client.bot.username} (Telegram)"
 
     async def download(self, file_id: str) -> bytes:
         return bytes(await (await self.client.bot.get_file(file_id)).download_as_bytearray())

@@ -99,7 +99,7 @@ class Discord(Platform):
         return not names & ignored and bool(names & allowed or not allowed)
 
     def account(self) -> str:
-        return f"{self.client.user.name} on Discord"
+        return f"{self.client.user.name} (Discord)"
 
     async def name_of(self, user_id: str, chat_id: str) -> str:
         return "" if user_id else str(self.client.user.display_name)
