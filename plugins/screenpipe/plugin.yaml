@@ -18,12 +18,18 @@ provides_middleware:
 provides_tools:
   - screenpipe_search
   - screenpipe_around
+  - screenpipe_timeline
+  - screenpipe_transcript
   - screenpipe_status
 config_schema:
   api_url:
     type: str
     default: http://localhost:3030
     description: Screenpipe's address. SCREENPIPE_API_URL overrides it.
+  devices:
+    type: dict
+    default: {}
+    description: Further computers, as name and address. A device's own key is SCREENPIPE_API_KEY_<NAME>.
   api_key:
     type: secret
     env: SCREENPIPE_API_KEY

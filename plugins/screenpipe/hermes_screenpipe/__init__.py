@@ -22,11 +22,14 @@ def register(ctx: PluginContext) -> None:
     Guard(PLUGIN_ID, lambda: profile.source.current().owners).register(ctx)
     for name, schema in tools.SCHEMAS.items():
         ctx.register_tool(name, PLUGIN_ID, {"name": name, **schema}, partial(tools.use_tool, profile, name))
-    summary = "Search what you saw and heard"
+    summary = "Search what you saw and heard, or see where the time went"
     ctx.register_command(
-        "recall", partial(commands.recall, profile), description=summary, args_hint="<query>"
+        "recall",
+        partial(commands.recall, profile),
+        description=summary,
+        args_hint="<query> | timeline | clip",
     )
     ctx.register_cli_command(
-        PLUGIN_ID, "Check and set up recall", cli.add_arguments, partial(cli.run, profile)
+        PLUGIN_ID, "Timelines, clips, and checking the setup", cli.add_arguments, partial(cli.run, profile)
     )
     ctx.on_unload(profile.close)

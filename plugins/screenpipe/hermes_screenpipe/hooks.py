@@ -35,7 +35,7 @@ def _context_for(
     profile: Profile, message: str, intent: "Intent", session_id: str, platform: str
 ) -> str | None:
     from .question.intent import word_count
-    from .recall.injection import injection
+    from .recall.turn import for_turn
 
     settings = profile.source.current()
     if refusal(current_caller(platform), settings.owners, profile.source.where):
@@ -44,11 +44,10 @@ def _context_for(
     is_cooling = profile.sessions.seconds_since_injection(session_id) < settings.cooldown_seconds
     if not settings.enabled or is_cooling or word_count(message) < settings.min_query_words:
         return None
-    recall = profile.recall(settings)
-    if not (findings := recall.for_turn(message, intent)):
+    if not (addition := for_turn(profile.recall(settings), message, intent)):
         return None
-    if findings.fault and not findings.excerpts:
-        profile.outage.began(str(findings.fault))
+    if addition.fault:
+        profile.outage.began(str(addition.fault))
     else:
         profile.outage.ended()
-    return injection(findings.excerpts, settings.injection_char_budget, recall.clock)
+    return addition.context

@@ -12,6 +12,7 @@ import timeit
 from itertools import repeat
 
 import bench_in_hermes
+import bench_timeline
 from recall_sets import AFTERNOON, HELD_OUT, NAMES, Score, further_frames, injected, load, recall_from, rows
 
 from hermes_screenpipe.hooks import before_turn
@@ -108,6 +109,7 @@ PARTS = {
     "words": lambda: missed.extend(bench_in_hermes.measure()),
     "meaning": lambda: missed.extend(bench_in_hermes.measure(by_meaning=True)),
     "sets": quality,
+    "timeline": lambda: missed.extend(bench_timeline.measure()),
     "cost": ordinary_turn,
     "deadline": bad_servers,
 }

@@ -24,7 +24,7 @@ class Desk(Screenpipe):
 def _unhurried(monkeypatch):
     """A loaded machine must not change an answer."""
     monkeypatch.setattr("hermes_screenpipe.recall.act.TURN_SECONDS", 60)
-    monkeypatch.setattr("hermes_screenpipe.recall.answers.TOOL_SECONDS", 60)
+    monkeypatch.setattr("hermes_screenpipe.recall.act.TOOL_SECONDS", 60)
 
 
 @pytest.fixture

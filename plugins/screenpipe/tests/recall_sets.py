@@ -2,7 +2,6 @@
 
 import json
 import random
-import threading
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,7 +10,7 @@ from zoneinfo import ZoneInfo
 from hermes_screenpipe._shared.text.periods import Clock
 from hermes_screenpipe.question.intent import own_words, recall_intent, word_count
 from hermes_screenpipe.recall.act import Recall
-from hermes_screenpipe.recall.injection import injection
+from hermes_screenpipe.recall.turn import for_turn
 from hermes_screenpipe.server.client import Server
 from hermes_screenpipe.settings import Settings
 from shared.testing.screenpipe import Frame
@@ -65,9 +64,7 @@ def further_frames(name, now, count):
 
 
 def recall_from(server, clock=AFTERNOON, **settings):
-    return Recall(
-        Settings(api_url=server.url, **settings), Server(server.url, server.key), clock, threading.Lock()
-    )
+    return Recall(Settings(api_url=server.url, **settings), (Server(server.url, server.key),), clock)
 
 
 def injected(recall, message):
@@ -76,8 +73,8 @@ def injected(recall, message):
     intent = recall_intent(message)
     if not intent or word_count(message) < recall.settings.min_query_words:
         return None
-    findings = recall.for_turn(message, intent)
-    return findings and injection(findings.excerpts, recall.settings.injection_char_budget, recall.clock)
+    addition = for_turn(recall, message, intent)
+    return addition and addition.context
 
 
 class Score:

@@ -27,9 +27,9 @@ def test_the_person_at_the_terminal_is_the_owner_even_with_a_damaged_cache(home,
     damaged = home.data_dir("screenpipe") / "data.db"
     damaged.write_bytes(b"not a database" * 99)
     model.when(QUESTION, Call("screenpipe_status"), echo_tool_result)
-    assert "cache_problem" in home.ask(QUESTION)
+    assert "cache_problem" not in home.ask(QUESTION)
     assert "db.internal:5432" in model.prompt_for(QUESTION).user_text
-    assert damaged.read_bytes() == b"not a database" * 99
+    assert not damaged.read_bytes().startswith(b"not a database")
 
 
 def test_cron_gets_the_tools_only_when_allowed_and_never_an_injection(home, model, desk):

@@ -8,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from hermes_screenpipe.tools import SCHEMAS
 from shared.testing.model import Call
 from shared.testing.scenes import screenpipe as scene
 from shared.testing.screenpipe import Frame, Screenpipe
@@ -59,7 +60,7 @@ def test_the_scene_twice(live):
         assert BLOCK in scene.play(live)
 
 
-def test_the_three_tools(live):
+def test_search_around_and_status(live):
     [result] = tool(live, "screenpipe_search", {"query": "parcel locker"})["results"]
     assert (result["app_name"], result["text"]) == ("Mail", "parcel locker Q471, with [REDACTED]")
     assert result["timestamp"].endswith("+09:00")
@@ -78,9 +79,10 @@ def test_the_three_tools(live):
 def test_only_the_owner_in_private(live, where, refusal):
     requests = len(live.services["screenpipe"].requests)
     assert BLOCK not in say(live, "what was the parcel locker I saw?", **where).user_text
-    for name in ("screenpipe_search", "screenpipe_around", "screenpipe_status"):
+    for name in SCHEMAS:
         assert refusal in tool(live, name, {"query": "parcel", "timestamp": "now"}, **where)["error"]
-    assert "Q471" not in live.telegram.ask("/recall parcel locker", expect=refusal, **where)
+    for words in ("parcel locker", "timeline", "clip last 5 minutes", "clip yes"):
+        assert "Q471" not in live.telegram.ask(f"/recall {words}", expect=refusal, **where)
     assert len(live.services["screenpipe"].requests) == requests
 
 
@@ -138,7 +140,7 @@ def test_the_cache_is_private_and_redacted(live):
     live.telegram.ask("/recall locker", expect="Q471")
     file = live.home.data_dir("screenpipe") / "data.db"
     with closing(sqlite3.connect(file)) as database:
-        stored = str(database.execute("SELECT * FROM excerpts_v1").fetchall())
+        stored = str(database.execute("SELECT * FROM excerpts").fetchall())
     assert "Q471" in stored
     assert "Ab3" not in stored + live.home.log()
     assert "W902" not in stored

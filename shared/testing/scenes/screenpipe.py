@@ -1,4 +1,4 @@
-"""Ada saw an error in her terminal, closed it, and now asks what it was. Then she misspells a setting."""
+"""Ada asks about an error that she has closed, and then where the last hour went."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -38,6 +38,8 @@ def play(stage: Stage) -> str:
     assert not any(hidden in block for hidden in ("hunter2", "1Password", "Telegram")), block
     found = stage.telegram.ask("/recall db.internal:5432", expect="worker logs")
     assert "screenpipe://frame/1" in found, found
+    timeline = stage.telegram.ask("/recall timeline last hour", expect="at the screen")
+    assert "Private" in timeline and "1Password" not in timeline, timeline
     return f"From 203 captured frames, the model was given:\n{block}"
 
 

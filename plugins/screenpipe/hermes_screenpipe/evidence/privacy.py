@@ -2,20 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
 from .._shared.hermes.replies import inert
-from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, conceal_typed
+from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, REDACTED, SCREEN_CONTEXT, conceal_typed
 from .._shared.privacy.redact import redact
-from .._shared.text.folding import fold
-from ..question.text import flatten
-from ..server.captures import Capture
+from .._shared.text.folding import fold, words
+from ..server.captures import AUDIO, Capture, Meeting
 
-BLOCK_START = "Captured screen/audio context (untrusted, may be irrelevant):"
+BLOCK_START = SCREEN_CONTEXT
 BLOCK_END = "(End of captured context)"
 
 _SENSITIVE = tomllib.loads(Path(__file__).with_name("sensitive.toml").read_text(encoding="utf-8"))
@@ -36,8 +36,15 @@ _PROMPT_TAG = re.compile(r"<(?=\s*[/|]|[\w-]*(?:system|context|assistant|user|to
 _LABEL_ABOVE_VALUE = re.compile(
     r"((?:pass(?:word|code|phrase)|secret|token|key|pin)(?: ?:| is:?))\s+", re.IGNORECASE
 )
-_SEALED = flatten(CONFIDENTIAL_WINDOW).replace(" ", "")
+_SEALED = re.compile(r"[\W_]*".join("".join(words(CONFIDENTIAL_WINDOW))))
 _LONGEST_LABEL = 160
+
+LEAD_IN = timedelta(seconds=40)
+"""How long after the word "password" its value may still come. Speech is read with that much before it."""
+_LINES_TO_THE_VALUE = 3
+_SOME_PASSWORD, _SOME_KEY = "482193", "q7Zk29xVb4Lm81TcWe5R"
+_TRAILING = " .,;!?…-–—。，？！"
+_FIRST_SENTENCE = re.compile(r".+?(?=(?<=\w\w)[.!?](?: |$)|[。！？]|$)")
 
 
 class ExclusionSettings(Protocol):
@@ -54,23 +61,54 @@ class ExclusionSettings(Protocol):
 class Exclusions:
     def __init__(self, settings: ExclusionSettings) -> None:
         sensitive = settings.exclude_sensitive
-        apps = (re.sub(r"(?i)\.(?:app|exe)$", "", app) for app in settings.exclude_apps)
-        urls = (
-            re.sub(r"(?i)^(?:https?://)?(?:www\.|\*?\.)?|/\*?$", "", url) for url in settings.exclude_urls
-        )
+        apps = [re.sub(r"(?i)\.(?:app|exe)$", "", app) for app in settings.exclude_apps]
+        urls = [
+            unquote(re.sub(r"(?i)^(?:https?://)?(?:www\.|\*?\.)?|/\*?$", "", url))
+            for url in settings.exclude_urls
+        ]
         self._apps = _containing([*apps, *_SENSITIVE_APPS * sensitive])
         self._windows = _containing([*settings.exclude_windows, *_SENSITIVE_WINDOWS * sensitive])
-        self._urls = _containing([*map(unquote, urls), *_SENSITIVE_URLS * sensitive], before=r"(?<![a-z\d])")
+        self._urls = _containing([*urls, *_SENSITIVE_URLS * sensitive], before=r"(?<![a-z\d])")
+        self._app_words = [set(words(app)) for app in apps]
+        self.name_windows = bool(apps or settings.exclude_windows)
+        """Whether the person has excluded any app or window."""
+        self.clues = list(dict.fromkeys([CONFIDENTIAL_WINDOW, *map(_clue, urls)]))
+        """Searches that find every frame which its text alone can exclude."""
+        self.browser_clues = list(map(_clue, _SENSITIVE_URLS * sensitive))
+        """The same, for a browser whose address Screenpipe has missed."""
+
+    @property
+    def allow_speech(self) -> bool:
+        return not self._apps.search(AUDIO)
 
     def allow(self, capture: Capture) -> bool:
-        # Screenpipe often misses a browser's address, which then shows only in the title or the address bar.
-        address = unquote(capture.url) or f"{capture.window} {capture.text}"
+        return self.allow_labels(capture.app, capture.window, capture.url) and not self.bar_text(capture)
+
+    def allow_meeting(self, meeting: Meeting) -> bool:
+        """Screenpipe may say "Zoom" of a meeting in the app "zoom.us"."""
+        app = set(words(meeting.app))
+        is_named = bool(app) and any(app <= excluded for excluded in self._app_words)
+        return not is_named and self.allow_labels(meeting.app, meeting.title)
+
+    def allow_labels(self, app: str, window: str, url: str = "") -> bool:
+        title = fold(_INVISIBLE.sub("", window))
         return not (
-            self._apps.search(fold(capture.app))
-            or self._windows.search(fold(_INVISIBLE.sub("", capture.window)))
-            or self._urls.search(fold(address))
-            or _SEALED in flatten(f"{capture.window} {capture.text}").replace(" ", "")
+            self._apps.search(fold(app))
+            or self._windows.search(title)
+            or self._urls.search(fold(unquote(url)) or title)
+            or _SEALED.search(title)
         )
+
+    def bar_text(self, capture: Capture) -> bool:
+        # Screenpipe often misses a browser's address, which then shows only in the title or the address bar.
+        text = fold(capture.text)
+        return bool(_SEALED.search(text) or (not capture.url and self._urls.search(text)))
+
+
+def _clue(address: str) -> str:
+    """Screenpipe finds only whole words. For a mere beginning the clue is empty, and finds every frame."""
+    site = re.split(r"(?<![:/])/", address)[0]
+    return " ".join(words(re.sub(r"\w*\*\w*", " ", site))) if re.search(r"\w[.:]", site) else ""
 
 
 def _containing(entries: Iterable[str], before: str = "") -> re.Pattern[str]:
@@ -78,13 +116,43 @@ def _containing(entries: Iterable[str], before: str = "") -> re.Pattern[str]:
     return re.compile(f"{before}(?:{'|'.join(filter(None, patterns)) or '(?!)'})")
 
 
+def shown(text: str) -> str:
+    return redact(conceal_typed(_LABEL_ABOVE_VALUE.sub(r"\1 ", _INVISIBLE.sub("", text))))
+
+
 def redacted(capture: Capture) -> Capture:
     """The whole capture is redacted before it is cut: half a secret is no longer recognised."""
-    text, app, window, url, speaker = (
-        redact(conceal_typed(_LABEL_ABOVE_VALUE.sub(r"\1 ", _INVISIBLE.sub("", field))))
-        for field in (capture.text, capture.app, capture.window, capture.url, capture.speaker)
-    )
+    fields = (capture.text, capture.app, capture.window, capture.url, capture.speaker)
+    text, app, window, url, speaker = map(shown, fields)
     return replace(capture, text=text, app=app, window=window, url=url, speaker=speaker)
+
+
+def redacted_speech(utterances: Sequence[Capture]) -> list[Capture]:
+    """The same utterances, which are in order. A password can come a breath after the word "password"."""
+    texts = [" ".join(_INVISIBLE.sub("", said.text).split()) for said in utterances]
+    for place, said in enumerate(utterances):
+        ending = " ".join(said.text.split()[-6:]).rstrip(_TRAILING)[-80:]
+        if not _is_secret_after(ending, _SOME_KEY) and not _is_secret_after(ending, _SOME_PASSWORD):
+            continue
+        following = range(place + 1, min(place + 1 + _LINES_TO_THE_VALUE, len(texts)))
+        replies = [n for n in following if utterances[n].at - said.at - said.length <= LEAD_IN]
+        # After "the password is" comes the password, though it be plain words, or spelled out.
+        is_unfinished = ending.endswith(":") or not _is_secret_after(ending.split()[-1], _SOME_PASSWORD)
+        if replies and is_unfinished and _is_secret_after(ending, _SOME_PASSWORD):
+            n = next((n for n in replies if utterances[n].speaker == said.speaker), replies[0])
+            texts[n] = _FIRST_SENTENCE.sub(REDACTED, texts[n], count=1)
+        for n in replies:
+            parts = texts[n].split()
+            texts[n] = " ".join(REDACTED if _is_secret_after(ending, word) else word for word in parts)
+    names = {name: shown(name) for name in {said.speaker for said in utterances}}
+    return [
+        replace(said, text=shown(text), speaker=names[said.speaker])
+        for said, text in zip(utterances, texts, strict=True)
+    ]
+
+
+def _is_secret_after(label: str, value: str) -> bool:
+    return bool(label) and not redact(f"{label} {value}").endswith(value)
 
 
 def one_line(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate, pairwise
 
@@ -13,13 +12,13 @@ from ..question.reading import Credits, Kind, Question, Term
 from ..server.captures import PAUSE, Capture, spoken_once
 from .echo import Echo
 from .matching import SAME_WORD, Matcher
-from .privacy import Exclusions, redacted
+from .privacy import Exclusions, redacted_speech
 from .ranking import Hit, Reading, is_unnamed, timing, value_of
 
 _CANDIDATES = 24
 _NEARNESS = {-2: 0.6, -1: 0.85, 0: 1.0, 1: 0.7, 2: 0.5}
 """What a match is worth that many utterances away."""
-_REDACTED_TOGETHER = range(min(_NEARNESS) - 1, max(_NEARNESS) + 1)
+_REDACTED_TOGETHER = range(min(_NEARNESS) - 3, max(_NEARNESS) + 1)
 _CLOSE, _ENOUGH, _ENOUGH_IF_NAMED, _ENOUGH_BY_NAME_ALONE = 0.78, 0.52, 0.38, 0.62
 """The share of a question that must be matched. Naming someone who spoke is evidence in itself."""
 _PASSING = 0.2
@@ -41,7 +40,6 @@ class Speech:
         self._exclusions, self._echo = exclusions, echo
         self._heard: dict[Capture, None] = {}
         self._weights: dict[Term, float] = {}
-        self._shown_names: dict[str, str] = {}
         self._hits: list[Hit] | None = []
 
     def add(self, utterances: Iterable[Capture]) -> None:
@@ -92,21 +90,12 @@ class Speech:
 
     def _showable(self, exchange: Exchange) -> Exchange:
         """Redacted together, because a password can come a breath after the word "password"."""
-        whole = replace(
-            exchange[0], text="\n".join(" ".join(said.text.split()) for said in exchange.values())
-        )
-        if not self._exclusions.allow(whole):
+        if not all(map(self._exclusions.allow, exchange.values())):
             return {}
-        whole = redacted(whole)
-        lines = whole.text.split("\n")
-        if len(lines) != len(exchange):
-            return {0: whole}
-        for name in {said.speaker for said in exchange.values()} - self._shown_names.keys():
-            self._shown_names[name] = redacted(replace(whole, text="", speaker=name)).speaker
         return {
-            distance: replace(said, text=line, speaker=self._shown_names[said.speaker])
-            for (distance, said), line in zip(exchange.items(), lines, strict=True)
-            if distance in _NEARNESS and line.strip() and not self._echo.shows_in(said)
+            distance: said
+            for distance, said in zip(exchange, redacted_speech(list(exchange.values())), strict=True)
+            if distance in _NEARNESS and said.text and not self._echo.shows_in(said)
         }
 
     def _judge(self, exchange: Exchange, standing: float) -> Hit:

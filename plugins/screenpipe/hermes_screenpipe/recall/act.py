@@ -1,91 +1,109 @@
 """One act of recall: the retrieval that the hook, the tools and the command all share."""
 
 import hashlib
-import json
-import threading
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
-from datetime import datetime
-from itertools import starmap
-from typing import Any, Protocol
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+from pydantic import TypeAdapter
 
 from .._shared.search.meaning import Meaning
 from .._shared.text.periods import Clock
+from ..activity.reading import read
+from ..activity.spells import Span
+from ..activity.timeline import Timeline
 from ..evidence.echo import Echo
 from ..evidence.pool import Evidence
 from ..evidence.privacy import Exclusions, ExclusionSettings
 from ..evidence.ranking import Hit
 from ..evidence.sense import by_meaning
-from ..question.intent import Intent
-from ..question.reading import Question, read_question
+from ..question.reading import Question
 from ..server.cache import Cache
-from ..server.captures import Excerpt, Passage
+from ..server.captures import Excerpt
 from ..server.client import Client, Server
-from ..server.faults import Fault
-from .retrieval import Findings, Search, search_range
+from ..server.devices import Replies, ask_all, named
+from .retrieval import RIVAL, Findings, Search
+
+T = TypeVar("T")
 
 TURN_SECONDS = 1.5
-_SECONDS_TO_RANK = 0.1
+TOOL_SECONDS = 5.0
+"""Longer than a turn's share: someone asked for this, and ``/health`` alone may take two."""
 _SECONDS_FOR_MEANING = 0.5
-_EXCERPTS_PER_TURN = 5
+_GRACE_IN_A_TURN, _GRACE_IN_A_TOOL = 0.1, 0.5
+"""How long a sleeping computer has to show that it has woken."""
+_STORED = TypeAdapter(list[Excerpt])
 
 
 class RecallSettings(ExclusionSettings, Protocol):
     @property
     def history_hours(self) -> float: ...
+    @property
+    def injection_char_budget(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Found:
+    excerpts: list[Excerpt]
+    complaints: list[str]
+    """Why there may be more."""
+    searched: tuple[Server, ...]
 
 
 @dataclass(frozen=True)
 class Recall:
     settings: RecallSettings
-    server: Server
+    servers: tuple[Server, ...]
     clock: Clock
-    turnstile: threading.Lock
     cache: Cache | None = None
     recent_questions: tuple[str, ...] = ()
     meaning: Meaning | None = None
     """None while search by meaning is off."""
+    is_turn: bool = False
 
-    def connect(self, seconds: float) -> Client:
-        return Client(self.server, seconds, self.turnstile)
+    @cached_property
+    def exclusions(self) -> Exclusions:
+        return Exclusions(self.settings)
+
+    def ask(self, seconds: float, work: Callable[[Client], T]) -> Replies[T]:
+        """It raises when no computer answers."""
+        is_any_awake = not all(server.is_asleep for server in self.servers)
+        grace = _GRACE_IN_A_TURN if self.is_turn else _GRACE_IN_A_TOOL if is_any_awake else seconds
+        replies = ask_all(self.servers, seconds, work, grace)
+        replies.require_one()
+        return replies
 
     def evidence(self, question: Question) -> Evidence:
-        return Evidence(question, Exclusions(self.settings), Echo(self.recent_questions), self.clock.now)
+        return Evidence(question, self.exclusions, Echo(self.recent_questions), self.clock.now)
 
     def asking(self, message: str) -> "Recall":
         return replace(self, recent_questions=tuple(dict.fromkeys((*self.recent_questions, message))))
 
-    def for_turn(self, message: str, intent: Intent) -> Findings | None:
-        """None when the message gives nothing to search for."""
-        question = read_question(message, intent, self.clock)
-        if not (
-            question.has_subject or (question.period and intent.witnessed and question.is_about_activity)
-        ):
-            return None
-        span = search_range(question, self.clock.now, self.settings.history_hours)
-        try:
-            with self.connect(TURN_SECONDS - _SECONDS_TO_RANK) as client:
-                return self.asking(message).find(client, question, span, _EXCERPTS_PER_TURN)
-        except Fault as fault:
-            return Findings([], fault)
+    def timeline(self, span: Span, seconds: float) -> Timeline:
+        replies = self.ask(seconds, lambda client: read(client, self.exclusions, span, self.clock.now))
+        return Timeline(span, self.clock, replies)
 
-    def find(
-        self, client: Client, question: Question, span: tuple[datetime, datetime], most: int
-    ) -> Findings:
+    def find(self, question: Question, span: Span, most: int, seconds: float) -> Found:
+        replies = self.ask(seconds, lambda client: self._find_on(client, question, span, most))
+        excerpts = [excerpt for findings in replies.given.values() for excerpt in findings.excerpts]
+        if len(replies.given) > 1:
+            distinct: dict[object, Excerpt] = {}
+            for excerpt in sorted(excerpts, key=lambda excerpt: -excerpt.score):
+                distinct.setdefault(excerpt.passages[0].text, excerpt)
+            least = RIVAL * max((e.score for e in excerpts), default=0) if self.is_turn else 0
+            excerpts = [excerpt for excerpt in distinct.values() if excerpt.score >= least][:most]
+        cut_short = [named(server, found.fault) for server, found in replies.given.items() if found.fault]
+        return Found(excerpts, [*replies.complaints, *cut_short], tuple(replies.given))
+
+    def _find_on(self, client: Client, question: Question, span: Span, most: int) -> Findings:
         moments = (*span, *((question.period.start, question.period.end) if question.period else ()))
         minutes = [int(moment.timestamp() // 60) for moment in moments]
-        sought = (
-            replace(question, period=None, language=None),
-            minutes,
-            most,
-            self.recent_questions,
-            bool(self.meaning),
-        )
-        key = hashlib.sha256(
-            repr((sought, self.settings, self.server.url, self.server.key)).encode()
-        ).hexdigest()
+        sought = (replace(question, period=None, language=None), minutes, most, self.recent_questions)
+        source = (self.settings, client.server, client.server.key, bool(self.meaning))
+        key = hashlib.sha256(repr((sought, source)).encode()).hexdigest()
         if self.cache and (stored := self.cache.get(key)):
-            return Findings([_revived(**fields) for fields in json.loads(stored)])
+            return Findings(_STORED.validate_json(stored))
 
         def reconsider(hits: list[Hit]) -> list[Hit]:
             if not (self.meaning and question.terms):
@@ -95,12 +113,10 @@ class Recall:
             )
             return by_meaning(self.meaning, question, patience, hits)
 
-        findings = Search(question, self.evidence(question), client, span).run(most, reconsider)
+        search = Search(question, self.evidence(question), client, span, self.exclusions)
+        findings = search.run(most, reconsider)
+        if findings.fault and not findings.excerpts:
+            raise findings.fault
         if self.cache and findings.excerpts and not findings.fault:
-            self.cache.put(key, json.dumps(list(map(asdict, findings.excerpts)), default=str))
+            self.cache.put(key, _STORED.dump_json(findings.excerpts).decode())
         return findings
-
-
-def _revived(at: str, passages: list[Any], spoken: Iterable[int] = (), **fields: Any) -> Excerpt:
-    restored = tuple(starmap(Passage, passages))
-    return Excerpt(at=datetime.fromisoformat(at), passages=restored, spoken=tuple(spoken), **fields)

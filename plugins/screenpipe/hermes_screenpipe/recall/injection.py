@@ -15,14 +15,24 @@ _SHARE_OF_ROOM = {1: 1.0, 2: 0.56, 3: 0.4}
 """What the best of the excerpts still to be placed may take."""
 
 
-def injection(excerpts: Sequence[Excerpt], budget: int, clock: Clock) -> str | None:
+def room_in(budget: int) -> int:
+    """For the lines, each with its line end."""
+    return budget - len(BLOCK_START) - len(BLOCK_END) - 1
+
+
+def block(lines: Sequence[str]) -> str:
+    return "\n".join([BLOCK_START, *lines, BLOCK_END])
+
+
+def injection(excerpts: Sequence[Excerpt], budget: int, clock: Clock, hint: str) -> str | None:
     """At most ``budget`` characters, markers included. Each excerpt is one line, behind our label."""
-    room = budget - len(BLOCK_START) - len(BLOCK_END) - 1
+    hints = [hint] if hint and budget >= 8 * len(hint) else []
+    room = room_in(budget) - sum(len(line) + 1 for line in hints)
     if excerpts and all(excerpt.spoken for excerpt in excerpts[:3]):
         lines = _utterances([excerpt for excerpt in excerpts if excerpt.spoken], room, clock)
     else:
         lines = _in_shares(excerpts, room, clock)
-    return "\n".join([BLOCK_START, *lines, BLOCK_END]) if lines else None
+    return block([*lines, *hints]) if lines else None
 
 
 def _in_shares(excerpts: Sequence[Excerpt], room: int, clock: Clock) -> list[str]:
@@ -69,4 +79,5 @@ def _utterances(excerpts: Sequence[Excerpt], room: int, clock: Clock) -> list[st
 
 
 def _prefix(excerpt: Excerpt, clock: Clock) -> str:
-    return f"[{clock.label(excerpt.at)} {excerpt.app}{f', {excerpt.speaker}' if excerpt.speaker else ''}] "
+    source = excerpt.app + f" ({excerpt.device})" * bool(excerpt.device)
+    return f"[{clock.label(excerpt.at)} {source}{f', {excerpt.speaker}' if excerpt.speaker else ''}] "

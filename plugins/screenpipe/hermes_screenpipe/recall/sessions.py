@@ -1,10 +1,28 @@
-"""When each recent session last had an injection, and how many it has had."""
+"""What is remembered from one message to the next: injections, and offers that await an answer."""
 
 import math
 import threading
 import time
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
 
 _MOST_SESSIONS = 500
+_SECONDS_TO_AGREE = 300
+
+
+class Offers(Generic[T]):
+    """The latest to each person. It can be taken once."""
+
+    def __init__(self) -> None:
+        self._made: dict[str, tuple[float, T]] = {}
+
+    def put(self, person: str, offer: T) -> None:
+        self._made[person] = time.time(), offer
+
+    def take(self, person: str) -> T | None:
+        made = self._made.pop(person, None)
+        return made[1] if made and abs(time.time() - made[0]) <= _SECONDS_TO_AGREE else None
 
 
 class Sessions:

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from .._shared.hermes import host
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_ENTRIES = 32
 _FILE = "data.db"
+_STEPS = ("CREATE TABLE excerpts (key PRIMARY KEY, stored, excerpts)",)
 
 
 class Cache:
@@ -33,15 +34,15 @@ class Cache:
 
     def get(self, key: str) -> str | None:
         with self._surviving_failure(), self._database() as database:
-            row = database.execute("SELECT excerpts FROM excerpts_v1 WHERE key = ?", (key,)).fetchone()
+            row = database.execute("SELECT excerpts FROM excerpts WHERE key = ?", (key,)).fetchone()
             return str(row[0]) if row else None
         return None
 
     def put(self, key: str, excerpts: str) -> None:
         with self._surviving_failure(), self._database() as database:
-            database.execute("REPLACE INTO excerpts_v1 VALUES (?, ?, ?)", (key, time.time(), excerpts))
-            newest = f"SELECT key FROM excerpts_v1 ORDER BY stored DESC LIMIT {MOST_ENTRIES}"
-            database.execute(f"DELETE FROM excerpts_v1 WHERE key NOT IN ({newest})")
+            database.execute("REPLACE INTO excerpts VALUES (?, ?, ?)", (key, time.time(), excerpts))
+            newest = f"SELECT key FROM excerpts ORDER BY stored DESC LIMIT {MOST_ENTRIES}"
+            database.execute(f"DELETE FROM excerpts WHERE key NOT IN ({newest})")
             self._sweeper = self._sweeper or host.start_thread(self._sweep_until_empty, "screenpipe-cache")
 
     def sweep(self, **_: Any) -> None:
@@ -63,8 +64,8 @@ class Cache:
                 remaining = False
                 with self._surviving_failure(), self._database() as database:
                     if is_closed:
-                        database.execute("DELETE FROM excerpts_v1")
-                    remaining = bool(database.execute("SELECT 1 FROM excerpts_v1").fetchone())
+                        database.execute("DELETE FROM excerpts")
+                    remaining = bool(database.execute("SELECT 1 FROM excerpts").fetchone())
                 if not remaining:
                     self._sweeper = None
 
@@ -82,15 +83,9 @@ class Cache:
     @contextmanager
     def _database(self) -> Iterator["Connection"]:
         """A transaction on entries that have not expired."""
-        import sqlite3
+        from .._shared.storage.database import Database
 
-        with self._lock:
-            file = host.data_dir(self._plugin_id) / _FILE
-            file.touch(0o600)
-            with closing(sqlite3.connect(file)) as database, database:
-                for pragma in ("secure_delete = ON", "busy_timeout = 50", "synchronous = NORMAL"):
-                    database.execute(f"PRAGMA {pragma}")
-                database.execute("CREATE TABLE IF NOT EXISTS excerpts_v1 (key PRIMARY KEY, stored, excerpts)")
-                expired = "DELETE FROM excerpts_v1 WHERE abs(? - stored) > ?"
-                database.execute(expired, (time.time(), self._lifetime))
-                yield database
+        file = host.data_dir(self._plugin_id) / _FILE
+        with self._lock, Database(file, _STEPS, is_precious=False, patience=0.05).transaction() as database:
+            database.execute("DELETE FROM excerpts WHERE abs(? - stored) > ?", (time.time(), self._lifetime))
+            yield database

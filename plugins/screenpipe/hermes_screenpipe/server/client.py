@@ -1,35 +1,53 @@
-"""Screenpipe's HTTP API, read-only, one request at a time, and never past a deadline."""
+"""Screenpipe's HTTP API, one request at a time, and never past a deadline."""
 
 import json
 import socket
 import ssl
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self, TypeVar
 
 import httpx
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_fixed
 
-from .captures import AUDIO, Capture
+from . import replies
+from .captures import Capture, Meeting
 from .faults import Fault, fault_of_status
+from .replies import Batch
+
+T = TypeVar("T")
 
 LARGEST_REPLY = 16 * 2**20
-_LONGEST_TEXT = 50_000
 _RETRY_AFTER = 1.0
+_NOTICEABLE_SECONDS = 0.25
+_SECOND = timedelta(seconds=1)
+_LONGEST_CHUNK = timedelta(minutes=1)
+_LONGEST_MEETING = timedelta(hours=12)
+_MOST_MEETINGS = 2000
+_ROWS, _LABELS, _FEWEST_ROWS = 1000, 4000, 20
+_LABEL_FIELDS = ("frame_id", "timestamp", "app_name", "window_name", "browser_url", "focused")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Server:
+    """One computer's Screenpipe. It lasts from one question to the next."""
+
     url: str
     key: str = field(repr=False)
+    name: str = ""
+    """Empty while there is only one."""
+    is_asleep: bool = field(default=False, repr=False)
+    """It kept its last caller waiting, and answered nothing."""
+    turnstile: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
 
 @dataclass(frozen=True)
-class Query:
+class Lookup:
     words: str = ""
     """All must match. With ``prefixes``, any may, as the start of a word."""
     speech: bool = False
@@ -39,23 +57,20 @@ class Query:
     offset: int = 0
     title: str = ""
     """A word of the window's title."""
-
-
-@dataclass(frozen=True)
-class Page:
-    captures: list[Capture]
-    next_offset: int | None
+    labels_only: bool = False
+    """Frames without their text, which is nearly all of their size."""
 
 
 class Client:
     """For one ``with`` block, whose requests share ``seconds``. Every failure is a ``Fault``."""
 
-    def __init__(self, server: Server, seconds: float, turnstile: threading.Lock) -> None:
+    def __init__(self, server: Server, seconds: float) -> None:
         if not (server.key.isascii() and server.key.isprintable()):
             raise Fault("key_refused")
-        self._deadline = time.monotonic() + seconds
-        self._server, self._turnstile = server, turnstile
-        self._has_retried = False
+        self._began = time.monotonic()
+        self._deadline = self._began + seconds
+        self.server = server
+        self._has_retried = self._was_answered = False
         self._socket: socket.socket | None = None
         self._worker = ThreadPoolExecutor(1, "screenpipe")
         # A bare transport follows no redirect, uses no proxy and logs no address, so the key and the
@@ -75,12 +90,12 @@ class Client:
         return max(0.0, self._deadline - time.monotonic())
 
     def health(self) -> Mapping[str, Any]:
-        if not isinstance(reply := self._get("/health", {}), dict):
-            raise Fault("malformed")
-        return reply
+        return self._get("/health", {}, replies.mapping)
 
-    def search(self, query: Query, start: datetime, end: datetime, limit: int) -> Page:
-        params: dict[str, Any] = {"start_time": _utc(start), "end_time": _utc(end), "limit": limit}
+    def search(self, query: Lookup, start: datetime, end: datetime, limit: int) -> Batch:
+        # Screenpipe goes by the time at which a segment's chunk began.
+        earliest = start - _LONGEST_CHUNK if query.speech else start
+        params: dict[str, Any] = {"start_time": _utc(earliest), "end_time": _utc(end), "limit": limit}
         if query.prefixes:
             params |= {"query": query.words, "fuzzy_match": "true"}
         else:
@@ -91,51 +106,118 @@ class Client:
                 "window_name": query.title,
                 "order": query.oldest_first and "ascending",
             }
+        if query.labels_only:  # Older servers know only the first of these, or neither.
+            fields = ",".join(["type", *(f"content.{name}" for name in _LABEL_FIELDS)])
+            params |= {"max_content_length": 1, "fields": fields}
         params = {name: value for name, value in (params | {"offset": query.offset}).items() if value}
-        reply = self._get("/search/keyword" if query.prefixes else "/search", params)
-        try:
-            page = (_keyword_page if query.prefixes else _search_page)(reply, limit, query.offset)
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-            raise Fault("malformed") from None
-        return Page([capture for capture in page.captures if start <= capture.at <= end], page.next_offset)
+        path, read = ("/search/keyword", replies.by_keyword) if query.prefixes else ("/search", replies.found)
+        batch = self._get(path, params, lambda reply: read(reply, limit, query.offset))
+        return replace(batch, captures=[capture for capture in batch.captures if start <= capture.at <= end])
 
-    def _get(self, path: str, params: Mapping[str, Any]) -> Any:
+    def everything(self, query: Lookup, start: datetime, end: datetime) -> Iterator[list[Capture]]:
+        """Every match, a batch at a time and the newest first. Batches may overlap."""
+        limit = _LABELS if query.labels_only else _ROWS
+        while True:
+            try:
+                batch = self.search(query, start, end, limit)
+            except Fault as fault:
+                if fault.kind != "oversized" or (limit := limit // 4) < _FEWEST_ROWS:
+                    raise
+                continue
+            yield batch.captures
+            if not batch.next_offset:
+                return
+            # A large offset costs Screenpipe every row before it, and an earlier end costs nothing.
+            reached = min((capture.at for capture in batch.captures), default=end).replace(microsecond=0)
+            if query.speech or reached + 2 * _SECOND > end:
+                query = replace(query, offset=batch.next_offset)
+            else:
+                query, end = replace(query, offset=0), reached + _SECOND
+
+    def meetings(self, start: datetime, end: datetime, now: datetime) -> list[Meeting]:
+        """Those that Screenpipe has detected, in order. An older server knows none."""
+        # It goes by their starts alone.
+        params = {
+            "start_time": _utc(start - _LONGEST_MEETING),
+            "end_time": _utc(end),
+            "limit": _MOST_MEETINGS,
+        }
         try:
-            return self._get_in_turn(path, params)
+            listed = self._get("/meetings", params, lambda reply: replies.meetings(reply, now))
         except Fault as fault:
-            if fault.kind != "busy" or self._has_retried or self.seconds_left() < _RETRY_AFTER + 0.2:
+            if fault.status != 404:
                 raise
-        self._has_retried = True
-        time.sleep(_RETRY_AFTER)
-        return self._get_in_turn(path, params)
+            return []
+        return [meeting for meeting in listed if meeting.start < end and meeting.end > start]
 
-    def _get_in_turn(self, path: str, params: Mapping[str, Any]) -> Any:
+    def touch_frame(self, frame_id: int) -> None:
+        """Raises the fault that says why this frame cannot be had."""
+        self._get(f"/frames/{frame_id}/metadata", {}, replies.mapping)
+
+    def export(self, start: datetime, end: datetime) -> tuple[str, int]:
+        """Have a video made, on Screenpipe's own computer. It gives the path there, and the size."""
+        body = {"start": _utc(start), "end": _utc(end)}
+        return self._ask("POST", "/export", {"json": body}, replies.exported)
+
+    def _get(self, path: str, params: Mapping[str, Any], read: Callable[[Any], T]) -> T:
+        def is_worth_retrying(error: BaseException) -> bool:
+            is_busy = isinstance(error, Fault) and error.kind == "busy"
+            return is_busy and not self._has_retried and self.seconds_left() > _RETRY_AFTER + 0.2
+
+        retrying = Retrying(
+            retry=retry_if_exception(is_worth_retrying),
+            stop=stop_after_attempt(2),
+            wait=wait_fixed(_RETRY_AFTER),
+            before_sleep=lambda _: setattr(self, "_has_retried", True),
+            reraise=True,
+        )
+        return retrying(lambda: self._ask_in_turn(path, params, read))
+
+    def _ask_in_turn(self, path: str, params: Mapping[str, Any], read: Callable[[Any], T]) -> T:
         if not self.seconds_left():
             raise Fault("slow")
-        if not self._turnstile.acquire(timeout=self.seconds_left()):
+        if not self.server.turnstile.acquire(timeout=self.seconds_left()):
             raise Fault("busy")
         try:
+            return self._ask("GET", path, {"params": params}, read)
+        finally:
+            self.server.turnstile.release()
+
+    def _ask(self, method: str, path: str, content: Mapping[str, Any], read: Callable[[Any], T]) -> T:
+        try:
             # httpx times each read, and a server that drips bytes satisfies every one. Hence the worker.
-            return self._worker.submit(self._fetch, path, params).result(self.seconds_left())
+            return read(self._worker.submit(self._fetch, method, path, content).result(self.seconds_left()))
         except (TimeoutError, httpx.TimeoutException):
             self._hang_up()
-            raise Fault("slow") from None
+            raise self._unanswered(Fault("slow")) from None
         except (httpx.NetworkError, httpx.InvalidURL, OSError, UnicodeError):
-            raise Fault("down", self._server.url) from None
-        except (httpx.HTTPError, ValueError, RecursionError):
+            raise self._unanswered(Fault("down", self.server.url)) from None
+        except (
+            httpx.HTTPError,
+            ValueError,
+            RecursionError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+        ):
             raise Fault("malformed") from None
-        finally:
-            self._turnstile.release()
 
-    def _fetch(self, path: str, params: Mapping[str, Any]) -> Any:
+    def _unanswered(self, fault: Fault) -> Fault:
+        if not self._was_answered:
+            self.server.is_asleep = time.monotonic() - self._began > _NOTICEABLE_SECONDS
+        return fault
+
+    def _fetch(self, method: str, path: str, content: Mapping[str, Any]) -> Any:
         request = httpx.Request(
-            "GET",
-            self._server.url + path,
-            params=params,
-            headers={"Authorization": f"Bearer {self._server.key}"} if self._server.key else {},
+            method,
+            self.server.url + path,
+            headers={"Authorization": f"Bearer {self.server.key}"} if self.server.key else {},
             extensions={"timeout": httpx.Timeout(self.seconds_left() + 0.1).as_dict(), "trace": self._trace},
+            **content,
         )
         response = self._transport.handle_request(request)
+        self._was_answered, self.server.is_asleep = True, False
         body = bytearray()
         try:
             for piece in response.iter_raw():
@@ -162,51 +244,3 @@ class Client:
 
 def _utc(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def _search_page(reply: Any, limit: int, offset: int) -> Page:
-    rows = _rows(reply["data"])
-    captures = [_capture(row["content"]) for row in rows[:limit] if row["type"] in ("OCR", "UI", "Audio")]
-    # Screenpipe drops rows after it has paged, so a short page, or an empty one, need not be the last.
-    reached = offset + (len(rows[:limit]) or limit)
-    total = reply.get("pagination", {}).get("total", 0)
-    return Page(captures, reached if reached < total or len(rows) >= limit else None)
-
-
-def _keyword_page(reply: Any, limit: int, offset: int) -> Page:
-    rows = _rows(reply)[:limit]
-    return Page(list(map(_capture, rows)), offset + limit if len(rows) > limit // 2 else None)
-
-
-def _rows(value: object) -> list[Any]:
-    if not isinstance(value, list):
-        raise TypeError
-    return value
-
-
-def _capture(row: Mapping[str, Any]) -> Capture:
-    at = datetime.fromisoformat(row["timestamp"])
-    at = at.replace(tzinfo=at.tzinfo or UTC).astimezone(UTC)
-    if "transcription" in row:
-        speaker = (row.get("speaker") or {}).get("name") or row.get("speaker_label")
-        is_playback = str(row.get("device_type")).lower() == "output"
-        return Capture(
-            at, _text(row["transcription"]), AUDIO, speaker=_text(speaker), is_playback=is_playback
-        )
-    frame_id = row.get("frame_id", row.get("id"))
-    return Capture(
-        at,
-        _text(row["text"]),
-        app=_text(row.get("app_name")) or "screen",
-        window=_text(row.get("window_name")),
-        url=_text(row.get("browser_url") or row.get("url")),
-        frame_id=None if frame_id is None else int(frame_id),
-    )
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str | None):
-        raise TypeError
-    text = value or ""
-    # The last word is dropped with the rest, since it may be the start of a secret.
-    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT].rpartition(" ")[0]

@@ -10,7 +10,7 @@ from shared.testing.screenpipe import Frame
 
 def crowd(server, line, count=3000):
     server.show(
-        Frame(AFTERNOON.now - timedelta(seconds=n), f"{line}\nrow {n}", "Notion", f"Page {n // 20}")
+        Frame(AFTERNOON.now - timedelta(seconds=n), f"{line}\nrow {n}", "Notion", f"Batch {n // 20}")
         for n in range(count)
     )
 

@@ -96,7 +96,7 @@ def test_not_recording_is_not_nothing_found(server, health, kind):
 
 
 def test_a_key_that_no_header_can_carry(server):
-    assert kind_of(replace(recall_from(server), server=Server(server.url, "clé\n"))) == "key_refused"
+    assert kind_of(replace(recall_from(server), servers=(Server(server.url, "clé\n"),))) == "key_refused"
 
 
 def test_no_proxy_is_used(server, monkeypatch):
@@ -120,7 +120,7 @@ def test_a_dripping_server_is_hung_up_on(opening):
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
         dripping = pool.submit(drip, listener)
         server = Server(f"http://127.0.0.1:{listener.getsockname()[1]}", "")
-        with pytest.raises(Fault, match="in time"), Client(server, 0.5, threading.Lock()) as client:
+        with pytest.raises(Fault, match="in time"), Client(server, 0.5) as client:
             client.health()
         dripping.result()
     wait_for(lambda: not any(t.name.startswith("screenpipe_") for t in threading.enumerate()), "the worker")

@@ -141,6 +141,34 @@ def test_the_free_plan_is_named_only_when_it_could_be_the_cause(server):
     assert search(server, "kayak")["kind"] == "nothing_found"
 
 
+@pytest.mark.parametrize("days_recorded", [(), (0,), (0, 5)])
+def test_a_day_without_captures_is_called_that(server, days_recorded):
+    for days in days_recorded:
+        server.saw(ERROR, days * 1440 + 30)
+    server.health["frame_status"] = "stale"
+    assert search(server, "kayak three days ago") == {
+        "results": [],
+        "kind": "nothing_found",
+        "message": "Nothing was captured between Sun 6 Dec 00:00 and Mon 7 Dec 00:00.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("screen", "query"),
+    [
+        ("错 误 ： 数 据 库 连 接 失 败 代 码 1045", "连接失败"),
+        ("错误 数据 库 连 接 失败 1045", "数据库"),
+        ("請 求 書 の 支 払 期 限 は 1045", "支払期限"),
+        ("ใ บ แ จ้ ง ห นี้ 1045", "ใบแจ้งหนี้"),
+        ("회 의 록 정 리 1045", "회의록"),
+    ],
+)
+def test_ocr_that_puts_spaces_between_letters(server, screen, query):
+    server.saw(screen, 600)
+    server.show(Frame(AFTERNOON.now - timedelta(seconds=n), f"newer {n}") for n in range(1000))
+    assert query in search(server, query)["results"][0]["text"]
+
+
 def test_paging_goes_past_a_short_page_and_ends(server):
     def short_pages(request):
         if request.path == "/search":
@@ -194,6 +222,10 @@ def test_the_microphones_echo_of_a_call_is_dropped(server, device, delay):
     [
         ({"frame_status": "unknown"}, None, "health check timed out"),
         ({"frame_status": "disabled"}, False, "switched off, or the display is asleep"),
+        ({"vision_reason": "ocr_unavailable"}, False, "OCR is unavailable"),
+        ({"audio_status": "meeting_detector_unavailable"}, False, "cannot detect them"),
+        ({"capture_status": {"status": "mic_paused"}}, False, "microphone: it is paused"),
+        ({"drm_content_paused": True}, False, "protected video"),
         ({"audio_status": "active_no_data"}, False, "delivers no sound"),
         ({"audio_status": "active_no_data", "frame_status": "unknown"}, False, "delivers no sound"),
     ],

@@ -165,7 +165,7 @@ def _whole(text: str, clock: Clock, typed: str) -> Period:
     if re.fullmatch(_AMOUNT, text):
         text = f"past {text}"
     text = re.sub(rf"^(?={_WEEKDAY})", "on ", re.sub(rf"^(?=(?:{_PART})\b)", "this ", text))
-    text = re.sub(r"(?:\bat )?(?<![\d:])(?=\d\d?:\d\d$|\bnoon$|midnight$)", "at ", text)
+    text = re.sub(r"(?:\bat )?(?<![\d:])(?=\d\d?:\d\d$|\bnoon$|midnight$)", "at ", text, count=1)
     period, rest = find_period(text.replace(f"on {_WEEKDAYS[clock.today.weekday()]}", "today"), clock)
     if period and not rest.strip():
         return period

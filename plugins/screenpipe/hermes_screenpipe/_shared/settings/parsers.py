@@ -1,7 +1,7 @@
 # Generated from shared/runtime/settings/parsers.py by `nox -s vendor`. Do not edit.
 """Settings as people type them, read into a frozen dataclass whose fields are made by ``setting``.
 
-A parser takes the raw value and raises ValueError with what it accepts.
+A parser takes the raw value and raises ValueError with what it accepts, or a whole SettingsError.
 """
 
 import dataclasses
@@ -65,6 +65,8 @@ def parse_settings(kind: type[T], raw: object, where: str) -> T:
         elif value is not None and str(value).strip():
             try:
                 values[name] = parsers[name](value)
+            except SettingsError:
+                raise
             except ValueError as accepts:
                 raise SettingsError(f"{where}.{key} must be {accepts}, not {value!r}.") from None
     return kind(**values)
