@@ -48,21 +48,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     actions.add_parser("index", help="bring the search index up to date now").set_defaults(act=_index)
     meaning_command.add_parser(actions).set_defaults(act=_meaning)
 
-    bring = actions.add_parser("import", help="bring in past chats from Telegram, WhatsApp or Hermes")
+    bring = actions.add_parser("import", help="bring in past chats from an app's export, a mailbox or Hermes")
     bring.add_argument("path", metavar="PATH", help="an export's file or folder, or the word hermes")
     bring.add_argument("--dry-run", action="store_true", help="count, and write nothing")
     bring.add_argument("--title", default="", help="the chat's title, instead of the one in the export")
     bring.add_argument(
         "--date-order", type=str.lower, choices=("dmy", "mdy", "ymd"), help="of a WhatsApp export's dates"
     )
-    bring.add_argument("--timezone", metavar="ZONE", help="of the phone that made a WhatsApp export")
+    bring.add_argument(
+        "--timezone", metavar="ZONE", help="of the device that made a WhatsApp or Signal export"
+    )
     bring.add_argument("--unprompted", action="store_true", help="also take what the bot sent unasked")
+    bring.add_argument(
+        "--into", default="", metavar="CHAT", help="the vault's chat that this export continues"
+    )
+    bring.add_argument(
+        "--bulk", action="store_true", help="also take newsletters, lists, spam, bin and drafts"
+    )
     bring.set_defaults(act=_import)
 
     export = actions.add_parser("export", help="write chats as a site that opens from disk")
     export.add_argument("folder", metavar="FOLDER", help="a new or empty folder, or an earlier export")
     export.add_argument("--chat", action="append", default=[], help="only this chat: its id, title or folder")
     export.add_argument("--me", default="", metavar="NAME", help="whose messages stand on the right")
+    export.add_argument(
+        "--everything", action="store_true", help="keep what was deleted or edited, and photos' places"
+    )
     export.set_defaults(act=_export)
 
     repair = actions.add_parser("repair", help="run failed downloads, transcriptions and descriptions again")
@@ -155,39 +166,49 @@ def _meaning(arguments: Namespace) -> int:
 def _import(arguments: Namespace) -> int:
     from zoneinfo import ZoneInfo
 
-    from ._shared.hermes.host import hermes_home, secret, typed_part
+    from ._shared.hermes.host import hermes_home, typed_part
     from .host import is_silence
     from .imports import command
-    from .imports.sources import Hints
+    from .imports.model import Hints
     from .settings import zone_name
 
     settings = _owners_settings()
     try:
-        zone = ZoneInfo(zone_name(arguments.timezone)) if arguments.timezone else settings.zone
+        zone = ZoneInfo(zone_name(arguments.timezone)) if arguments.timezone else None
     except ValueError as accepted:
         print(f"--timezone must be {accepted}, not {arguments.timezone!r}.", file=sys.stderr)
         return 2
-    bot_id = secret("TELEGRAM_BOT_TOKEN").partition(":")[0]
     is_history = arguments.path.lower() == "hermes"
     path = hermes_home() / "state.db" if is_history else Path(arguments.path).expanduser()
     if is_history and not path.exists():
         print("This Hermes has no history yet, so there is nothing to import.")
         return 0
-    return command.run(
-        path,
-        Hints(zone, arguments.title.strip(), arguments.date_order or "", bot_id, typed_part, is_silence),
-        settings.open_vault(),
-        settings,
+    hints = Hints(
+        arguments.title.strip(),
+        arguments.date_order or "",
+        zone,
+        into=arguments.into.strip(),
         is_dry_run=arguments.dry_run,
         keeps_unprompted=arguments.unprompted,
+        keeps_bulk=arguments.bulk,
+        typed_in=typed_part,
+        is_silence=is_silence,
     )
+    return command.run(path, settings.open_vault(), settings, hints)
 
 
 def _export(arguments: Namespace) -> int:
     from .exports import command
 
     settings, folder = _owners_settings(), Path(arguments.folder).expanduser()
-    return command.run(settings.root, folder, arguments.chat, settings.is_named_by, me=arguments.me)
+    return command.run(
+        settings.root,
+        folder,
+        arguments.chat,
+        settings.is_named_by,
+        me=arguments.me,
+        keeps_everything=arguments.everything,
+    )
 
 
 def _repair(_: Namespace) -> int:

@@ -4,23 +4,25 @@ import json
 
 from support import MORNING
 
-from hermes_recorder.imports.importer import Importer
-from hermes_recorder.imports.sources import Hints, opened
+from hermes_recorder.imports import importer
+from hermes_recorder.imports.model import Hints
+from hermes_recorder.imports.sources import opened
 from hermes_recorder.settings import read
 from hermes_recorder.vault import Vault, entries
 
 BOT_ID = "777"
 
 
-def run_import(
-    path, root, *, settings=None, is_dry_run=False, keeps_unprompted=False, progress=lambda *_: None, **hints
-):
+def run_import(path, root, *, settings=None, progress=lambda *_: None, **hints):
     rules = read(
         {"plugins": {"chat_recorder": {"vault_root": str(root), "timezone": "UTC", **(settings or {})}}}
     )
     vault = Vault(root, is_flat=rules.bot_type == "1on1", data=root.parent)
-    with opened(path, Hints(rules.zone, **{"telegram_bot_id": BOT_ID} | hints)) as source:
-        return Importer(source, vault, rules, is_dry_run, keeps_unprompted, progress).run()
+    usual = {"zone": rules.zone, "is_zone_given": "zone" in hints, "bots": {"telegram": BOT_ID}}
+    with opened(path, Hints(**usual | hints)) as source:
+        summary = importer.run(source, vault, rules, progress)
+    assert summary.entries == summary.messages + summary.updated.total() + summary.skipped.total()
+    return summary
 
 
 def said_in(root):

@@ -1,15 +1,25 @@
 """The files of an export, in a folder or a zip archive. Nothing outside it is ever read."""
 
+import codecs
 import io
+import os
+import re
 import zipfile
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO, Protocol
 
 LARGEST_ARCHIVE = 20 * 2**30
+LARGEST_TEXT = 2**30
+LONGEST_MESSAGE = 2**20
 MOST_FILES = 200_000
 # A chat's text packs to about a fifth, and media hardly at all.
 _HIGHEST_RATIO = 200
 _RATIO_FROM = 32 * 2**20
+_SAMPLE = 2**16
+# Some versions of Telegram Desktop write two stray bytes after each of these.
+STRAY_BYTES = re.compile(r"(?<=\\u202[89])\ufffd\ufffd")
 
 
 class Refused(Exception):
@@ -17,8 +27,12 @@ class Refused(Exception):
 
 
 class Bundle(Protocol):
+    name: str
+    is_named: bool
+    """Whether the owner gave the bundle, and not one file that happens to lie in it."""
+
     def names(self) -> list[str]:
-        """The files at its top, and in an archive all others too."""
+        """All its files."""
 
     def size(self, name: str) -> int | None:
         """None if it has no such file."""
@@ -35,15 +49,47 @@ def check_inside(name: str) -> None:
 def text_of(bundle: Bundle, name: str, largest: int) -> IO[str]:
     if (bundle.size(name) or 0) > largest:
         raise Refused(f"{name} is larger than {largest // 2**20:,} MB. Export a shorter period.")
-    return io.TextIOWrapper(bundle.open(name), "utf-8-sig")
+    start = STRAY_BYTES.sub("", start_of(bundle, name))
+    # A bad byte here and there is damage, and costs one letter. A file with little else has another encoding.
+    if 2 * start.count("\ufffd") > len(start) - len(start.encode("ascii", "ignore")):
+        raise Refused(f"{name} is not UTF-8 text. Save it as UTF-8, or export it again.")
+    with bundle.open(name) as file:
+        encoding = _encoding_of(file.read(2))
+    return io.TextIOWrapper(bundle.open(name), encoding, "replace")
+
+
+def numbered_lines(bundle: Bundle, name: str) -> Iterator[tuple[int, str]]:
+    with text_of(bundle, name, LARGEST_TEXT) as file:
+        for number, line in enumerate(iter(partial(file.readline, LONGEST_MESSAGE + 1), ""), 1):
+            if len(line) > LONGEST_MESSAGE:
+                raise Refused(f"Line {number:,}: a message is longer than {LONGEST_MESSAGE:,} characters.")
+            yield number, line
+
+
+def start_of(bundle: Bundle, name: str) -> str:
+    with bundle.open(name) as file:
+        start = file.read(_SAMPLE)
+    text = codecs.getincrementaldecoder(_encoding_of(start[:2]))("replace").decode(start)
+    return re.sub(r"\r\n?", "\n", text).lstrip("\ufeff \t\n")
+
+
+def _encoding_of(mark: bytes) -> str:
+    return "utf-16" if mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_named: bool = False) -> None:
         self._path = path.resolve()
+        self.name, self.is_named = self._path.name, is_named
 
     def names(self) -> list[str]:
-        return sorted(path.name for path in self._path.iterdir() if path.is_file())
+        found: list[str] = []
+        for folder, _, files in os.walk(self._path):
+            inside = Path(folder).relative_to(self._path).as_posix()
+            found += (f"{inside}/{name}".removeprefix("./") for name in files)
+            if len(found) > 5 * MOST_FILES:
+                raise Refused(f"{self._path} holds over {5 * MOST_FILES:,} files. Name one export in it.")
+        return sorted(found)
 
     def size(self, name: str) -> int | None:
         try:
@@ -58,16 +104,19 @@ class Folder:
 
 class Archive:
     def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.name, self.is_named = Path(archive.filename or "").name, True
         self._archive, members = archive, archive.infolist()
         if len(members) > MOST_FILES or sum(member.file_size for member in members) > LARGEST_ARCHIVE:
             limits = f"{MOST_FILES:,} files or {LARGEST_ARCHIVE // 2**30} GB"
             raise Refused(f"The archive holds more than {limits}. Unpack it, and import its folder.")
+        swollen = (each.file_size for each in members if each.file_size > _HIGHEST_RATIO * each.compress_size)
+        if sum(swollen) > _RATIO_FROM:
+            raise Refused(
+                f"The archive is too large: over {_RATIO_FROM // 2**20} MB of it unpacks to more than "
+                f"{_HIGHEST_RATIO} times its size. If you trust it, unpack it and import its folder."
+            )
         for member in members:
             check_inside(member.filename)
-            if member.file_size > max(_RATIO_FROM, _HIGHEST_RATIO * member.compress_size):
-                raise Refused(
-                    f"{member.filename!r} is too large: it unpacks to over {_HIGHEST_RATIO} times its size."
-                )
             if member.flag_bits & 1:
                 raise Refused("The archive has a password. Unpack it, and import its folder.")
         self._files = {m.filename: m for m in members if not m.is_dir() and "__MACOSX/" not in m.filename}

@@ -1,37 +1,60 @@
 """Running an import, with what it shows on the way and when it is done."""
 
+import base64
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
+from .._shared.hermes.host import secret
 from ..recording.rules import Rules
-from ..vault import Vault, markup
+from ..vault import Vault
+from . import importer
 from .bundles import Refused
-from .importer import Importer, Progress, Summary
-from .sources import Hints, opened
+from .importer import Progress
+from .model import Hints
+from .sources import opened
 
-_CHATS_LISTED = 20
+
+def import_path(
+    path: Path, vault: Vault, rules: Rules, hints: Hints, progress: Progress = lambda *_: None
+) -> str:
+    """Imports whatever a path holds, and returns the summary. ``Refused`` says why it cannot."""
+    # A token of Telegram's starts with the bot's id, and one of Discord's with that id in base64.
+    bots = {
+        "telegram": secret("TELEGRAM_BOT_TOKEN").partition(":")[0],
+        "discord": _decoded(secret("DISCORD_BOT_TOKEN").partition(".")[0]),
+        "email": secret("EMAIL_ADDRESS"),
+        "slack": rules.bot_name.casefold(),
+    }
+    hints = replace(hints, zone=hints.zone or rules.zone, is_zone_given=bool(hints.zone), bots=bots)
+    with opened(path, hints) as source:
+        return "\n".join(importer.run(source, vault, rules, progress).lines(is_dry_run=hints.is_dry_run))
 
 
-def run(
-    path: Path, hints: Hints, vault: Vault, rules: Rules, *, is_dry_run: bool, keeps_unprompted: bool
-) -> int:
+def _decoded(text: str) -> str:
     try:
-        with opened(path, hints) as source, _progress_bar() as progress:
-            summary = Importer(source, vault, rules, is_dry_run, keeps_unprompted, progress).run()
+        return base64.b64decode(f"{text}==").decode()
+    except ValueError:
+        return ""
+
+
+def run(path: Path, vault: Vault, rules: Rules, hints: Hints) -> int:
+    try:
+        with _progress_bar() as progress:
+            summary = import_path(path, vault, rules, hints, progress)
     except Refused as refusal:
         print(refusal, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on.", file=sys.stderr)
         return 130
-    print(*_lines(summary, is_dry_run=is_dry_run), sep="\n")
+    print(summary.encode(errors="replace").decode())
     return 0
 
 
@@ -45,25 +68,3 @@ def _progress_bar() -> Iterator[Progress]:
         yield lambda done, total: bar.update(
             task, completed=done, total=total, description="Writing" if total else "Reading"
         )
-
-
-def _lines(summary: Summary, *, is_dry_run: bool) -> Iterator[str]:
-    verb = "Would import" if is_dry_run else "Imported"
-    yield f"{verb} {_counted(summary.messages, 'message')} and {_counted(summary.files, 'file')}."
-    yield from _rows(Counter(dict(summary.chats.most_common(_CHATS_LISTED))))
-    if (more := len(summary.chats) - _CHATS_LISTED) > 0:
-        yield f"{'':>9}  and {_counted(more, 'more chat')}"
-    if summary.withheld:
-        yield f"Confidential, and so kept without words: {_counted(summary.withheld, 'message')}."
-    for heading, reasons in (("Skipped:", +summary.skipped), ("Files not copied:", summary.files_left)):
-        yield from (heading, *_rows(reasons)) if reasons else ()
-    if is_dry_run:
-        yield "Nothing was written."
-
-
-def _rows(counts: Counter[str]) -> Iterator[str]:
-    return (f"{count:>9,}  {markup.name(name)}" for name, count in counts.most_common())
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

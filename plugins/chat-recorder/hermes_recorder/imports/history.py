@@ -7,20 +7,19 @@ results are never imported.
 import json
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, PRIVATE_TOOLS, SCREEN_CONTEXT, WRITING
+from .._shared.storage.database import read_only
 from ..media import prompts
 from ..messages import Chat, Kind
 from ..text import commonmark, marks
 from ..text.model import Reader
 from ..vault.sections import digest
-from .bundles import Bundle, Folder, Refused
-from .model import Past, PastChat
+from .bundles import Folder, Refused
+from .model import Hints, Passed, Past, PastChat, Source
 
 _Row = dict[str, Any]
 
@@ -53,6 +52,7 @@ _ESCAPE = re.compile(r"\\+(?:u([0-9a-f]{4})|[nrt])")
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_]+")  # Some scripts have no spaces.
 _WORDS_IN_A_PASSAGE = 5
 _INJECTED = ("[IMPORTANT:", "[SYSTEM", "[System", "[CONTEXT", "[Cron", "[Continuing toward")
+_NOT_SAID = Passed("tool calls and Hermes's own notes")
 _KINDS: dict[str, Kind] = {
     "image": "image",
     "sticker": "image",
@@ -62,48 +62,46 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-class History:
-    name = "hermes"
+class History(Source):
+    name, label, is_verbatim = "hermes", "Hermes's history", False
 
-    def __init__(
-        self, database: Path, typed_in: Callable[[str], str], is_silence: Callable[[str], bool]
-    ) -> None:
-        """``typed_in`` gives what a person typed of a prompt that a skill has expanded."""
-        self._database, self._typed_in, self._is_silence = database.resolve(), typed_in, is_silence
-        self.bundle: Bundle = Folder(self._database.parent / "cache")
-        self.chats: dict[str, PastChat] = {}
+    def __init__(self, database: Path, hints: Hints) -> None:
+        self._database = database.resolve()
+        super().__init__(Folder(self._database.parent / "cache"), (), hints)
 
     def formatting(self, past: Past) -> Reader | None:
         return _FORMATTING.get(self.chats[past.chat].chat.platform) if past.kind != "reply" else None
 
-    def messages(self, skipped: Counter[str]) -> Iterator[Past]:
+    def read(self) -> Iterator[Past | Passed]:
         try:
-            with closing(sqlite3.connect(f"{self._database.as_uri()}?mode=ro", uri=True)) as database:
+            with read_only(self._database) as database:
                 database.row_factory = sqlite3.Row
                 database.text_factory = lambda text: text.decode(errors="replace")
                 for session in map(
                     dict, database.execute("SELECT * FROM sessions ORDER BY rowid").fetchall()
                 ):
                     passages = _private_passages(_rows(database, session))
-                    for past in self._session(session, _rows(database, session), skipped):
-                        is_echo = passages and not passages.isdisjoint(_passages(past.text))
-                        yield past._replace(is_private=True) if is_echo else past
+                    for past in self._session(session, _rows(database, session)):
+                        if isinstance(past, Past) and passages and passages & set(_passages(past.text)):
+                            yield past._replace(is_private=True)
+                        else:
+                            yield past
         except (sqlite3.Error, KeyError) as error:
             raise Refused(f"{self._database} cannot be read as Hermes's history: {error}.") from None
 
-    def _session(self, session: _Row, rows: Iterator[_Row], skipped: Counter[str]) -> Iterator[Past]:
+    def _session(self, session: _Row, rows: Iterator[_Row]) -> Iterator[Past | Passed]:
         about = json.loads(session.get("origin_json") or "{}") | {
             key: value for key, value in session.items() if value
         }
         if about["source"] in _NOT_CHATS or not about.get("chat_id"):
-            skipped["not from a chat (terminal, cron and the like)"] += sum(1 for _ in rows)
+            yield from (Passed("not from a chat (terminal, cron and the like)") for _ in rows)
             return
         is_direct = about.get("chat_type") == "dm"
         title = about.get("chat_name") or about.get("display_name") or ""
         chat = Chat(
             about["source"], str(about["chat_id"]), title, is_direct, str(about.get("parent_chat_id") or "")
         )
-        self.chats[chat.address] = PastChat(chat, has_platform_ids=True)
+        self.chats[chat.address] = PastChat(chat, "platform")
         name = about.get("user_name") or (title if is_direct else "")
         blank = Past(
             chat.address,
@@ -117,15 +115,16 @@ class History:
         turn: list[_Row] = []
         for row in rows:
             if row.get("_compressed_summary") or row.get("display_kind") == "hidden":
+                yield _NOT_SAID
                 continue
             if row["role"] == "user" and turn:
-                yield from self._turn(turn, blank, skipped)
+                yield from self._turn(turn, blank)
                 turn = []
             turn.append(row)
         if turn:
-            yield from self._turn(turn, blank, skipped)
+            yield from self._turn(turn, blank)
 
-    def _turn(self, rows: list[_Row], blank: Past, skipped: Counter[str]) -> Iterator[Past]:
+    def _turn(self, rows: list[_Row], blank: Past) -> Iterator[Past | Passed]:
         first = rows[0]
         answers = [
             row for row in rows if row["role"] == "assistant" and not row.get("tool_calls") and _text_of(row)
@@ -137,8 +136,8 @@ class History:
             is_private = is_private or bool(WRITING.search(asked.text))
             yield asked._replace(is_private=is_private)
         # Whatever follows the answer was sent by something else, and copied into the session.
-        answer = answers[0] if asked and answers and not self._is_silence(_text_of(answers[0])) else None
-        skipped["tool calls and Hermes's own notes"] += len(rows) - bool(asked) - bool(answer)
+        answer = answers[0] if asked and answers and not self.hints.is_silence(_text_of(answers[0])) else None
+        yield from [_NOT_SAID] * (len(rows) - bool(asked) - bool(answer))
         if asked and answer:
             text, shown = _text_of(answer), f"{first.get('api_content')} {first['content']}"
             reply = Past(
@@ -152,7 +151,7 @@ class History:
             yield reply._replace(reply_to=asked.id, thread=blank.thread, is_private=is_private)
 
     def _asked(self, row: _Row, blank: Past) -> Past | None:
-        prompt = self._typed_in(_CONTEXT.sub("", _text_of(row)))
+        prompt = self.hints.typed_in(_CONTEXT.sub("", _text_of(row)))
         if row.get("display_kind") or not prompt or prompt.startswith(_INJECTED):
             return None
         note = _NOTE.search(prompt)

@@ -15,7 +15,7 @@ class Screen:
 
     def __init__(self) -> None:
         self._sequels, self._knows_the_bot = Sequels(), False
-        self._heard_at = 0.0
+        self._heard_at, self.has_withheld = 0.0, False
         self._command: tuple[str, float] | None = None
         """Who gave the private command that is being answered, and when."""
 
@@ -45,4 +45,6 @@ class Screen:
             ):
                 self._command = None
             is_private = is_private or is_sequel
-        return privacy.withheld(message) if is_private else privacy.screened(message)
+        screened = privacy.withheld(message) if is_private else privacy.screened(message)
+        self.has_withheld |= screened.text != message.text
+        return screened

@@ -1,14 +1,23 @@
 """An import's messages, all read and sorted on disk before any is written."""
 
 import json
+import math
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .bundles import Refused
-from .model import Past
+from ..vault.sections import digest
+from .model import Passed, Past
 
-_LAST_SECOND = 2**32
+_SCHEMA = """
+CREATE TABLE past (chat, id, at, record, UNIQUE (chat, id));
+CREATE INDEX in_order ON past (chat, at);
+CREATE TABLE present (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
+CREATE TABLE known (chat, id, record, PRIMARY KEY (chat, id)) WITHOUT ROWID;
+CREATE TABLE answered (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
+"""
 
 
 class Known(NamedTuple):
@@ -20,43 +29,72 @@ class Known(NamedTuple):
     sender: str
 
 
-class Staging:
-    def __init__(self) -> None:
-        # SQLite keeps a database without a name in a private file, which even a kill does not leave behind.
-        self._database = sqlite3.connect("")
-        self._database.executescript(
-            """
-            PRAGMA journal_mode = OFF;
-            CREATE TABLE past (chat, id, at, record, UNIQUE (chat, id));
-            CREATE INDEX in_order ON past (chat, at);
-            CREATE TABLE known (chat, id, record, PRIMARY KEY (chat, id)) WITHOUT ROWID;
-            CREATE TABLE answered (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
-            """
-        )
+@dataclass
+class Extent:
+    """What the source has of one chat."""
 
-    def add(self, past: Past) -> bool:
+    first: float = math.inf
+    last: float = 0.0
+    senders: set[str] = field(default_factory=set)
+    threads: set[str] = field(default_factory=set)
+
+    def include(self, at: float) -> None:
+        self.first, self.last = min(self.first, at), max(self.last, at)
+
+
+class Staging:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self.extents: dict[str, Extent] = defaultdict(Extent)
+        database.executescript(_SCHEMA)
+
+    def add(self, past: Past, *, is_verbatim: bool) -> bool:
         """False if the source has given that message before."""
-        if not 0 < past.at < _LAST_SECOND:
-            raise Refused(f"Message {past.id} has an impossible time, {past.at}.")
+        extent = self.extents[past.chat]
+        extent.include(past.at)
+        extent.senders.add(past.sender)
+        extent.threads.add(past.thread)
         if past.reply_to:
             self._database.execute("INSERT OR IGNORE INTO answered VALUES (?, ?)", (past.chat, past.reply_to))
+        if self._insert(past):
+            return True
+        query = "SELECT record FROM past WHERE chat = ? AND id = ?"
+        first = Past(*json.loads(self._database.execute(query, (past.chat, past.id)).fetchone()[0]))
+        is_other = is_verbatim and (first.text, first.file_name) != (past.text, past.file_name)
+        return is_other and self._insert(
+            past._replace(id=f"{past.id}~{digest(past.text, past.file_name, length=6)}")
+        )
+
+    def _insert(self, past: Past) -> bool:
         row = past.chat, past.id, past.at, json.dumps(past)
         return bool(self._database.execute("INSERT OR IGNORE INTO past VALUES (?, ?, ?, ?)", row).rowcount)
 
-    def in_order(self, chat: str) -> Iterator[Past]:
-        rows = self._database.execute("SELECT record FROM past WHERE chat = ? ORDER BY at, rowid", [chat])
-        return (Past(*json.loads(record)) for (record,) in rows)
+    def add_passed(self, passed: Passed) -> None:
+        if passed.at:
+            self.extents[passed.chat].include(passed.at)
+        if passed.id:
+            self.mark_present(passed.chat, passed.id)
 
-    def remember(self, past: Past, known: Known) -> None:
+    def mark_present(self, chat: str, message_id: str) -> None:
+        self._database.execute("INSERT OR IGNORE INTO present VALUES (?, ?)", (chat, message_id))
+
+    def is_present(self, chat: str, message_id: str) -> bool:
+        queries = (f"SELECT 1 FROM {table} WHERE chat = ? AND id = ?" for table in ("present", "past"))
+        return any(self._database.execute(query, (chat, message_id)).fetchone() for query in queries)
+
+    def in_order(self, chat: str, since: float = 0, until: float = math.inf) -> Iterator[Past]:
+        query = "SELECT record FROM past WHERE chat = ? AND at >= ? AND at < ? ORDER BY at, rowid"
+        return (
+            Past(*json.loads(record)) for (record,) in self._database.execute(query, (chat, since, until))
+        )
+
+    def remember(self, chat: str, message_id: str, known: Known) -> None:
         self._database.execute(
             "INSERT OR REPLACE INTO known SELECT chat, id, ? FROM answered WHERE chat = ? AND id = ?",
-            (json.dumps(known), past.chat, past.id),
+            (json.dumps(known), chat, message_id),
         )
 
     def answered_by(self, past: Past) -> Known | None:
         query = "SELECT record FROM known WHERE chat = ? AND id = ?"
         row = past.reply_to and self._database.execute(query, (past.chat, past.reply_to)).fetchone()
         return Known(*json.loads(row[0])) if row else None
-
-    def close(self) -> None:
-        self._database.close()

@@ -12,8 +12,9 @@ from support import CHAT, MORNING, entries, entry, everything_in, ids, message
 from hermes_recorder._shared.settings.parsers import SettingsError
 from hermes_recorder.forgetting import removal, shell
 from hermes_recorder.forgetting.plan import Wish
-from hermes_recorder.imports.importer import Importer
-from hermes_recorder.imports.sources import Hints, opened
+from hermes_recorder.imports import importer
+from hermes_recorder.imports.model import Hints
+from hermes_recorder.imports.sources import opened
 from hermes_recorder.messages import Attachment, Chat, now
 from hermes_recorder.people import links
 from hermes_recorder.search.catalog import Catalog
@@ -107,8 +108,8 @@ def test_a_chat_goes_and_an_export_that_knows_only_its_title_cannot_bring_it_bac
     record(*HISTORY)
     export = root.with_name("WhatsApp Chat with Mum's Club.txt")
     export.write_text("14/03/2026, 09:14 - Granny: quince jam\n")
-    with opened(export, Hints(UTC)) as source:
-        summary = Importer(source, vault, Settings(timezone="UTC")).run()
+    with opened(export, Hints(zone=UTC)) as source:
+        summary = importer.run(source, vault, Settings(timezone="UTC"), lambda *_: None)
     assert summary.skipped["forgotten earlier"] == 1
     assert [word for word in ("quince", "mum", "4915100") if word in all_that_is_kept(vault)] == []
     assert entry(root, id=2).body == "zebra one"

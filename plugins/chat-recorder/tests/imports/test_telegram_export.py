@@ -130,7 +130,7 @@ def test_in_a_whole_account_only_the_chat_with_the_bot_joins_a_live_private_chat
         "chats": {"about": "…", "list": [with_bot, with_ben]},
         "left_chats": {"list": [chat(exported(1, "old"))]},
     }
-    run_import(result_json(tmp_path / "export", account), root, telegram_bot_id=bot_id)
+    run_import(result_json(tmp_path / "export", account), root, bots={"telegram": bot_id})
     assert {folder.name: texts(folder) for folder in root.glob("telegram/*")} == {
         "Annika": ["Annika to the bot", "Hello."],
         "Ben": ["Ben to the bot"],
@@ -239,9 +239,15 @@ def test_the_json_may_be_cut_anywhere_and_have_its_keys_in_any_order(root, tmp_p
     [
         (json.dumps(chat(exported(1, "x"), exported(2, "y")))[:-30], "cut short"),
         (json.dumps(chat(exported(1, "x"), exported(2, file="../../.env"))), "leaves its folder"),
-        (json.dumps(chat(exported(1, "x"), {"text": "no date"})), "Message 2"),
         ('{"hello": 1}', "holds no chats"),
+        (json.dumps(chat(exported(1, "x" * 9 * 2**20))), "larger than 4 MB"),
+        ('{"messages": [' + "[" * 100_000, "nested over 100"),
+        ('{"messages": [' + "[" * 150 + "]" * 150 + "]}", "nested over 100"),
+        ('{"chats": ' * 100_000, "nested over 100"),
+        ('{"messages": [' + "{}," * 2000, "cannot be read, and few can"),
+        ('{"contacts": [' + "{}," * 600_000, "500,000 values"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_bad_input_is_refused_before_anything_is_written(root, tmp_path, content, reason):
     (tmp_path / "result.json").write_text(content)
@@ -255,3 +261,28 @@ def test_a_link_out_of_the_export_is_not_followed(root, tmp_path, export):
     (tmp_path / "mine").write_text("PRIVATE")
     (path.parent / "a.txt").symlink_to(tmp_path / "mine")
     assert run_import(path, root).files == 0
+
+
+def test_every_kind_keeps_its_words_and_an_odd_entry_stops_no_other(root, export):
+    rich = [{"type": "table", "rows": [{"cells": [{"text": {"type": "plain", "text": "manure"}}]}]}]
+    path = export(
+        {"id": 1, "type": "unsupported"},
+        exported(2, rich_message={"blocks": rich}),
+        exported(3, todo_list={"title": "Shed", "answers": [{"text": "Oil", "id": 1}]}),
+        exported(4, hologram={"parts": [{"caption": "Gate\u2028code\x0bchanged"}]}),
+        exported(5, inline_bot_buttons=[[{"type": "url", "text": "Menu", "data": "https://a.invalid"}]]),
+        exported(6, "a\\x41", reactions=[{"type": "emoji", "emoji": "👍", "count": 2}]),
+        exported(7, "too late", date_unixtime="99999999999"),
+    )
+    as_once_written = (
+        path.read_bytes().replace("\u2028".encode(), b"\\u2028\x80\xa8").replace(b"\\u000b", b"\\x0B")
+    )
+    path.write_bytes(as_once_written)
+    summary = run_import(path, root)
+    assert [text.strip() for text in texts(root)] == [
+        *("manure", "Checklist: Shed\n☐ Oil", "Gate\ncode\nchanged", "[Menu] https://a.invalid", "a\\x41")
+    ]
+    assert "**Reactions: 👍 2**" in everything_in(root)
+    assert summary.named["unreadable"] == [
+        *("message 1 of Family Chat: it has no date", "message 7: its time is impossible")
+    ]

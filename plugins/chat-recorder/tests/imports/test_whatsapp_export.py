@@ -4,6 +4,7 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from hermes_recorder.vault.forgetting import Plan, Wish
 from importing import run_import, said_in
 from support import MORNING, everything_in, message, png
 
@@ -11,7 +12,6 @@ from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.imports.whatsapp import title_in
 from hermes_recorder.messages import Chat
 from hermes_recorder.vault import Vault
-from hermes_recorder.vault.forgetting import Plan, Wish
 
 
 @pytest.fixture
@@ -52,6 +52,10 @@ def archive(path, files):
         "\u200e[3/14/26, 9:05:00\u202fPM] ",
         "[14.03.26 г., 21:05:00] ~\u202f",
         "[2026/03/14 21:05:00] ",
+        "14/03/2026 21:05:00: ",
+        "14.03.26 21.05.00: ",
+        "14. 3. 2026. 21:05:00 ",
+        "14/03/26 9.05 malam - ",
     ],
 )
 def test_any_locale_s_date_and_clock(root, export, stamp):
@@ -117,6 +121,7 @@ def test_notices_repeats_marks_and_pasted_lines(root, export):
 @pytest.mark.parametrize(
     ("name", "line", "file"),
     [
+        ("_chat.txt", "[14.03.26, 09:14:00] Oma: {} <attached>\nroses", "b.png"),
         ("_chat.txt", "\u200e[14.03.26, 09:14:00] Oma: roses \u200e<Anhang: {}>", "00000009-PHOTO-2026.png"),
         (
             "WhatsApp-Chat mit Garten.txt",
@@ -240,11 +245,75 @@ def test_a_bad_archive_is_refused(root, tmp_path, name, size, reason):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("Dear diary\n", "not a WhatsApp export"),
-        ("14/03/2026, 09:14 - A: x\n31/02/2026, 09:14 - A: x\n", "Line 2: 31/02/2026"),
+        ("Dear diary\n", "not a chat's export"),
+        ("1404/12/23, 09:14 - A: x\n", "Line 1: 1404/12/23"),
+        ("14/03/2026, 9:14 usiku - A: x\n", "24-hour clock"),
         ("14/03/2026, 9:14 asubuhi - A: x\n14/03/2026, 9:14 usiku - A: x\n", "24-hour clock"),
     ],
 )
 def test_what_cannot_be_read_is_named(root, export, text, reason):
     with pytest.raises(Refused, match=reason):
         run_import(export(text), root)
+
+
+def test_many_small_files_cannot_swell_an_archive_either(root, tmp_path):
+    files = {f"{number}.jpg": bytes(2**22) for number in range(9)}
+    with pytest.raises(Refused, match="200 times"):
+        run_import(archive(tmp_path / "a.zip", {"_chat.txt": "[14/03/2026, 09:14:00] Oma: x"} | files), root)
+
+
+def test_nor_can_one_file_that_is_named_again_and_again(root, tmp_path, export):
+    (tmp_path / "a.jpg").write_bytes(bytes(2**22))
+    with pytest.raises(Refused, match="10 times their size"):
+        run_import(export("14/03/2026, 09:14 - Oma: a.jpg (file attached)\n" * 60), root)
+    assert not root.exists()
+
+
+def test_a_line_with_an_impossible_date_is_named_and_the_rest_imported(root, export):
+    summary = run_import(
+        export("".join(f"{day}/2026, 09:14 - A: x\n" for day in ("14/02", "31/02", "14/03"))), root
+    )
+    assert (summary.messages, summary.named["unreadable"]) == (2, ["line 2: its date or time does not exist"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_notices_nicknames_pastes_and_a_new_phone(root, tmp_path, encoding, line_end):
+    text = (
+        "[14.03.26, 09:00:00] Oma: \u200eOma created group “Plan: B”\n"
+        "[14.03.26, 09:00:01] Garden: \u200eYou're in\n"
+        "[14.03.26, 09:01:00] Ben „Bär“: She wrote:\n[02.01.25, 22:15:03] Ines: no\n"
+        "16.03.2026 10:00 Tea: at Oma's\n"
+        "[14.03.26, 09:02:00] Oma: \u200eOma waved\n"
+        "[14.03.26, 09:03:00] Oma: I added salt\n"
+        "15/03/2026, 08:00 - +1 555 0100 added you to a group in the community: Elm Road\n"
+        "15/03/2026, 08:01 - Anna from the book group: New phone\n"
+        "[15.03.26, 09:00:00] Oma: Again:\n[14.03.26, 09:03:00] Oma: I added salt\n"
+    )
+    (path := tmp_path / "WhatsApp Chat - Garden.txt").write_bytes(
+        text.replace("\n", line_end).encode(encoding)
+    )
+    summary = run_import(path, root)
+    assert [(each.sender, each.text.count("\n")) for each in said_in(root)] == [
+        *(("Ben „Bär“", 2), ("Oma", 0), ("Anna from the book group", 0), ("Oma", 1))
+    ]
+    assert (summary.skipped["service messages"], summary.remarks.total()) == (4, 3)
+
+
+def test_the_file_names_the_chat_and_not_its_folder(root, tmp_path):
+    (tmp_path / "whatsapp").mkdir()
+    for name in ("grandad", "landlord"):
+        (path := tmp_path / f"whatsapp/{name}.txt").write_text(f"18/03/2024, 10:00 - {name}: Hello")
+        assert run_import(path, root).chats == {name: 1}
+
+
+def test_what_was_sent_under_a_timer_is_marked(root, export):
+    lines = (
+        "Oma: a",
+        "Oma turned on disappearing messages.",
+        "Oma: b",
+        "You turned off disappearing messages.",
+        "Oma: c",
+    )
+    run_import(export("".join(f"14/03/2026, 09:14 - {line}\n" for line in lines)), root)
+    assert [each.text for each in said_in(root) if "disappears" in each.fields] == ["b"]

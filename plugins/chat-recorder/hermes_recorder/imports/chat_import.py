@@ -1,0 +1,256 @@
+"""One chat of a source, a day or so at a time: what is admitted, what is new, and what is gone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+from .._shared.privacy.markers import CONCEALED
+from ..messages import Chat, Message, privacy
+from ..text.model import plain
+from ..vault import Vault, entries, sections
+from . import wording
+from .alignment import NEAR_SECONDS_FOR_THE_BOT, Aligner, Arrival
+from .holdings import Held, Holdings, moment
+from .model import Past
+from .screening import Screen
+from .staging import Extent, Staging
+from .survey import NEAR_SECONDS, Overlap, survey
+from .writing import SectionWriter, attachment_of
+
+_MOST_AT_ONCE = 20_000
+_FEW_GONE = 10
+_Batch = list[tuple[Past, Message]]
+
+
+class ChatImport:
+    def __init__(
+        self, key: str, other: Chat | None, staging: Staging, vault: Vault, writer: SectionWriter
+    ) -> None:
+        """``other`` is the recorded chat that this one is, under another id."""
+        self._key, self._staging, self._vault, self._writer = key, staging, vault, writer
+        self._source, self._rules, self._summary = writer.source, writer.rules, writer.summary
+        self._about, self._extent, self._zone = (
+            self._source.chats[key],
+            staging.extents[key],
+            self._rules.zone,
+        )
+        own = self._about.chat
+        # A chat that an earlier import has begun stays where it is.
+        is_begun = vault.title_of(own) is not None and not self._source.hints.into
+        chat = other if other and not is_begun else own
+        self._chat = replace(chat, title=vault.title_of(chat) or chat.title)
+        chats = [self._chat, *([other] if other and other.id != chat.id else [])]
+        self._holdings = [Holdings(vault, each, self._zone) for each in chats]
+        self._days: dict[str, list[Held]] = {}
+        self._offset, self._is_newer = 0, True
+        self._repeats = Counter[tuple[str, str]]()
+        self._matched = 0
+
+    def run(self) -> Iterator[int]:
+        """Yields how many more messages are done."""
+        aligner = self._prepared()
+        for batch in self._batches():
+            self._import(batch, aligner)
+            self._writer.drafts.write()
+            yield len(batch)
+        if self._about.is_complete and self._matched:
+            self._note_deletions(aligner.shifts[0])
+            self._writer.drafts.write()
+
+    def _prepared(self) -> Aligner:
+        about, name, imported = self._about, self._source.name, Extent()
+        senders: dict[str, set[str]] = self._holdings[0].senders
+        for holdings in self._holdings:
+            for known, section in holdings.scan():
+                is_ours = section.fields.get("imported") == name
+                if is_ours:
+                    imported.include(entries.time_of(section, known.day).timestamp())
+                if holdings.chat is self._chat and (
+                    about.ids == "platform" or (about.ids == "own" and is_ours)
+                ):
+                    own_id = known.id if about.ids == "platform" else known.id.rpartition("@")[0]
+                    self._staging.remember(self._key, own_id, known)
+        overlaps = [
+            survey(self._source, self._staging, self._key, each)
+            for each in self._holdings
+            if about.ids != "platform"
+        ] or [Overlap()]
+        shifts = list(dict.fromkeys(shift for each in overlaps for shift in each.shifts))
+        self._is_newer = self._extent.last - shifts[0] + 60 > imported.last
+        if shifts[0] and about.ids == "none" and not self._source.hints.is_zone_given:
+            self._offset, side = shifts[0], "ahead of" if shifts[0] > 0 else "behind"
+            self._summary.notes.append(
+                f"The export's clock is {abs(self._offset) / 3600:g} h {side} the vault's, which was kept. "
+                "--timezone gives the export's own."
+            )
+        if about.is_known_by_title and self._is_newer and self._chat.id.startswith("export:"):
+            self._chat = replace(self._chat, title=about.chat.title)
+        first, last = self._extent.first - self._offset, self._extent.last - self._offset
+        self._extent = replace(self._extent, first=first, last=last)
+        aliases = {alias for each in overlaps for alias in each.aliases}
+        return Aligner(
+            self._source,
+            about,
+            self._extent,
+            imported,
+            [each - self._offset for each in shifts],
+            aliases,
+            senders,
+        )
+
+    def _batches(self) -> Iterator[_Batch]:
+        """Each ends in a pause, so that no message of the next could be taken for one of this."""
+        batch: _Batch = []
+        for past, message in self._admitted():
+            if batch and (pause := past.at - batch[-1][0].at):
+                is_new_day = message.time.date() != batch[0][1].time.date()
+                is_full = len(batch) > _MOST_AT_ONCE and past.at // 60 != batch[-1][0].at // 60
+                if is_full or (is_new_day and pause > 2 * NEAR_SECONDS):
+                    yield batch
+                    batch = []
+            batch.append((past, message))
+        yield from [batch] * bool(batch)
+
+    def _admitted(self) -> Iterator[tuple[Past, Message]]:
+        rules, forgotten, screen, chat = self._rules, self._vault.forgotten(), Screen(), self._chat
+        if not chat.title:
+            person = next((past for past in self._staging.in_order(self._key) if past.kind != "reply"), None)
+            name = person and chat.is_direct and (rules.override("users", person.sender_id) or person.sender)
+            chat = replace(chat, title=name or "")
+        titles = (chat.title, self._holdings[0].chat.title, *self._vault.folder_names(chat))
+        is_excluded = rules.excludes(chat, *titles) or rules.excludes(self._about.chat)
+        self._may_quote_forgotten = forgotten.concerns(chat)
+        has_lost_file = False
+        for past in self._staging.in_order(self._key):
+            is_private = past.is_private or (past.is_further_file and has_lost_file)
+            message = screen.screened(self._message(past, chat), is_private=is_private)
+            has_lost_file = bool(past.file_name) and not message.attachment
+            message = self._with_id(message) if self._about.ids == "none" else message
+            if message.quote and (self._may_quote_forgotten or screen.has_withheld):
+                message = replace(message, quote="")
+            reason = ""
+            if is_excluded or not rules.records(chat.platform):
+                reason = "left out by your settings (enabled, platforms or exclude_chats)"
+            elif message.is_outbound and not rules.record_outbound:
+                reason = "the bot's, as record_outbound is off"
+            elif forgotten.covers(message):
+                reason = "forgotten earlier"
+            elif screen.is_unprompted(message) and not self._source.hints.keeps_unprompted:
+                reason = "sent by the bot unasked, so possibly confidential (--unprompted imports them)"
+            if reason:
+                self._summary.skipped[reason] += not past.is_further_file
+                self._staging.mark_present(self._key, message.id)
+            else:
+                yield past, message
+
+    def _message(self, past: Past, chat: Chat) -> Message:
+        rules, ids = self._rules, self._about.ids
+        sender = rules.bot_name if past.kind == "reply" else rules.override("users", past.sender_id)
+        return Message(
+            chat,
+            # Where an export counts messages in its own way, its numbers must not pass for live ones.
+            f"{past.id}@{past.at:.0f}" if ids == "own" else past.id,
+            datetime.fromtimestamp(past.at - self._offset, UTC).astimezone(self._zone),
+            past.kind,
+            past.text,
+            past.sender_id,
+            sender or past.sender or ("bot" if past.kind == "reply" else past.sender_id),
+            reply_to=past.reply_to if ids == "platform" else "",
+            thread=past.thread,
+            album=past.album and (past.album if ids == "platform" else f"{past.at:.0f}"),
+            attachment=attachment_of(past),
+            formatting=self._source.formatting(past),
+            forwarded_from=past.forwarded_from,
+            forwarded_from_id=past.forwarded_from_id,
+            quote=past.quote,
+            topic=past.topic,
+            subject=past.subject,
+            cc=tuple(past.cc),
+            is_disappearing=past.is_disappearing,
+        )
+
+    def _with_id(self, message: Message) -> Message:
+        """For a source without ids. It only names the message, since another export may give it another."""
+        about = message.time.isoformat()[:16], message.text.strip()
+        if len(self._repeats) > 100_000:
+            self._repeats = Counter(
+                {key: count for key, count in self._repeats.items() if key[0] == about[0]}
+            )
+        self._repeats[about] += 1
+        return replace(message, id=sections.digest(*about, str(self._repeats[about]), length=12))
+
+    def _import(self, batch: _Batch, aligner: Aligner) -> None:
+        held, summary = self._around(batch, aligner), self._summary
+        arrivals = [
+            Arrival(past, message, wording.of(plain(message.content), message.kind, self._source.name))
+            for past, message in (batch if held else ())
+        ]
+        found = aligner.match(arrivals, held)
+        taken_ids, following = {each.entry.id for each in held}, dict[int, str]()
+        for number in reversed(range(len(arrivals) - 1)):
+            if arrivals[number].at // 60 == arrivals[number + 1].at // 60:
+                same = found.get(number + 1)
+                following[number] = same.entry.block_id if same else following.get(number + 1, "")
+        for number, (past, message) in enumerate(batch):
+            is_entry = not past.is_further_file
+            if same := found.get(number):
+                known, self._matched = same.known, self._matched + 1
+                self._staging.mark_present(self._key, known.id)
+                change = self._writer.update(arrivals[number], same, is_newer=self._is_newer)
+                (summary.updated if change else summary.skipped)[change or "already in the vault"] += is_entry
+            else:
+                new = message
+                while new.id in taken_ids and self._about.ids == "none":
+                    new = replace(new, id=sections.digest(new.id, length=12))
+                answered = self._staging.answered_by(past)
+                if new.reply_to and not answered and self._may_quote_forgotten:
+                    new = replace(new, text=privacy.without_quotes(new.text))
+                known = self._writer.add(past, new, answered, following.get(number, ""))
+                if self._about.is_complete and self._about.ids != "platform" and self._holdings[0].notes:
+                    self._staging.mark_present(self._key, known.id)
+                summary.messages += is_entry
+                summary.withheld += is_entry and new.text == CONCEALED
+                summary.chats[new.chat.title or new.chat.id] += is_entry
+            self._staging.remember(self._key, past.id, known)
+
+    def _around(self, batch: _Batch, aligner: Aligner) -> list[Held]:
+        """After a change of time zone, a message may be in the next day's note.
+
+        A day is read before this import writes in it, since none of its messages stands for another.
+        """
+        reach = timedelta(seconds=max(map(abs, aligner.shifts)) + NEAR_SECONDS_FOR_THE_BOT, days=1)
+        first, last = ((batch[0][1].time - reach).toordinal(), (batch[-1][1].time + reach).toordinal())
+        self._days = {
+            day: self._days[day]
+            if day in self._days
+            else [each for of in self._holdings for each in of.on(day)]
+            for day in (date.fromordinal(number).isoformat() for number in range(first, last + 1))
+        }
+        return [each for held in self._days.values() for each in held]
+
+    def _note_deletions(self, shift: int) -> None:
+        """An export that lacks more than it shares is taken for a filtered one."""
+        holdings, extent, gone = self._holdings[0], self._extent, []
+        sources = (self._source.name, "") if self._about.ids == "platform" else (self._source.name,)
+        for known, section in holdings.scan():
+            fields, at = section.fields, moment(entries.time_of(section, known.day), self._zone)
+            is_expected = (
+                extent.first + 1 <= at + shift <= extent.last - 1
+                and fields.get("imported", "") in sources
+                and fields.get("thread", "") in extent.threads
+                and known.block_id
+                and section.stage != "sent"
+                and not known.id.startswith("syn:")
+            )
+            names = {known.id, known.id.rpartition("@")[0], fields.get("album", "")}
+            if is_expected and not any(self._staging.is_present(self._key, each) for each in names if each):
+                time, sender_id = datetime.fromtimestamp(at, UTC), fields.get("sender_id", "")
+                gone.append(
+                    Message(self._chat, known.id, time, "text", "", sender_id, known.sender, change="deleted")
+                )
+                if len(gone) > max(_FEW_GONE, self._matched):
+                    return
+        for message in (each for each in gone if not holdings.is_deleted(each.id)):
+            self._writer.add_change(message, message.time.timestamp())
+            self._summary.gone += 1

@@ -1,0 +1,205 @@
+"""A later export of a chat that the vault has."""
+
+import json
+import random
+import shutil
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+from importing import chat, exported, result_json, run_import, said_in
+from support import MORNING, everything_in, message, png
+
+from hermes_recorder.imports.bundles import Refused
+from hermes_recorder.messages import Chat
+
+GOLDEN = Path(__file__).parents[1] / "golden/1.1.0"
+BERLIN = {"timezone": "Europe/Berlin"}
+TALK = (
+    "Oma: The roses need cutting",
+    "Ben: I have the shears",
+    "Oma: Bring the ladder too",
+    "Ben: On Saturday then",
+)
+
+
+@pytest.fixture
+def whatsapp(tmp_path):
+    def written(*lines, title="Garden", start=0):
+        """A line without a date of its own comes a minute after the one before."""
+        dated = (
+            line if line[0].isdigit() else f"{MORNING + timedelta(minutes=n):%d/%m/%Y, %H:%M} - {line}"
+            for n, line in enumerate(lines, start)
+        )
+        (path := tmp_path / f"WhatsApp Chat with {title}.txt").write_text("\n".join(dated))
+        return path
+
+    return written
+
+
+def messages_in(root):
+    return [each for each in said_in(root) if each.stage not in ("edited", "deleted")]
+
+
+def changes_in(root):
+    first = {each.id: each.text for each in messages_in(root)}
+    changes = (each for each in said_in(root) if each.stage in ("edited", "deleted"))
+    return {first[each.fields.get("edits") or each.fields["deletes"]]: each.text for each in changes}
+
+
+@pytest.mark.parametrize("zone", [{"zone": ZoneInfo("Asia/Tokyo")}, {}], ids=["given", "found out"])
+def test_what_1_1_0_imported_is_brought_up_to_date_from_another_zone(root, tmp_path, whatsapp, zone):
+    shutil.copytree(GOLDEN / "data/vault/whatsapp", root / "whatsapp")
+    old = GOLDEN / "exports/WhatsApp Chat with Garden.txt"
+    before = everything_in(root)
+    assert run_import(old, root, settings=BERLIN).skipped["already in the vault"] == 13
+    assert everything_in(root) == before
+    text = old.read_text() + "15/03/2026, 08:30 - Ben: Found them"
+    for then, now in {
+        "15/03/2026, 08": "15/03/2026, 16",
+        "14/03/2026, 09": "14/03/2026, 17",
+        "14/03/2026, 23": "15/03/2026, 07",
+        "Oma: <Media omitted>": "Oma: IMG-20260314-WA0001.jpg (file attached)",
+        "Ben: <Media omitted>": "Ben: IMG-20260314-WA0002.jpg (file attached)\nThe hedge",
+        "(0 votes)": "(3 votes)",
+        "Come at five": "Better make it six <This message was edited>",
+        "@4917012": "@\u2068Leo K\u2069",
+        "The gate code is 4711": "This message was deleted",
+    }.items():
+        text = text.replace(then, now)
+    for number in (1, 2):
+        (tmp_path / f"IMG-20260314-WA000{number}.jpg").write_bytes(png(number))
+    path = whatsapp(text, title="Our garden")
+    summary = run_import(path, root, settings=BERLIN, **zone)
+    found = messages_in(root)
+    assert (summary.messages, summary.updated.total(), len(found)) == (1, 6, 14)
+    assert changes_in(root) == {
+        "Come at five": "Better make it six <This message was edited>",
+        "The gate code is 4711": "",
+    }
+    photos = [
+        (each.sender, each.text, (root / "whatsapp/Garden" / each.file).read_bytes()) for each in found[3:5]
+    ]
+    assert photos == [("Oma", "", png(1)), ("Ben", "The hedge", png(2))]
+    assert ("Sunday (3 votes)" in found[5].text, "Leo K" in found[7].text) == (True, True)
+    assert (found[-1].text, f"{found[-1].time:%H:%M}") == ("Found them", "08:30")
+    after = everything_in(root)
+    for again, hints in ((path, zone), (old, {})):
+        run_import(again, root, settings=BERLIN, **hints)
+        assert everything_in(root) == after
+
+
+def test_a_newer_telegram_export_on_what_1_1_0_imported(root, tmp_path):
+    shutil.copytree(GOLDEN / "data/vault", root)
+    old = GOLDEN / "exports/result.json"
+    account = json.loads(old.read_text())
+    choir, ines = (each["messages"] for each in account["chats"]["list"])
+    choir[0] |= {"text": "Rehearsal is on Monday", "edited_unixtime": str(1773479640 + 9 * 86400)}
+    choir[1] |= {"reactions": [{"type": "emoji", "emoji": "👍", "count": 2}]}
+    choir[3] |= {"photo": "a.png"}
+    choir[4]["poll"]["answers"][1]["voters"] = 4
+    del choir[2]
+    ines[:] = [exported(73, "It was good", 5000, reply_to_message_id=71)]
+    path = result_json(tmp_path / "export", account)
+    (path.parent / "a.png").write_bytes(png(1))
+    summary = run_import(path, root, settings=BERLIN)
+    assert (summary.messages, summary.updated.total(), summary.gone) == (1, 4, 1)
+    folder = root / "telegram/Choir"
+    assert changes_in(folder) == {"Rehearsal is on Friday": "Rehearsal is on Monday", "Forget it": ""}
+    _, scores, _, photo, poll, _ = messages_in(folder)
+    assert (scores.fields["reactions"], scores.fields["reply_to"], photo.remark) == ("👍 2", "1", "")
+    assert ((folder / photo.file).read_bytes(), poll.text[-14:]) == (png(1), "- No (4 votes)")
+    lunch, _, reply = said_in(root / "telegram/Ines")
+    assert f"(2026-03-14.md#^{lunch.block_id})" in reply.section.head
+    after = everything_in(root)
+    run_import(path, root, settings=BERLIN)
+    assert everything_in(root) == after
+    run_import(old, root, settings=BERLIN)
+    assert len(changes_in(folder)) == 2
+
+
+def test_an_export_of_only_some_messages_deletes_no_others(root, tmp_path):
+    said = [exported(n, f"line {n}", sender=("Ben", 43) if n % 9 else ("Ada", 42)) for n in range(28)]
+    run_import(result_json(tmp_path / "a", chat(*said)), root)
+    assert run_import(result_json(tmp_path / "b", {"chats": {"list": [chat(*said[:10:9])]}}), root).gone == 0
+    assert run_import(result_json(tmp_path / "b", chat(*said[::9])), root).gone == 0
+
+
+def test_two_members_exports_of_a_small_group_are_one(root, tmp_path):
+    for first in (10, 12):
+        said = (exported(first + n, text, n) for n, text in enumerate(("ok", "ok", "Tea?", "ok")))
+        summary = run_import(result_json(tmp_path / "a", chat(*said, kind="private_group")), root)
+    assert (summary.messages, summary.gone, len(said_in(root))) == (0, 0, 4)
+
+
+def test_one_person_s_photo_is_not_another_s(root, record, whatsapp):
+    run_import(whatsapp("Oma: <Media omitted>"), root)
+    assert run_import(whatsapp("Ben: <Media omitted>"), root).messages == 1
+    live = Chat("whatsapp", "1@g.us", "Choir")
+    record(message("A", kind="image", chat=live, sender="Oma"))
+    assert (
+        run_import(whatsapp("Ben: <Media omitted>", "Oma: Mine is gone", title="Choir"), root).messages == 2
+    )
+
+
+def test_a_number_that_has_gained_a_name_is_the_same_person(root, whatsapp):
+    lines = "{}: The roses need cutting", "{}: ok", "{}: <Media omitted>"
+    run_import(whatsapp(*(line.format("+49 151 0100") for line in lines)), root)
+    assert run_import(whatsapp(*(line.format("Oma") for line in lines)), root).messages == 0
+
+
+def test_titles_that_are_nearly_alike_are_other_chats(root, whatsapp):
+    for title in ("Family", "Family (2026)", "Family!"):
+        run_import(whatsapp(f"Oma: Welcome to {title}", title=title), root)
+    assert len(list(root.glob("whatsapp/*"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("title", "lines"),
+    [("Garden", [f"Leo: Other words {n}" for n in range(4)]), ("Choir", [TALK[0], "Leo: x", TALK[2]])],
+    ids=["the same title", "one sender's same words"],
+)
+def test_where_it_is_unclear_the_owner_is_asked(root, whatsapp, title, lines):
+    run_import(whatsapp(*TALK), root)
+    with pytest.raises(Refused, match=r"Garden \(whatsapp:export.* --into .* --title"):
+        run_import(path := whatsapp(*lines, title=title), root)
+    assert list(run_import(path, root, into="garden", is_dry_run=True).chats) == ["Garden"]
+    assert run_import(path, root, title="Other").chats == {"Other": len(lines)}
+
+
+def history(chance):
+    """Bursts within a minute, few different words, and some that tell."""
+    at, found = MORNING + timedelta(days=chance.randrange(30)), []
+    for number in range(chance.randrange(8, 50)):
+        at += timedelta(minutes=chance.choice([0, 0, 0, 1, 1, 15, 60, 700, 1440]))
+        text = chance.choice(
+            ["ok", "ok", "Good night!", "<Media omitted>", "👍", f"I counted {number} sheep"]
+        )
+        found.append((at, chance.choice(["Oma", "Ben", "Leo"]), text))
+    return found
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_two_overlapping_exports_leave_each_message_once(root, whatsapp, seed):
+    chance = random.Random(seed)
+    said = history(chance)
+    start, end = sorted(chance.sample(range(len(said) + 1), 2))
+    # Without one telling message in both, "ok ok" twice may be two messages or four.
+    said[start] = (*said[start][:2], "Here they overlap")
+    later = [
+        (at, who, chance.choice(["This message was deleted", f"{text}? <This message was edited>"]))
+        if start < n < end and "<" not in text and chance.random() < 0.2
+        else (at, who, text)
+        for n, (at, who, text) in enumerate(said)
+    ]
+    exports = [said[:end], later[start:]]
+    for part in exports if seed % 2 else reversed(exports):
+        zone = ZoneInfo(chance.choice(["UTC", "America/New_York", "Asia/Kolkata"]))
+        lines = (f"{at.astimezone(zone):%d/%m/%Y, %H:%M} - {who}: {text}" for at, who, text in part)
+        run_import(whatsapp(*lines), root, zone=zone, date_order="dmy")
+    found = [(each.time, each.sender, each.text) for each in messages_in(root)]
+    assert Counter(found) == Counter(said if seed % 2 else later)
+    assert found == (said if seed % 2 else later)
+    assert len(said_in(root)) - len(found) == (sum(map(tuple.__ne__, said, later)) if seed % 2 else 0)
