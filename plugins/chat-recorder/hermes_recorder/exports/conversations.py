@@ -1,7 +1,6 @@
-"""The vault's chats, each as a run of messages with their edits and the messages that they answer."""
+"""The vault's chats, and the notes of each."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +8,6 @@ from urllib.parse import unquote
 
 from ..messages import Chat
 from ..vault import entries, folders, notes, sections
-from ..vault.entries import Entry
 from ..vault.sections import Section
 
 _OTHER_CHAT = re.compile(r"^\*\*chat:\*\* (\S+)", re.MULTILINE)
@@ -37,52 +35,6 @@ class Conversation:
                     if not is_shared or s.fields.get("chat", owner) == self.chat.address
                 ],
             )
-
-
-@dataclass(frozen=True)
-class Said:
-    entry: Entry
-    note: Path
-    edits: list[Entry]
-    is_deleted: bool
-
-    @property
-    def latest(self) -> Entry:
-        return self.edits[-1] if self.edits else self.entry
-
-
-class Reading:
-    """One pass finds what later messages say of earlier ones, and a second yields the messages."""
-
-    def __init__(self, conversation: Conversation) -> None:
-        self._conversation = conversation
-        self.answered: set[str] = set()
-        self.people: set[str] = set()
-        self._changes: dict[str, list[Entry]] = defaultdict(list)
-        for path, found in conversation.days():
-            for section in found:
-                self.answered.add(section.fields.get("reply_to", ""))
-                if target := _target(section):
-                    self._changes[target].append(entries.entry_of(section, path.stem))
-                elif section.stage not in ("sent", "gap"):
-                    self.people.add(section.sender)
-
-    def __iter__(self) -> Iterator[Said]:
-        absorbed = set()
-        for path, found in self._conversation.days():
-            for entry in entries.of(found, path.stem):
-                target = _target(entry.section)
-                # An edit of a message that the vault lacks stands in for that message.
-                if target in absorbed or entry.stage == "deleted":
-                    continue
-                changes = self._changes.pop(target or entry.id, [])
-                absorbed |= {target or entry.id} if changes else set()
-                edits = [each for each in changes if each.stage == "edited" and each.section != entry.section]
-                yield Said(entry, path, edits, any(each.stage == "deleted" for each in changes))
-
-
-def _target(section: Section) -> str:
-    return section.fields.get("edits") or section.fields.get("deletes") or ""
 
 
 def all_in(root: Path) -> list[Conversation]:

@@ -21,7 +21,14 @@ _TAGS = {
     "row": "tr",
     "cell": "td",
 }
-_ADDRESS = re.compile(r"(\bhttps?://[^\s<>]*[\w/=#])")
+# Without www, only endings that are not also those of files or ordinary words.
+_ENDINGS = "com|org|net|edu|gov|info|io|eu|uk|de|fr|es|it|nl|ch|at|pt|br|ru|se|dk|fi|cz|tr|jp|kr|cn|ca|au"
+_ADDRESS = re.compile(
+    r"(\bhttps?://[^\s<>]*[\w/=#]|(?<![\w.@/+-])(?:[\w.+-]{1,64}@[a-z\d.-]{1,200}\.[a-z]{2,20}\b"
+    rf"|(?:[Ww]ww\.[a-z\d.-]{{1,200}}\.[a-z]{{2,20}}|(?:[A-Za-z\d-]{{1,63}}\.){{1,4}}"
+    rf"(?:{_ENDINGS}|[a-z]{{2,3}}(?=/\w)))"
+    r"\b(?![.@-]\w)(?:/[^\s<>]*[\w/=#])?))"
+)
 _LINK = Markup('<a href="{}" rel="noreferrer">{}</a>')
 _BOXES = {"x": "☑ ", " ": "☐ "}
 
@@ -30,10 +37,16 @@ def html(node: Node, *, finds_links: bool = True) -> Markup:
     if isinstance(node, str):
         parts = _ADDRESS.split(clean(node)) if finds_links else [clean(node)]
         return Markup().join(
-            _LINK.format(part, part) if n % 2 else escape(part) for n, part in enumerate(parts)
+            _LINK.format(_target_of(part), part) if n % 2 else escape(part) for n, part in enumerate(parts)
         )
     finds_links = finds_links and node.kind not in ("link", "code", "pre")
     return _element(node, Markup().join(html(child, finds_links=finds_links) for child in node.children))
+
+
+def _target_of(address: str) -> str:
+    if "://" in address.partition(".")[0]:
+        return address
+    return f"mailto:{address}" if "@" in address.partition("/")[0] else f"https://{address}"
 
 
 def _element(span: Span, inner: Markup) -> Markup:

@@ -2,8 +2,6 @@
 
 import calendar
 import json
-import mimetypes
-import re
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence
@@ -11,45 +9,29 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..text.model import Node, Span, clean, group, plain
+from .._shared.text.folding import fold
+from ..text.model import clean
 from ..vault import names, sections
-from .conversations import Conversation, Reading, Said
+from .bubbles import Bubble, Part, Target
 from .markup import html
+from .shown import Reading, Said
 
 MARKER = ".chat-recorder-export"
 _SITE = Path(__file__).with_name("site")
 _ASSETS = ("style.css", "search.js")
 _MOST_ON_A_PAGE = 1500
-_EXCERPT = 120
 _RUN_SECONDS = 600
 _COLOURS = 8
-# Opened from disk, these would run their scripts, and could reach the network.
-_ACTIVE = re.compile(r"\.(?:[sx]?html?|xht|svgz?|xml|xslt?|mht(?:ml)?|hta|js)$", re.IGNORECASE)
-_PLAYED = {".ogg": "audio", ".oga": "audio", ".opus": "audio", ".m4a": "audio", ".webp": "image", ".heic": ""}
+_MOST_PLAYERS = 40
+_LAST_FOLDED = 0x1FFFF
 
 
 class ExportError(Exception):
     """Why the site cannot be written there."""
-
-
-class Target(NamedTuple):
-    href: str
-    sender: str
-    excerpt: str
-
-
-class Bubble(NamedTuple):
-    said: Said
-    anchor: str
-    answers: Target | None
-    file: str
-    player: str
-    is_own: bool
-    starts_run: bool
 
 
 @dataclass
@@ -65,27 +47,30 @@ class Listed:
     last: Target = Target("", "", "")  # noqa: RUF009
 
 
-def export(conversations: Sequence[Conversation], folder: Path, *, me: str = "") -> list[Listed]:
+def export(readings: Sequence[Reading], folder: Path, *, me: str, keeps_places: bool) -> list[Listed]:
     """An earlier export in ``folder`` is replaced, so that nothing stays which has since been forgotten."""
+    if in_the_way := next((each for each in (folder, *folder.parents) if each.is_file()), None):
+        raise ExportError(f"{in_the_way} is a file. Name a new or empty folder.")
     if folder.exists() and not (folder / MARKER).exists() and any(folder.iterdir()):
         raise ExportError(f"{folder} holds other files. Name a new or empty folder.")
     folder.mkdir(0o700, parents=True, exist_ok=True)
     (folder / MARKER).touch()
     if (folder / "chats").exists():
         shutil.rmtree(folder / "chats")
-    site = _Site(folder, me)
-    written = (site.write_chat(conversation) for conversation in conversations)
+    site = _Site(folder, me, keeps_places=keeps_places)
+    written = map(site.write_chat, readings)
     chats = sorted((chat for chat in written if chat.days), key=lambda chat: max(chat.days), reverse=True)
     for page in ("index.html", "search.html"):
         site.write(page, folder / page, chats=chats, root="")
     for asset in _ASSETS:
         shutil.copyfile(_SITE / asset, folder / asset)
+    (folder / "folding.js").write_text(_folding())
     return chats
 
 
 class _Site:
-    def __init__(self, folder: Path, me: str) -> None:
-        self._folder, self._me = folder, names.loose(me)
+    def __init__(self, folder: Path, me: str, *, keeps_places: bool) -> None:
+        self._folder, self._me, self._keeps_places = folder, names.loose(me), keeps_places
         self._templates = Environment(
             loader=FileSystemLoader(_SITE),
             autoescape=True,
@@ -101,13 +86,12 @@ class _Site:
     def write(self, template: str, path: Path, **values: object) -> None:
         path.write_text(self._templates.get_template(template).render(values), "utf-8", "replace")
 
-    def write_chat(self, conversation: Conversation) -> Listed:
-        chat = conversation.chat
+    def write_chat(self, reading: Reading) -> Listed:
+        chat = reading.conversation.chat
         title = clean(chat.title or chat.id)
-        mark = sections.digest(chat.address, conversation.folder, length=6)
+        mark = sections.digest(chat.address, reading.conversation.folder, length=6)
         listed = Listed(title, chat.platform, f"chats/{names.slug(title) or 'chat'}-{mark}")
         folder = self._folder / listed.folder
-        reading = Reading(conversation)
         pages = _pages(reading)
         if (page := next(pages, None)) is None:
             return listed
@@ -118,8 +102,11 @@ class _Site:
             index.write("loaded([\n")
             while page:
                 (name, messages), page = page, next(pages, None)
-                bubbles = list(self._bubbles(name, messages, reading, listed, targets, index))
+                bubbles = self._bubbles(name, messages, reading, listed, targets, index)
+                # A browser shows a recording's length once it has opened it, and opens only so many.
+                players = sum(part.player in ("audio", "video") for each in bubbles for part in each.parts)
                 around = {"earlier": earlier, "later": page[0] if page else ""}
+                around["preload"] = "metadata" if players <= _MOST_PLAYERS else "none"
                 self.write("chat.html", folder / name, chat=listed, bubbles=bubbles, root="../../", **around)
                 earlier = name
             index.write("]);\n")
@@ -134,44 +121,39 @@ class _Site:
         listed: Listed,
         targets: dict[str, Target],
         index: IO[str],
-    ) -> Iterator[Bubble]:
+    ) -> list[Bubble]:
         """It also adds each message to the chat's calendar, reply targets and search index."""
-        before = None
+        bubbles: list[Bubble] = []
         for said in messages:
-            entry, anchor = said.entry, f"m{listed.count}"
-            seen = (
-                "(deleted)"
-                if said.is_deleted
-                else _unspoiled(said.latest.content) or entry.file_name or f"({entry.kind})"
-            )
-            target = Target(f"{page}#{anchor}", entry.sender, " ".join(seen.split())[:_EXCERPT])
+            entry, part = said.entry, Part(said, f"m{listed.count}")
+            part.copy_file(self._folder / listed.folder, keeps_places=self._keeps_places)
             listed.count += 1
-            listed.last = target
+            listed.last = target = part.target(page)
             listed.days.setdefault(entry.time.date(), page)
-            about = (entry.fields.get("subject"), said.latest.text, entry.words, entry.file_name)
+            about = (entry.fields.get("subject"), part.words, entry.words, entry.file_name)
             author = entry.fields.get("forwarded_from")
             who = f"{entry.sender}, forwarded from {author}" if author else entry.sender
-            row = [target.href, f"{entry.time:%Y-%m-%d %H:%M}", who, " ".join(filter(None, about))]
-            index.write(f"{json.dumps(row, ensure_ascii=False)},\n")
-            file = _copied(said, self._folder / listed.folder)
-            # With one person in a chat, it is theirs with the bot.
-            is_own = names.loose(entry.sender) == self._me if self._me else reading.people == {entry.sender}
-            follows = before and (before.sender, before.time.date()) == (entry.sender, entry.time.date())
-            starts_run = not (
-                before and follows and entry.time.timestamp() - before.time.timestamp() < _RUN_SECONDS
-            )
-            yield Bubble(
-                said,
-                anchor,
-                targets.get(entry.fields.get("reply_to", "")),
-                file,
-                _player(file),
-                is_own,
-                starts_run,
-            )
+            if words := " ".join(" ".join(filter(None, about)).split()):
+                row = [target.href, f"{entry.time:%Y-%m-%d %H:%M}", who, words, part.spoilers]
+                index.write(f"{json.dumps(row, ensure_ascii=False)},\n")
+            if not (bubbles and bubbles[-1].takes(part)):
+                before = bubbles[-1].parts[-1].said.entry if bubbles else None
+                follows = before and (before.sender, before.time.date()) == (entry.sender, entry.time.date())
+                is_run = (
+                    before and follows and entry.time.timestamp() - before.time.timestamp() < _RUN_SECONDS
+                )
+                answers = targets.get(entry.fields.get("reply_to", ""))
+                bubbles.append(Bubble(answers, self._is_own(entry.sender, reading), not is_run))
+            bubbles[-1].parts.append(part)
             if entry.id in reading.answered:
                 targets[entry.id] = target
-            before = entry
+        return bubbles
+
+    def _is_own(self, sender: str, reading: Reading) -> bool:
+        """With one person in a chat, it is theirs with the bot. signal-export calls its user Me."""
+        if (sender, reading.conversation.chat.platform) == ("Me", "signal"):
+            return True
+        return names.loose(sender) == self._me if self._me else reading.people == {sender}
 
 
 def _pages(reading: Reading) -> Iterator[tuple[str, list[Said]]]:
@@ -187,29 +169,8 @@ def _months(chat: Listed) -> list[tuple[date, list[list[date]]]]:
     return [(first, calendar.Calendar().monthdatescalendar(first.year, first.month)) for first in firsts]
 
 
-def _unspoiled(content: Node) -> str:
-    def hidden(node: Node) -> Node:
-        if isinstance(node, str):
-            return node
-        return "▒▒▒" if node.kind == "spoiler" else Span(node.kind, tuple(map(hidden, node.children)))
-
-    return plain(group(hidden(content)))
-
-
-def _copied(said: Said, folder: Path) -> str:
-    """The path of the site's copy of a message's file. A note cannot name one outside its attachments."""
-    source = said.note.parent / said.entry.file
-    if not (source.is_file() and source.resolve().parent == (said.note.parent / "attachments").resolve()):
-        return ""
-    copy = f"files/{source.name}{'.txt' if _ACTIVE.search(source.name) else ''}"
-    (folder / "files").mkdir(exist_ok=True)
-    shutil.copyfile(source, folder / copy)
-    return copy
-
-
-def _player(file: str) -> str:
-    return (
-        _PLAYED.get(Path(file).suffix, (mimetypes.guess_type(file)[0] or "").partition("/")[0])
-        if file
-        else ""
-    )
+def _folding() -> str:
+    """What each character becomes in a search, so that the page folds exactly as the plugins do."""
+    every = (chr(number) for number in range(_LAST_FOLDED) if not 0xD800 <= number <= 0xDFFF)
+    table = {character: folded for character in every if (folded := fold(character)) != character}
+    return f"const FOLDED = {json.dumps(table, separators=(',', ':'))};\n"

@@ -11,7 +11,9 @@ let terms = [];
 let latest = 0;
 let pause;
 
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+// FOLDED is written by the export, from the plugin's own folding.
+const fold = (text) =>
+  text.normalize("NFC").replace(/[^ -@a-z]/gu, (character) => FOLDED[character] ?? character).normalize("NFC");
 
 function loaded(rows) {
   document.currentScript.rows = rows;
@@ -21,8 +23,8 @@ function messagesOf(chat) {
   if (!loading.has(chat)) {
     const script = document.createElement("script");
     const folder = encodeURI(chat.value);
-    const read = ([href, time, sender, text]) => ({
-      href: `${folder}/${href}`, chat: chat.text, time, sender, text, folded: fold(`${sender} ${text}`),
+    const read = ([href, time, sender, text, spoilers]) => ({
+      href: `${folder}/${href}`, chat: chat.text, time, sender, text, folded: fold(`${sender} ${text} ${spoilers}`),
     });
     loading.set(chat, new Promise((resolve) => {
       script.onload = script.onerror = () => resolve((script.rows ?? []).map(read));
@@ -49,8 +51,8 @@ function excerpt(text) {
   return [start ? "…" : "", ...shown, start + 80 < words.length ? "…" : ""];
 }
 
-function showMore() {
-  for (const hit of found.slice(hits.children.length, hits.children.length + AT_ONCE)) {
+function showMore(count = AT_ONCE) {
+  for (const hit of found.slice(hits.children.length, hits.children.length + count)) {
     const top = element("span", "top", element("b", "", hit.sender), element("time", "", hit.time));
     const about = element("span", "about", top, element("bdi", "", ...excerpt(hit.text)), element("small", "", hit.chat));
     hits.append(Object.assign(element("a", "row", about), { href: hit.href }));
@@ -58,11 +60,12 @@ function showMore() {
   more.hidden = hits.children.length === found.length;
 }
 
-async function search() {
+// A visit to a message and back returns to `place`.
+async function search(place) {
   const turn = ++latest;
-  const wanted = [...fold(form.q.value).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((term) => term[1] ?? term[0]);
+  const wanted = [...fold(form.q.value).replace(/\s+/g, " ").matchAll(/"([^"]+)"|[^\s"]+/g)].map((term) => term[1] ?? term[0]);
   const chosen = chats.filter((chat) => wanted.length && [chat.value, ""].includes(form.chat.value));
-  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+  history.replaceState(place ?? null, "", `?${new URLSearchParams(new FormData(form))}`);
   const messages = await Promise.all(chosen.map(messagesOf));
   if (turn !== latest) return;
   terms = wanted;
@@ -70,7 +73,8 @@ async function search() {
   found.sort((a, b) => (a.time < b.time) - (a.time > b.time));
   status.textContent = terms.length ? `${found.length.toLocaleString()} message${found.length === 1 ? "" : "s"}` : "";
   hits.replaceChildren();
-  showMore();
+  showMore(place?.shown);
+  if (place) scrollTo(0, place.top);
 }
 
 const asked = new URLSearchParams(location.search);
@@ -84,5 +88,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   search();
 });
-more.addEventListener("click", showMore);
-search();
+more.addEventListener("click", () => showMore());
+hits.addEventListener("click", () => history.replaceState({ shown: hits.children.length, top: scrollY }, ""));
+history.scrollRestoration = "manual";
+search(history.state);
