@@ -180,7 +180,7 @@ def test_an_excluded_chat_leaves_no_trace(root, export, settings):
 
 
 def test_what_was_forgotten_does_not_come_back(root, export):
-    Forgotten().save(root.parent, [Rule(MORNING.timestamp() + 1e6, people=(name_mark("Ben"),))])
+    Forgotten().save(root.parent, [Rule(MORNING.timestamp() + 1e6, people=(name_mark("Ben"),))], [])
     run_import(export(exported(1, "his", sender=BEN), exported(2, "hers", reply_to_message_id=1)), root)
     assert texts(root) == ["hers"]
     assert "Ben" not in everything_in(root)

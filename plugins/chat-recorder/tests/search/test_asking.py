@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from support import MORNING, message
 
-from hermes_recorder.imports.importer import Importer
-from hermes_recorder.imports.sources import Hints, opened
+from hermes_recorder.imports import importer
+from hermes_recorder.imports.model import Hints
+from hermes_recorder.imports.sources import opened
 from hermes_recorder.messages import Chat
 from hermes_recorder.people import linking
 from hermes_recorder.search import answers
@@ -62,8 +63,8 @@ def catalog(root, data, record):
     export.write_text(
         "14/03/2026, 09:14 - Ines: Bring the ladder\n14/03/2026, 09:15 - A. Lovelace: I promise\n"
     )
-    with opened(export, Hints(UTC)) as source:
-        Importer(source, Vault(root, data=data), Settings(timezone="UTC")).run()
+    with opened(export, Hints(zone=UTC)) as source:
+        importer.run(source, Vault(root, data=data), Settings(timezone="UTC"), lambda *_: None)
     return Catalog(root, data, UTC)
 
 
