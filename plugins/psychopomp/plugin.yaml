@@ -4,7 +4,8 @@ description: >-
   Helps you write a page of your life each week, keeps letters encrypted, and carries both to the people
   you love if you go silent for good and a witness confirms it. It looks through incoming chat messages
   for its codes, runs one thread in the gateway, and sends messages on your behalf to the chats you name,
-  through `hermes send` when their platform is not connected.
+  through `hermes send` when their platform is not connected. If you set them, it writes an encrypted
+  kit to `kit_folder` and calls `heartbeat_url`.
 author: The Hermes plugin suite contributors
 license: MIT
 requires_hermes: ">=0.21.5"
@@ -40,6 +41,18 @@ config_schema:
     type: bool
     default: true
     description: Whether Hermes offers to write a page with you each week.
+  kit_folder:
+    type: str
+    default: ""
+    description: A folder, such as a synced one, in which the gateway keeps your kit current. No card is written there.
+  kit_location:
+    type: str
+    default: ""
+    description: Where your family will find the kit, in your own words. Witnesses are told, and new cards say it.
+  heartbeat_url:
+    type: str
+    default: ""
+    description: An address at Healthchecks, Uptime Kuma or the like, which the gateway calls every five minutes while it keeps watch.
   owners:
     type: list
     default: []

@@ -19,7 +19,7 @@
   var LockContext = createContext(false);
 
   // src/memory.js
-  var THROUGH_A_RELOAD = ["place", "page"];
+  var THROUGH_A_RELOAD = ["place", "page", "order"];
   var Memory = class {
     #values = /* @__PURE__ */ new Map();
     #listeners = /* @__PURE__ */ new Set();
@@ -64,7 +64,10 @@
         memory.get("letter"),
         memory.get("page")
       ]);
-      return forms.some((form) => form?.words || form?.text || form?.uploads.length);
+      const hasCards = [...this.#profiles.values()].some(
+        (memory) => memory.get("cards")?.some((card) => !card.isTaken)
+      );
+      return hasCards || forms.some((form) => form?.words || form?.text || form?.uploads.length);
     }
   };
   function useMemory(name) {
@@ -455,6 +458,131 @@
     return /* @__PURE__ */ createElement(Act, { perform, "aria-live": "polite", ...props }, isCopied ? "Copied" : children);
   }
 
+  // src/parts/Form.jsx
+  function Form({ action, isLocked = action.isBusy, children, ...props }) {
+    function submit(event) {
+      event.preventDefault();
+      const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
+      unfinished ? unfinished.reportValidity() : action.run();
+    }
+    return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
+  }
+  function moveOnWithEnter(event) {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    const controls = [...event.currentTarget.elements].filter((control) => control.checkVisibility());
+    controls[controls.indexOf(event.target) + 1]?.focus();
+  }
+
+  // src/parts/saving.js
+  var DOWNLOAD_MS = 6e4;
+  function saveFile(name, pieces) {
+    const href = URL.createObjectURL(new Blob(pieces, { type: "text/html" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  }
+
+  // src/parts/Standing.jsx
+  function Standing({ sentence, is_failing, test }) {
+    return /* @__PURE__ */ createElement("div", { className: "pp-soft", role: "status" }, /* @__PURE__ */ createElement("p", { className: is_failing ? "pp-fails" : void 0 }, /* @__PURE__ */ createElement(Message, null, sentence)), test && /* @__PURE__ */ createElement("p", null, test));
+  }
+  function Detail({ children }) {
+    return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement(Message, null, children));
+  }
+
+  // src/watch/Kit.jsx
+  var POLL_MS2 = 2e3;
+  function Kit({ detail }) {
+    const [order] = useMemory("order");
+    const [sheets] = useMemory("cards");
+    return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement(Detail, null, detail), sheets && order ? /* @__PURE__ */ createElement(Sheets, null) : order ? /* @__PURE__ */ createElement(Agreeing, null) : /* @__PURE__ */ createElement(Choices, null));
+  }
+  function StillHeld({ id }) {
+    const { kit } = useContext(PageContext).status;
+    const { data, error } = useRemote(kit.exists && `/kit/holding/${id}`);
+    return kit.exists && ` ${data?.sentence ?? (error ? "A kit may still hold it." : "Looking in your kits\u2026")}`;
+  }
+  function Choices() {
+    const { status, changed } = useContext(PageContext);
+    const { kit } = status;
+    const [, setOrder] = useMemory("order");
+    const [numbers, setNumbers] = useState({ shares: `${kit.shares || 3}`, needed: `${kit.needed || 2}` });
+    const ask = (body) => async (call) => setOrder(await call("POST", "/kit/cards", body));
+    const asking = useAction(ask({ shares: Number(numbers.shares), needed: Number(numbers.needed) }), {
+      about: numbers
+    });
+    const field = (name) => ({
+      type: "number",
+      min: 1,
+      value: numbers[name],
+      onChange: (value) => setNumbers({ ...numbers, [name]: value })
+    });
+    async function save(call) {
+      const { id, name, left_out } = await call("POST", "/kit", void 0, LONG_PATIENCE_MS);
+      const pieces = [];
+      for (let offset = 0; offset !== null; ) {
+        const piece = await call("POST", "/kit/piece", { id, offset }, LONG_PATIENCE_MS);
+        pieces.push(new Blob([piece.text]));
+        offset = piece.next;
+      }
+      saveFile(name, pieces);
+      await changed("Your kit is saved. Copy it to places that will outlive this machine.");
+      if (left_out.length) throw new Error(left_out.join(" "));
+    }
+    const form = /* @__PURE__ */ createElement(Form, { className: "pp-stack", action: asking }, /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "Cards to make", ...field("shares") }), /* @__PURE__ */ createElement(Field, { label: "Cards needed to open it", ...field("needed") })), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { type: "submit", "aria-busy": asking.isBusy }, kit.shares ? "Replace the family\u2019s cards" : "Make the cards"), /* @__PURE__ */ createElement(Problem, null, asking.error)));
+    if (!kit.shares) {
+      return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A kit is one file with your Book and letters, and printed cards that open it together."), form);
+    }
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Act, { look: kit.is_stale ? "main" : "plain", perform: save }, "Save the kit"), kit.without_a_card.length > 0 && /* @__PURE__ */ createElement(Act, { perform: ask({}) }, "Make a card for ", kit.without_a_card.join(", "))), /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "A card is lost"), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The cards that you replace open no newer kit, but still open the older ones."), form, /* @__PURE__ */ createElement("div", { className: "pp-row" }, kit.with_a_card.map((name) => /* @__PURE__ */ createElement(Act, { key: name, perform: ask({ card_for: name }) }, "Replace ", name, "\u2019s card"))))));
+  }
+  function Agreeing() {
+    const [order, setOrder] = useMemory("order");
+    const [, setSheets] = useMemory("cards");
+    const collecting = useAction(
+      async (call) => {
+        const { cards } = await call("POST", "/kit/cards/collect", { ticket: order.ticket }, LONG_PATIENCE_MS);
+        if (cards.length) setSheets(cards);
+      },
+      { name: `collecting ${order.ticket}` }
+    );
+    useEffect(() => {
+      const timer = setInterval(collecting.run, POLL_MS2);
+      return () => clearInterval(timer);
+    }, [order]);
+    const [problem, setProblem] = useState("");
+    useEffect(() => void (collecting.isBusy || setProblem(collecting.error)), [collecting.isBusy]);
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", null, "Cards open your letters, so Hermes needs to hear from you. Send it this in your chat, and come back here."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, order.command), /* @__PURE__ */ createElement(Copy, { text: order.command }, "Copy the command"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setOrder(null) }, "Cancel")), /* @__PURE__ */ createElement(Problem, null, problem));
+  }
+  function Sheets() {
+    const { changed } = useContext(PageContext);
+    const [order, setOrder] = useMemory("order");
+    const [sheets, setSheets] = useMemory("cards");
+    const left = sheets.filter((sheet) => !sheet.isTaken);
+    const close = () => (setSheets(null), setOrder(null));
+    const take = (sheet) => (hand) => async (call) => {
+      await call("POST", "/kit/cards/use", { ticket: order.ticket }, LONG_PATIENCE_MS);
+      hand();
+      setSheets(
+        (all) => all?.map((other) => other.name === sheet.name ? { ...other, isTaken: true } : other)
+      );
+      await changed();
+    };
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-label" }, CONFIDENTIAL_WINDOW), /* @__PURE__ */ createElement("p", null, "These cards are shown only once. Choose each holder\u2019s language, print or save each card, and give each to a different person. Keep no card beside the kit."), sheets.map((sheet) => /* @__PURE__ */ createElement(Sheet, { key: sheet.name, ...sheet, take: take(sheet) })), /* @__PURE__ */ createElement("div", { className: "pp-row" }, left.length === sheets.length ? /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: close }, "Discard these cards") : left.length ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "Still to print or save: ", left.map((sheet) => sheet.title).join(", "), ".") : /* @__PURE__ */ createElement(Button, { look: "main", onClick: close }, "I have them all")));
+  }
+  function Sheet({ title, name, html, take }) {
+    const frame = useRef(null);
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(
+      "iframe",
+      {
+        ref: frame,
+        className: "pp-sheet",
+        title,
+        sandbox: "allow-same-origin allow-modals",
+        srcDoc: html
+      }
+    ), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Act, { perform: take(() => frame.current.contentWindow.print()) }, "Print ", title), /* @__PURE__ */ createElement(Act, { perform: take(() => saveFile(name, [html])) }, "Save ", title)));
+  }
+
   // src/book/Leaf.jsx
   function Leaf({ page, children }) {
     return /* @__PURE__ */ createElement("article", { className: "pp-paper pp-leaf" }, /* @__PURE__ */ createElement("header", { "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, page.occasion, page.is_draft ? " \xB7 Draft" : page.kept_back && " \xB7 Kept back"), /* @__PURE__ */ createElement("h2", { dir: "auto" }, page.heading)), /* @__PURE__ */ createElement("div", { className: "pp-prose" }, page.stanzas.map((stanza, index) => /* @__PURE__ */ createElement("p", { key: index, dir: "auto" }, stanza)), page.files.map(
@@ -494,7 +622,13 @@
       reader.readAsDataURL(file);
     });
   }
-  function Files({ uploads, onChange, stored = [] }) {
+  var isHeic = ({ name, type }) => /[./]hei[cf]$/i.test(name) || /hei[cf]/.test(type);
+  function Decoder() {
+    const { data, reload } = useRemote("/decoder");
+    if (!data || data.is_installed) return null;
+    return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-grows" }, "To read a HEIC photo, Hermes needs pillow-heif, a download of about 15 MB."), /* @__PURE__ */ createElement(Act, { perform: (call) => call("POST", "/decoder", void 0, LONG_PATIENCE_MS).then(reload) }, "Install it"));
+  }
+  function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
     const { limits } = useContext(PageContext).status;
     const isLocked = useContext(LockContext);
     const input = useRef(null);
@@ -517,11 +651,21 @@
       ...stored,
       ...uploads.map((upload) => ({
         name: upload.name,
-        picture: upload.type.startsWith("image/") && /* @__PURE__ */ createElement("img", { src: upload.src, alt: "" }),
+        picture: upload.type.startsWith("image/") && !isHeic(upload) && /* @__PURE__ */ createElement("img", { src: upload.src, alt: "" }),
         remove: () => onChange((before) => before.filter((other) => other !== upload))
       }))
     ];
-    return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "Photos and voice notes" }, items.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-files" }, items.map(({ name, picture, remove }, index) => /* @__PURE__ */ createElement("li", { key: `${index} ${name}`, className: "pp-row" }, picture, /* @__PURE__ */ createElement("bdi", { className: "pp-soft pp-grows" }, name), /* @__PURE__ */ createElement(Button, { look: "quiet", "aria-label": `Remove ${name}`, onClick: () => isLocked || remove() }, "Remove")))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("input", { ref: input, type: "file", accept: "image/*,audio/*", multiple: true, hidden: true, onChange: chosen }), /* @__PURE__ */ createElement(Button, { onClick: () => isLocked || input.current.click() }, "Add photos or a voice note"), /* @__PURE__ */ createElement(Problem, null, problem)));
+    return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "Photos and voice notes" }, items.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-files" }, items.map(({ name, picture, remove }, index) => /* @__PURE__ */ createElement("li", { key: `${index} ${name}`, className: "pp-row" }, picture, /* @__PURE__ */ createElement("bdi", { className: "pp-soft pp-grows" }, name), /* @__PURE__ */ createElement(Button, { look: "quiet", "aria-label": `Remove ${name}`, onClick: () => isLocked || remove() }, "Remove")))), uploads.some(isHeic) && /* @__PURE__ */ createElement(Decoder, null), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(
+      "input",
+      {
+        ref: input,
+        type: "file",
+        accept: takesDocuments ? void 0 : "image/*,audio/*,.heic,.heif,.webm",
+        multiple: true,
+        hidden: true,
+        onChange: chosen
+      }
+    ), /* @__PURE__ */ createElement(Button, { onClick: () => isLocked || input.current.click() }, takesDocuments ? "Add photos, a voice note or a document" : "Add photos or a voice note"), /* @__PURE__ */ createElement(Problem, null, problem)));
   }
 
   // src/book/writing.js
@@ -582,7 +726,7 @@
 
   // src/book/OpenPage.jsx
   function OpenPage({ page }) {
-    const { changed } = useContext(PageContext);
+    const { status, changed } = useContext(PageContext);
     const { edit } = useWriting();
     const [, go] = usePlace();
     const { id, kept_back } = page;
@@ -591,11 +735,21 @@
       await call(method, `/pages/${id}${path}`, body);
       await changed(notice);
     };
+    const mayBeInAKit = status.kit.exists && !page.is_draft && !kept_back;
     const keptNotice = kept_back ? "The page will be shared." : "The page is yours alone, and will not be shared.";
-    return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => edit(page) }, "Edit"), !page.is_draft && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => edit(page) }, "Edit"), mayBeInAKit && /* @__PURE__ */ createElement(
       AskFirst,
       {
-        question: "The page will be gone for good.",
+        question: /* @__PURE__ */ createElement(Fragment, null, "The page will be left out of the shared Book.", /* @__PURE__ */ createElement(StillHeld, { id })),
+        yes: "Keep it back",
+        no: "Leave it shared",
+        perform: change("The page is kept back.", "PATCH", "", { kept_back: true })
+      },
+      "Keep it back"
+    ), !page.is_draft && !mayBeInAKit && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
+      AskFirst,
+      {
+        question: /* @__PURE__ */ createElement(Fragment, null, "The page will be gone from your Book for good.", /* @__PURE__ */ createElement(StillHeld, { id })),
         yes: "Delete it",
         perform: change("The page is deleted.", "DELETE", "")
       },
@@ -615,22 +769,6 @@
       },
       children
     ) : /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: onDiscard }, children);
-  }
-
-  // src/parts/Form.jsx
-  function Form({ action, isLocked = action.isBusy, children, ...props }) {
-    function submit(event) {
-      event.preventDefault();
-      const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
-      unfinished ? unfinished.reportValidity() : action.run();
-    }
-    return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
-  }
-  function moveOnWithEnter(event) {
-    if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
-    event.preventDefault();
-    const controls = [...event.currentTarget.elements].filter((control) => control.checkVisibility());
-    controls[controls.indexOf(event.target) + 1]?.focus();
   }
 
   // src/parts/Unsent.jsx
@@ -722,7 +860,6 @@
   }
 
   // src/book/Preview.jsx
-  var DOWNLOAD_MS = 6e4;
   function Preview({ onClose }) {
     const { book_stamp } = useContext(PageContext).status;
     const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
@@ -734,9 +871,7 @@
   function Download({ look }) {
     async function download(call) {
       const { name, html } = await call("GET", "/book", void 0, LONG_PATIENCE_MS);
-      const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+      saveFile(name, [html]);
     }
     return /* @__PURE__ */ createElement(Act, { look, perform: download }, "Download");
   }
@@ -869,6 +1004,7 @@
       channel: "",
       day: "",
       fallback: true,
+      own_card: null,
       words: "",
       uploads: [],
       request: newRequestKey()
@@ -971,8 +1107,16 @@
           onCheckedChange: (value) => isLocked || change("fallback")(value)
         }
       ), /* @__PURE__ */ createElement("label", { htmlFor: `${id}fallback` }, "If that chat fails for a day, give the letter to my witness")),
+      /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(
+        Checkbox,
+        {
+          id: `${id}own`,
+          checked: letter.own_card ?? !envelope.fallback,
+          onCheckedChange: (value) => isLocked || change("own_card")(value)
+        }
+      ), /* @__PURE__ */ createElement("label", { htmlFor: `${id}own` }, "In a kit, only a card of their own opens it")),
       /* @__PURE__ */ createElement(Route, { ...envelope }),
-      /* @__PURE__ */ createElement(Files, { uploads, onChange: change("uploads") }),
+      /* @__PURE__ */ createElement(Files, { takesDocuments: true, uploads, onChange: change("uploads") }),
       question?.letter === letter ? /* @__PURE__ */ createElement(
         Question,
         {
@@ -1008,7 +1152,7 @@
       AskFirst,
       {
         "aria-label": `Withdraw the letter to ${to}`,
-        question: "The letter will be destroyed unread. This cannot be undone.",
+        question: /* @__PURE__ */ createElement(Fragment, null, "The letter will be destroyed here, unread. This cannot be undone.", /* @__PURE__ */ createElement(StillHeld, { id })),
         yes: "Withdraw it",
         perform: (call) => call("DELETE", `/letters/${id}`).then(() => changed("The letter is withdrawn."))
       },
@@ -1115,14 +1259,6 @@
     return /* @__PURE__ */ createElement(Empty, { drawing: "moon", title: "See the whole passage, safely" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The real watch runs on a copy of your setup while the days fly by. You read every message, and then you play your witness. Nothing is sent, and no letter is opened."), /* @__PURE__ */ createElement(Button, { look: "main", ...begin.button }, "Rehearse it in 20 seconds"), /* @__PURE__ */ createElement(Problem, null, begin.error));
   }
 
-  // src/parts/Standing.jsx
-  function Standing({ sentence, is_failing, test }) {
-    return /* @__PURE__ */ createElement("div", { className: "pp-soft", role: "status" }, /* @__PURE__ */ createElement("p", { className: is_failing ? "pp-fails" : void 0 }, /* @__PURE__ */ createElement(Message, null, sentence)), test && /* @__PURE__ */ createElement("p", null, test));
-  }
-  function Detail({ children }) {
-    return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement(Message, null, children));
-  }
-
   // src/witnesses/Invite.jsx
   function useInvitations() {
     const { status, changed } = useContext(PageContext);
@@ -1190,7 +1326,14 @@
   }
 
   // src/watch/Checklist.jsx
-  var STEPS2 = { here: Chats, witness: Witness, page: FirstPage, rehearse: Rehearse, watch: KeepWatch };
+  var STEPS2 = {
+    here: Chats,
+    witness: Witness,
+    page: FirstPage,
+    rehearse: Rehearse,
+    watch: KeepWatch,
+    kit: Kit
+  };
   function Checklist() {
     const { checklist, heading } = useContext(PageContext).status;
     const list = useRef(null);
@@ -1242,17 +1385,11 @@
     return /* @__PURE__ */ createElement("section", { className: "pp-how", "aria-label": "How it works" }, /* @__PURE__ */ createElement("ol", null, stations.map(([drawing, title, text]) => /* @__PURE__ */ createElement("li", { key: drawing }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("div", null, /* @__PURE__ */ createElement("strong", null, title), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, text))))), /* @__PURE__ */ createElement("p", { className: "pp-way-back" }, /* @__PURE__ */ createElement("span", null, "One word from you, and it all begins again")));
   }
 
-  // src/watch/Kit.jsx
-  function Kit() {
-    const { kit } = useContext(PageContext).status;
-    return /* @__PURE__ */ createElement("section", { className: "pp-paper pp-narrow pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement("h2", null, "A kit that outlives this machine"), /* @__PURE__ */ createElement("p", { className: kit.is_stale ? "pp-fails" : void 0 }, kit.sentence, " ", kit.exists && `It was made on ${spellMoment(kit.made_at)}.`), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A kit is one file with your Book and letters, and some printed cards that open it together. Make it in a terminal, on the machine where Hermes runs."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, kit.command), /* @__PURE__ */ createElement(Copy, { text: kit.command }, "Copy the command")));
-  }
-
   // src/watch/Watch.jsx
   var MOMENT = { dateStyle: "medium", timeStyle: "short" };
   function Watch() {
     const { watch, journal } = useContext(PageContext).status;
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement(Kit, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
   }
 
   // src/witnesses/Witnesses.jsx
@@ -2381,6 +2518,14 @@ form.pp-turn {
 .pp-colophon li span {
   margin-inline-end: 8px;
   font-style: italic;
+}
+
+.pp-sheet {
+  box-sizing: border-box;
+  width: 100%;
+  height: 30rem;
+  border: 1px solid var(--pp-line);
+  border-radius: 6px;
 }
 `;
 

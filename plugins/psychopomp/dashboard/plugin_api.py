@@ -187,6 +187,7 @@ def check_envelope(service: Active, form: forms.Envelope) -> Answer:
         fallback=form.fallback,
         day=form.day,
         language=form.language,
+        own_card=form.own_card,
     )
     return _ok(route=f"{envelope.route} {envelope.whose}".strip())
 
@@ -201,6 +202,7 @@ def seal(service: Active, form: forms.Letter) -> Answer:
         fallback=form.fallback,
         day=form.day,
         language=form.language,
+        own_card=form.own_card,
         files=forms.accepted(form.files),
         request=form.request,
     )
@@ -307,6 +309,52 @@ def delete_page(service: Active, page_id: str) -> Answer:
 @router.get("/book")
 def book(service: Active) -> Answer:
     return _ok(**asdict(service.book()))
+
+
+@router.post("/kit")
+def begin_download(service: Active) -> Answer:
+    download, name, left_out = service.begin_download()
+    return _ok(id=download, name=name, left_out=left_out)
+
+
+@router.post("/kit/piece")
+def kit_piece(service: Active, id: Text, offset: Annotated[int, Body()] = 0) -> Answer:
+    text, rest = service.kit_piece(id, offset)
+    return _ok(text=text, next=rest)
+
+
+@router.get("/kit/holding/{page_id}")
+def still_held(service: Active, page_id: str) -> Answer:
+    """It takes a letter's id too."""
+    return _ok(sentence=service.still_held(page_id))
+
+
+@router.post("/kit/cards")
+def order_cards(service: Active, form: forms.Cards) -> Answer:
+    ticket, command = service.order_cards(form.shares, form.needed, form.card_for)
+    return _ok(ticket=ticket, command=command)
+
+
+@router.post("/kit/cards/collect")
+def collect_cards(service: Active, ticket: Text) -> Answer:
+    return _ok(cards=service.collect_cards(ticket))
+
+
+@router.post("/kit/cards/use")
+def use_cards(service: Active, ticket: Text) -> Answer:
+    service.use_cards(ticket)
+    return _ok()
+
+
+@router.get("/decoder")
+def has_decoder(service: Active) -> Answer:
+    return _ok(is_installed=service.has_decoder)
+
+
+@router.post("/decoder")
+def install_decoder(service: Active) -> Answer:
+    service.install_decoder()
+    return _ok()
 
 
 @router.post("/rehearsal")

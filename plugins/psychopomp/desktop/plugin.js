@@ -16,7 +16,7 @@ var PageContext = createContext(null);
 var LockContext = createContext(false);
 
 // src/memory.js
-var THROUGH_A_RELOAD = ["place", "page"];
+var THROUGH_A_RELOAD = ["place", "page", "order"];
 var Memory = class {
   #values = /* @__PURE__ */ new Map();
   #listeners = /* @__PURE__ */ new Set();
@@ -61,7 +61,10 @@ var Memories = class {
       memory.get("letter"),
       memory.get("page")
     ]);
-    return forms.some((form) => form?.words || form?.text || form?.uploads.length);
+    const hasCards = [...this.#profiles.values()].some(
+      (memory) => memory.get("cards")?.some((card) => !card.isTaken)
+    );
+    return hasCards || forms.some((form) => form?.words || form?.text || form?.uploads.length);
   }
 };
 function useMemory(name) {
@@ -91,7 +94,7 @@ function Button2({ look = "plain", ...props }) {
 }
 
 // src/Page.jsx
-import { useEffect as useEffect7, useId as useId7, useState as useState9 } from "react";
+import { useEffect as useEffect8, useId as useId7, useState as useState10 } from "react";
 
 // src/backend.js
 import { useContext as useContext2, useEffect as useEffect2, useId, useRef, useState } from "react";
@@ -192,7 +195,7 @@ function useAction(perform, { about, name } = {}) {
 }
 
 // src/book/Book.jsx
-import { useContext as useContext13, useRef as useRef4 } from "react";
+import { useContext as useContext14, useRef as useRef5 } from "react";
 
 // src/parts/Field.jsx
 import { useContext as useContext3, useId as useId2 } from "react";
@@ -407,7 +410,7 @@ function summary({ total, pages }) {
 }
 
 // src/book/OpenPage.jsx
-import { useContext as useContext8 } from "react";
+import { useContext as useContext9 } from "react";
 
 // src/parts/actions.jsx
 import { useContext as useContext5, useEffect as useEffect5, useId as useId3, useState as useState2 } from "react";
@@ -458,8 +461,136 @@ function Copy({ text, children, ...props }) {
   return /* @__PURE__ */ createElement(Act, { perform, "aria-live": "polite", ...props }, isCopied ? "Copied" : children);
 }
 
+// src/watch/Kit.jsx
+import { useContext as useContext6, useEffect as useEffect6, useRef as useRef3, useState as useState3 } from "react";
+
+// src/parts/Form.jsx
+function Form({ action, isLocked = action.isBusy, children, ...props }) {
+  function submit(event) {
+    event.preventDefault();
+    const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
+    unfinished ? unfinished.reportValidity() : action.run();
+  }
+  return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
+}
+function moveOnWithEnter(event) {
+  if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  const controls = [...event.currentTarget.elements].filter((control) => control.checkVisibility());
+  controls[controls.indexOf(event.target) + 1]?.focus();
+}
+
+// src/parts/saving.js
+var DOWNLOAD_MS = 6e4;
+function saveFile(name, pieces) {
+  const href = URL.createObjectURL(new Blob(pieces, { type: "text/html" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+// src/parts/Standing.jsx
+function Standing({ sentence, is_failing, test }) {
+  return /* @__PURE__ */ createElement("div", { className: "pp-soft", role: "status" }, /* @__PURE__ */ createElement("p", { className: is_failing ? "pp-fails" : void 0 }, /* @__PURE__ */ createElement(Message, null, sentence)), test && /* @__PURE__ */ createElement("p", null, test));
+}
+function Detail({ children }) {
+  return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement(Message, null, children));
+}
+
+// src/watch/Kit.jsx
+var POLL_MS2 = 2e3;
+function Kit({ detail }) {
+  const [order] = useMemory("order");
+  const [sheets] = useMemory("cards");
+  return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement(Detail, null, detail), sheets && order ? /* @__PURE__ */ createElement(Sheets, null) : order ? /* @__PURE__ */ createElement(Agreeing, null) : /* @__PURE__ */ createElement(Choices, null));
+}
+function StillHeld({ id }) {
+  const { kit } = useContext6(PageContext).status;
+  const { data, error } = useRemote(kit.exists && `/kit/holding/${id}`);
+  return kit.exists && ` ${data?.sentence ?? (error ? "A kit may still hold it." : "Looking in your kits\u2026")}`;
+}
+function Choices() {
+  const { status, changed } = useContext6(PageContext);
+  const { kit } = status;
+  const [, setOrder] = useMemory("order");
+  const [numbers, setNumbers] = useState3({ shares: `${kit.shares || 3}`, needed: `${kit.needed || 2}` });
+  const ask = (body) => async (call) => setOrder(await call("POST", "/kit/cards", body));
+  const asking = useAction(ask({ shares: Number(numbers.shares), needed: Number(numbers.needed) }), {
+    about: numbers
+  });
+  const field = (name) => ({
+    type: "number",
+    min: 1,
+    value: numbers[name],
+    onChange: (value) => setNumbers({ ...numbers, [name]: value })
+  });
+  async function save(call) {
+    const { id, name, left_out } = await call("POST", "/kit", void 0, LONG_PATIENCE_MS);
+    const pieces = [];
+    for (let offset = 0; offset !== null; ) {
+      const piece = await call("POST", "/kit/piece", { id, offset }, LONG_PATIENCE_MS);
+      pieces.push(new Blob([piece.text]));
+      offset = piece.next;
+    }
+    saveFile(name, pieces);
+    await changed("Your kit is saved. Copy it to places that will outlive this machine.");
+    if (left_out.length) throw new Error(left_out.join(" "));
+  }
+  const form = /* @__PURE__ */ createElement(Form, { className: "pp-stack", action: asking }, /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "Cards to make", ...field("shares") }), /* @__PURE__ */ createElement(Field, { label: "Cards needed to open it", ...field("needed") })), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { type: "submit", "aria-busy": asking.isBusy }, kit.shares ? "Replace the family\u2019s cards" : "Make the cards"), /* @__PURE__ */ createElement(Problem, null, asking.error)));
+  if (!kit.shares) {
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A kit is one file with your Book and letters, and printed cards that open it together."), form);
+  }
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Act, { look: kit.is_stale ? "main" : "plain", perform: save }, "Save the kit"), kit.without_a_card.length > 0 && /* @__PURE__ */ createElement(Act, { perform: ask({}) }, "Make a card for ", kit.without_a_card.join(", "))), /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "A card is lost"), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The cards that you replace open no newer kit, but still open the older ones."), form, /* @__PURE__ */ createElement("div", { className: "pp-row" }, kit.with_a_card.map((name) => /* @__PURE__ */ createElement(Act, { key: name, perform: ask({ card_for: name }) }, "Replace ", name, "\u2019s card"))))));
+}
+function Agreeing() {
+  const [order, setOrder] = useMemory("order");
+  const [, setSheets] = useMemory("cards");
+  const collecting = useAction(
+    async (call) => {
+      const { cards } = await call("POST", "/kit/cards/collect", { ticket: order.ticket }, LONG_PATIENCE_MS);
+      if (cards.length) setSheets(cards);
+    },
+    { name: `collecting ${order.ticket}` }
+  );
+  useEffect6(() => {
+    const timer = setInterval(collecting.run, POLL_MS2);
+    return () => clearInterval(timer);
+  }, [order]);
+  const [problem, setProblem] = useState3("");
+  useEffect6(() => void (collecting.isBusy || setProblem(collecting.error)), [collecting.isBusy]);
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", null, "Cards open your letters, so Hermes needs to hear from you. Send it this in your chat, and come back here."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, order.command), /* @__PURE__ */ createElement(Copy, { text: order.command }, "Copy the command"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => setOrder(null) }, "Cancel")), /* @__PURE__ */ createElement(Problem, null, problem));
+}
+function Sheets() {
+  const { changed } = useContext6(PageContext);
+  const [order, setOrder] = useMemory("order");
+  const [sheets, setSheets] = useMemory("cards");
+  const left = sheets.filter((sheet) => !sheet.isTaken);
+  const close = () => (setSheets(null), setOrder(null));
+  const take = (sheet) => (hand) => async (call) => {
+    await call("POST", "/kit/cards/use", { ticket: order.ticket }, LONG_PATIENCE_MS);
+    hand();
+    setSheets(
+      (all) => all?.map((other) => other.name === sheet.name ? { ...other, isTaken: true } : other)
+    );
+    await changed();
+  };
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", { className: "pp-label" }, CONFIDENTIAL_WINDOW), /* @__PURE__ */ createElement("p", null, "These cards are shown only once. Choose each holder\u2019s language, print or save each card, and give each to a different person. Keep no card beside the kit."), sheets.map((sheet) => /* @__PURE__ */ createElement(Sheet, { key: sheet.name, ...sheet, take: take(sheet) })), /* @__PURE__ */ createElement("div", { className: "pp-row" }, left.length === sheets.length ? /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: close }, "Discard these cards") : left.length ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "Still to print or save: ", left.map((sheet) => sheet.title).join(", "), ".") : /* @__PURE__ */ createElement(Button2, { look: "main", onClick: close }, "I have them all")));
+}
+function Sheet({ title, name, html, take }) {
+  const frame = useRef3(null);
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(
+    "iframe",
+    {
+      ref: frame,
+      className: "pp-sheet",
+      title,
+      sandbox: "allow-same-origin allow-modals",
+      srcDoc: html
+    }
+  ), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Act, { perform: take(() => frame.current.contentWindow.print()) }, "Print ", title), /* @__PURE__ */ createElement(Act, { perform: take(() => saveFile(name, [html])) }, "Save ", title)));
+}
+
 // src/book/Leaf.jsx
-import { useState as useState3 } from "react";
+import { useState as useState4 } from "react";
 function Leaf({ page, children }) {
   return /* @__PURE__ */ createElement("article", { className: "pp-paper pp-leaf" }, /* @__PURE__ */ createElement("header", { "aria-live": "polite" }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, page.occasion, page.is_draft ? " \xB7 Draft" : page.kept_back && " \xB7 Kept back"), /* @__PURE__ */ createElement("h2", { dir: "auto" }, page.heading)), /* @__PURE__ */ createElement("div", { className: "pp-prose" }, page.stanzas.map((stanza, index) => /* @__PURE__ */ createElement("p", { key: index, dir: "auto" }, stanza)), page.files.map(
     (file, index) => file.is_photo ? /* @__PURE__ */ createElement(
@@ -481,16 +612,16 @@ function Photo({ pageId, file, alt }) {
   return data ? /* @__PURE__ */ createElement("img", { src: data.src, alt }) : /* @__PURE__ */ createElement(Problem, null, error);
 }
 function VoiceNote({ pageId, file }) {
-  const [isWanted, setWanted] = useState3(false);
+  const [isWanted, setWanted] = useState4(false);
   const { data, error } = useFile(pageId, file, isWanted);
   return /* @__PURE__ */ createElement("section", { className: "pp-row pp-centred" }, data ? /* @__PURE__ */ createElement("audio", { controls: true, autoPlay: true, src: data.src, "aria-label": "A voice note" }) : /* @__PURE__ */ createElement(Button2, { "aria-busy": isWanted && !error, onClick: () => setWanted(true) }, "Play the voice note"), /* @__PURE__ */ createElement(Problem, null, error));
 }
 
 // src/book/writing.js
-import { useContext as useContext7 } from "react";
+import { useContext as useContext8 } from "react";
 
 // src/parts/Files.jsx
-import { useContext as useContext6, useRef as useRef3, useState as useState4 } from "react";
+import { useContext as useContext7, useRef as useRef4, useState as useState5 } from "react";
 function asSent(uploads) {
   return uploads.map(({ name, type, src }) => ({ name, type, content: src.slice(src.indexOf(",") + 1) }));
 }
@@ -502,11 +633,17 @@ function read(file) {
     reader.readAsDataURL(file);
   });
 }
-function Files({ uploads, onChange, stored = [] }) {
-  const { limits } = useContext6(PageContext).status;
-  const isLocked = useContext6(LockContext);
-  const input = useRef3(null);
-  const [problem, setProblem] = useState4("");
+var isHeic = ({ name, type }) => /[./]hei[cf]$/i.test(name) || /hei[cf]/.test(type);
+function Decoder() {
+  const { data, reload } = useRemote("/decoder");
+  if (!data || data.is_installed) return null;
+  return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-grows" }, "To read a HEIC photo, Hermes needs pillow-heif, a download of about 15 MB."), /* @__PURE__ */ createElement(Act, { perform: (call) => call("POST", "/decoder", void 0, LONG_PATIENCE_MS).then(reload) }, "Install it"));
+}
+function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
+  const { limits } = useContext7(PageContext).status;
+  const isLocked = useContext7(LockContext);
+  const input = useRef4(null);
+  const [problem, setProblem] = useState5("");
   async function add(files) {
     const large = files.find((file) => file.size > limits.file_bytes);
     if (large) throw new Error(`${large.name} is too large: the limit is ${limits.file_bytes / 1e6} MB.`);
@@ -525,18 +662,28 @@ function Files({ uploads, onChange, stored = [] }) {
     ...stored,
     ...uploads.map((upload) => ({
       name: upload.name,
-      picture: upload.type.startsWith("image/") && /* @__PURE__ */ createElement("img", { src: upload.src, alt: "" }),
+      picture: upload.type.startsWith("image/") && !isHeic(upload) && /* @__PURE__ */ createElement("img", { src: upload.src, alt: "" }),
       remove: () => onChange((before) => before.filter((other) => other !== upload))
     }))
   ];
-  return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "Photos and voice notes" }, items.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-files" }, items.map(({ name, picture, remove }, index) => /* @__PURE__ */ createElement("li", { key: `${index} ${name}`, className: "pp-row" }, picture, /* @__PURE__ */ createElement("bdi", { className: "pp-soft pp-grows" }, name), /* @__PURE__ */ createElement(Button2, { look: "quiet", "aria-label": `Remove ${name}`, onClick: () => isLocked || remove() }, "Remove")))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("input", { ref: input, type: "file", accept: "image/*,audio/*", multiple: true, hidden: true, onChange: chosen }), /* @__PURE__ */ createElement(Button2, { onClick: () => isLocked || input.current.click() }, "Add photos or a voice note"), /* @__PURE__ */ createElement(Problem, null, problem)));
+  return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "Photos and voice notes" }, items.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-files" }, items.map(({ name, picture, remove }, index) => /* @__PURE__ */ createElement("li", { key: `${index} ${name}`, className: "pp-row" }, picture, /* @__PURE__ */ createElement("bdi", { className: "pp-soft pp-grows" }, name), /* @__PURE__ */ createElement(Button2, { look: "quiet", "aria-label": `Remove ${name}`, onClick: () => isLocked || remove() }, "Remove")))), uploads.some(isHeic) && /* @__PURE__ */ createElement(Decoder, null), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(
+    "input",
+    {
+      ref: input,
+      type: "file",
+      accept: takesDocuments ? void 0 : "image/*,audio/*,.heic,.heif,.webm",
+      multiple: true,
+      hidden: true,
+      onChange: chosen
+    }
+  ), /* @__PURE__ */ createElement(Button2, { onClick: () => isLocked || input.current.click() }, takesDocuments ? "Add photos, a voice note or a document" : "Add photos or a voice note"), /* @__PURE__ */ createElement(Problem, null, problem)));
 }
 
 // src/book/writing.js
 var FIELDS = ["title", "date", "text"];
 function useWriting() {
   const [form, setForm] = useMemory("page");
-  const { memory } = useContext7(HostContext);
+  const { memory } = useContext8(HostContext);
   const [, go] = usePlace();
   function open(base) {
     const { title, date, text } = base;
@@ -590,7 +737,7 @@ function send(call, form) {
 
 // src/book/OpenPage.jsx
 function OpenPage({ page }) {
-  const { changed } = useContext8(PageContext);
+  const { status, changed } = useContext9(PageContext);
   const { edit } = useWriting();
   const [, go] = usePlace();
   const { id, kept_back } = page;
@@ -599,11 +746,21 @@ function OpenPage({ page }) {
     await call(method, `/pages/${id}${path}`, body);
     await changed(notice);
   };
+  const mayBeInAKit = status.kit.exists && !page.is_draft && !kept_back;
   const keptNotice = kept_back ? "The page will be shared." : "The page is yours alone, and will not be shared.";
-  return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => edit(page) }, "Edit"), !page.is_draft && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
+  return /* @__PURE__ */ createElement(Leaf, { page }, /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, page.is_draft && /* @__PURE__ */ createElement(Act, { look: "main", perform: change("The page is in your Book.", "POST", "/add") }, "Add to my Book"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => edit(page) }, "Edit"), mayBeInAKit && /* @__PURE__ */ createElement(
     AskFirst,
     {
-      question: "The page will be gone for good.",
+      question: /* @__PURE__ */ createElement(Fragment, null, "The page will be left out of the shared Book.", /* @__PURE__ */ createElement(StillHeld, { id })),
+      yes: "Keep it back",
+      no: "Leave it shared",
+      perform: change("The page is kept back.", "PATCH", "", { kept_back: true })
+    },
+    "Keep it back"
+  ), !page.is_draft && !mayBeInAKit && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: change(keptNotice, "PATCH", "", { kept_back: !kept_back }) }, kept_back ? "Share it again" : "Keep it back"), /* @__PURE__ */ createElement(
+    AskFirst,
+    {
+      question: /* @__PURE__ */ createElement(Fragment, null, "The page will be gone from your Book for good.", /* @__PURE__ */ createElement(StillHeld, { id })),
       yes: "Delete it",
       perform: change("The page is deleted.", "DELETE", "")
     },
@@ -612,7 +769,7 @@ function OpenPage({ page }) {
 }
 
 // src/book/PageForm.jsx
-import { useContext as useContext9, useId as useId5 } from "react";
+import { useContext as useContext10, useId as useId5 } from "react";
 
 // src/parts/Discard.jsx
 function Discard({ hasWords, onDiscard, children = "Cancel" }) {
@@ -626,22 +783,6 @@ function Discard({ hasWords, onDiscard, children = "Cancel" }) {
     },
     children
   ) : /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: onDiscard }, children);
-}
-
-// src/parts/Form.jsx
-function Form({ action, isLocked = action.isBusy, children, ...props }) {
-  function submit(event) {
-    event.preventDefault();
-    const unfinished = [...event.currentTarget.elements].find((control) => control.validity.badInput);
-    unfinished ? unfinished.reportValidity() : action.run();
-  }
-  return /* @__PURE__ */ createElement("form", { onSubmit: submit, "aria-busy": isLocked, autoComplete: "off", noValidate: true, ...props }, /* @__PURE__ */ createElement(LockContext.Provider, { value: isLocked }, children));
-}
-function moveOnWithEnter(event) {
-  if (event.key !== "Enter" || event.nativeEvent.isComposing || !event.target.matches("input")) return;
-  event.preventDefault();
-  const controls = [...event.currentTarget.elements].filter((control) => control.checkVisibility());
-  controls[controls.indexOf(event.target) + 1]?.focus();
 }
 
 // src/parts/Unsent.jsx
@@ -665,7 +806,7 @@ function Gone({ form, onSave, onDiscard }) {
 
 // src/book/PageForm.jsx
 function PageForm() {
-  const { status, changed } = useContext9(PageContext);
+  const { status, changed } = useContext10(PageContext);
   const { form, setForm, current } = useWriting();
   const [, go] = usePlace();
   const headingId = useId5();
@@ -734,10 +875,9 @@ function PageForm() {
 }
 
 // src/book/Preview.jsx
-import { useContext as useContext10 } from "react";
-var DOWNLOAD_MS = 6e4;
+import { useContext as useContext11 } from "react";
 function Preview({ onClose }) {
-  const { book_stamp } = useContext10(PageContext).status;
+  const { book_stamp } = useContext11(PageContext).status;
   const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
   return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
 }
@@ -747,18 +887,16 @@ function withOwnLinks(html) {
 function Download({ look }) {
   async function download(call) {
     const { name, html } = await call("GET", "/book", void 0, LONG_PATIENCE_MS);
-    const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+    saveFile(name, [html]);
   }
   return /* @__PURE__ */ createElement(Act, { look, perform: download }, "Download");
 }
 
 // src/book/StartPage.jsx
-import { useContext as useContext11 } from "react";
+import { useContext as useContext12 } from "react";
 function StartPage({ year }) {
-  const { openChat: openChat2 } = useContext11(HostContext);
-  const { today } = useContext11(PageContext).status;
+  const { openChat: openChat2 } = useContext12(HostContext);
+  const { today } = useContext12(PageContext).status;
   const { begin } = useWriting();
   if (year < yearOf(today)) {
     return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { onClick: () => begin({ date: `${year}-12-31` }) }, "Write a page for ", year));
@@ -767,10 +905,10 @@ function StartPage({ year }) {
 }
 
 // src/book/Year.jsx
-import { useContext as useContext12 } from "react";
+import { useContext as useContext13 } from "react";
 var THURSDAY = 3;
 function Year({ year, chosenId, onRead, onTurn }) {
-  const thisYear = yearOf(useContext12(PageContext).status.today);
+  const thisYear = yearOf(useContext13(PageContext).status.today);
   const { begin } = useWriting();
   const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "short" }, THURSDAY));
   const written = year.weeks.filter((week) => week.pages.length).length;
@@ -829,14 +967,14 @@ function Book() {
   return view === "preview" ? /* @__PURE__ */ createElement(Preview, { onClose: () => go({ view: null, wants: "the contents" }) }) : /* @__PURE__ */ createElement(Spread, null);
 }
 function Spread() {
-  const { status } = useContext13(PageContext);
+  const { status } = useContext14(PageContext);
   const [place, go] = usePlace();
   const { query = "", view } = place;
   const number = place.year ?? yearOf(status.today);
   const { data: year, error, isCurrent, reload } = useRemote(`/year/${number}`, { stamp: status.book_stamp });
-  const shownId = useRef4(null);
-  const verso = useRef4(null);
-  const recto = useRef4(null);
+  const shownId = useRef5(null);
+  const verso = useRef5(null);
+  const recto = useRef5(null);
   useWish("the page", () => land(recto.current), isCurrent && Boolean(year));
   useWish(
     "the contents",
@@ -877,10 +1015,10 @@ function Turn({ to, onTurn, children }) {
 }
 
 // src/letters/Letters.jsx
-import { useContext as useContext15 } from "react";
+import { useContext as useContext16 } from "react";
 
 // src/letters/LetterForm.jsx
-import { useContext as useContext14, useId as useId6, useState as useState5 } from "react";
+import { useContext as useContext15, useId as useId6, useState as useState6 } from "react";
 function blankLetter() {
   return {
     to: "",
@@ -888,16 +1026,17 @@ function blankLetter() {
     channel: "",
     day: "",
     fallback: true,
+    own_card: null,
     words: "",
     uploads: [],
     request: newRequestKey()
   };
 }
 function LetterForm() {
-  const { status, changed } = useContext14(PageContext);
+  const { status, changed } = useContext15(PageContext);
   const [letter, setLetter] = useMemory("letter");
   const id = useId6();
-  const [question, setQuestion] = useState5(null);
+  const [question, setQuestion] = useState6(null);
   const { words, uploads, request, ...envelope } = {
     ...letter,
     fallback: letter.fallback || !letter.channel.trim()
@@ -990,8 +1129,16 @@ function LetterForm() {
         onCheckedChange: (value) => isLocked || change("fallback")(value)
       }
     ), /* @__PURE__ */ createElement("label", { htmlFor: `${id}fallback` }, "If that chat fails for a day, give the letter to my witness")),
+    /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(
+      Checkbox,
+      {
+        id: `${id}own`,
+        checked: letter.own_card ?? !envelope.fallback,
+        onCheckedChange: (value) => isLocked || change("own_card")(value)
+      }
+    ), /* @__PURE__ */ createElement("label", { htmlFor: `${id}own` }, "In a kit, only a card of their own opens it")),
     /* @__PURE__ */ createElement(Route, { ...envelope }),
-    /* @__PURE__ */ createElement(Files, { uploads, onChange: change("uploads") }),
+    /* @__PURE__ */ createElement(Files, { takesDocuments: true, uploads, onChange: change("uploads") }),
     question?.letter === letter ? /* @__PURE__ */ createElement(
       Question,
       {
@@ -1016,18 +1163,18 @@ function Route({ channel, day, fallback }) {
 
 // src/letters/Letters.jsx
 function Letters() {
-  const { envelopes } = useContext15(PageContext).status;
+  const { envelopes } = useContext16(PageContext).status;
   const [letter, setLetter] = useMemory("letter");
   if (letter) return /* @__PURE__ */ createElement(LetterForm, null);
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Empty, { drawing: "letter", title: envelopes.length ? "Your sealed letters" : "Is there something to say?" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A letter written here never passes through the model. It is encrypted as you seal it, and opened only to be delivered."), /* @__PURE__ */ createElement(Button2, { look: "main", onClick: () => setLetter(blankLetter()) }, "Write a letter")), envelopes.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-envelopes", "aria-label": "Envelopes" }, envelopes.map((envelope) => /* @__PURE__ */ createElement(Envelope, { key: envelope.id, ...envelope }))));
 }
 function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
-  const { changed } = useContext15(PageContext);
+  const { changed } = useContext16(PageContext);
   return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
     AskFirst,
     {
       "aria-label": `Withdraw the letter to ${to}`,
-      question: "The letter will be destroyed unread. This cannot be undone.",
+      question: /* @__PURE__ */ createElement(Fragment, null, "The letter will be destroyed here, unread. This cannot be undone.", /* @__PURE__ */ createElement(StillHeld, { id })),
       yes: "Withdraw it",
       perform: (call) => call("DELETE", `/letters/${id}`).then(() => changed("The letter is withdrawn."))
     },
@@ -1036,9 +1183,9 @@ function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files })
 }
 
 // src/Masthead.jsx
-import { useContext as useContext16 } from "react";
+import { useContext as useContext17 } from "react";
 function Masthead({ error }) {
-  const { status, changed } = useContext16(PageContext);
+  const { status, changed } = useContext17(PageContext);
   const { mood, sentence, can_say_here } = status.watch;
   async function sayHere(call) {
     await call("POST", "/alive");
@@ -1048,13 +1195,13 @@ function Masthead({ error }) {
 }
 
 // src/rehearsal/Rehearsal.jsx
-import { useState as useState8 } from "react";
+import { useState as useState9 } from "react";
 
 // src/rehearsal/Run.jsx
-import { useEffect as useEffect6, useRef as useRef6, useState as useState7 } from "react";
+import { useEffect as useEffect7, useRef as useRef7, useState as useState8 } from "react";
 
 // src/rehearsal/Answers.jsx
-import { useContext as useContext17, useRef as useRef5, useState as useState6 } from "react";
+import { useContext as useContext18, useRef as useRef6, useState as useState7 } from "react";
 
 // src/rehearsal/Note.jsx
 var DRAWINGS2 = { book: "book", letter: "letter", check_in: "checkIns", request: "lantern" };
@@ -1071,9 +1218,9 @@ function Note({ day, kind, role, to, address, text, envelope, waited_for, order 
 // src/rehearsal/Answers.jsx
 var FIRST = "Answer as they might: with the code, FINE, WAIT, or anything at all.";
 function PlayWitness({ run, witness, code, turns, onTurn, onClose }) {
-  const { changed } = useContext17(PageContext);
-  const [typed, setTyped] = useState6("");
-  const isSilent = useRef5(false);
+  const { changed } = useContext18(PageContext);
+  const [typed, setTyped] = useState7("");
+  const isSilent = useRef6(false);
   const last = turns.at(-1) ?? { code, sentence: FIRST };
   const send2 = useAction(async (call) => {
     const words = isSilent.current ? "" : typed.trim();
@@ -1105,25 +1252,25 @@ var ENDINGS = {
   watching: "And so it all begins again"
 };
 function Run({ days, run, witness, code, notes, onClose }) {
-  const [shown, setShown] = useState7(0);
-  const [isPaused, setPaused] = useState7(false);
-  const [turns, setTurns] = useState7([]);
+  const [shown, setShown] = useState8(0);
+  const [isPaused, setPaused] = useState8(false);
+  const [turns, setTurns] = useState8([]);
   const last = turns.at(-1);
   const ending = ENDINGS[last?.phase];
   const isPassing = shown < days.length;
-  useEffect6(() => {
+  useEffect7(() => {
     if (!isPassing || isPaused) return;
     const timer = setTimeout(setShown, days[shown].seconds * 1e3, shown + 1);
     return () => clearTimeout(timer);
   }, [shown, isPaused]);
   const past = days.slice(0, shown + 1);
   const sent = past.flatMap(notesOf);
-  const end = useRef6(null);
-  useEffect6(() => {
+  const end = useRef7(null);
+  useEffect7(() => {
     reveal(end.current);
   }, [sent.length, isPassing]);
-  const log = useRef6(null);
-  useEffect6(() => {
+  const log = useRef7(null);
+  useEffect7(() => {
     if (ending) land(log.current.lastElementChild);
   }, [ending]);
   return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button2, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => setShown(days.length) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button2, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
@@ -1137,7 +1284,7 @@ function Run({ days, run, witness, code, notes, onClose }) {
 
 // src/rehearsal/Rehearsal.jsx
 function Rehearsal() {
-  const [rehearsal, setRehearsal] = useState8(null);
+  const [rehearsal, setRehearsal] = useState9(null);
   const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
   useWish("a rehearsal", () => begin.run());
   if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onClose: () => setRehearsal(null) });
@@ -1148,20 +1295,12 @@ function Rehearsal() {
 import { useContext as useContext22 } from "react";
 
 // src/watch/Checklist.jsx
-import { useContext as useContext20, useRef as useRef8 } from "react";
-
-// src/parts/Standing.jsx
-function Standing({ sentence, is_failing, test }) {
-  return /* @__PURE__ */ createElement("div", { className: "pp-soft", role: "status" }, /* @__PURE__ */ createElement("p", { className: is_failing ? "pp-fails" : void 0 }, /* @__PURE__ */ createElement(Message, null, sentence)), test && /* @__PURE__ */ createElement("p", null, test));
-}
-function Detail({ children }) {
-  return /* @__PURE__ */ createElement("p", { className: "pp-soft" }, /* @__PURE__ */ createElement(Message, null, children));
-}
+import { useContext as useContext21, useRef as useRef9 } from "react";
 
 // src/witnesses/Invite.jsx
-import { useContext as useContext18, useRef as useRef7 } from "react";
+import { useContext as useContext19, useRef as useRef8 } from "react";
 function useInvitations() {
-  const { status, changed } = useContext18(PageContext);
+  const { status, changed } = useContext19(PageContext);
   const [given, setGiven] = useMemory("invitations");
   const [, go] = usePlace();
   const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
@@ -1174,7 +1313,7 @@ function useInvitations() {
   return { invitations: (given ?? []).filter(works), invite };
 }
 function Invite() {
-  const { status } = useContext18(PageContext);
+  const { status } = useContext19(PageContext);
   const { invitations, invite } = useInvitations();
   const [names, setNames] = useMemory("names");
   const { name = "", owner = "" } = names ?? {};
@@ -1194,16 +1333,16 @@ function Invite() {
   ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button2, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
 }
 function Invitation({ id, name, message, notes }) {
-  const section = useRef7(null);
+  const section = useRef8(null);
   useWish(`invitation ${id}`, () => land(section.current));
   return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
 }
 
 // src/watch/Chats.jsx
-import { useContext as useContext19 } from "react";
+import { useContext as useContext20 } from "react";
 var COMMAND = "/psychopomp here";
 function Chats({ detail }) {
-  const { status, changed } = useContext19(PageContext);
+  const { status, changed } = useContext20(PageContext);
   if (!status.chats.length) {
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.has_gateway ? "Send" : "Then send", " this to your Hermes from your phone, in a private chat."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, COMMAND), /* @__PURE__ */ createElement(Copy, { text: COMMAND }, "Copy")));
   }
@@ -1227,10 +1366,17 @@ function Chats({ detail }) {
 }
 
 // src/watch/Checklist.jsx
-var STEPS2 = { here: Chats, witness: Witness, page: FirstPage, rehearse: Rehearse, watch: KeepWatch };
+var STEPS2 = {
+  here: Chats,
+  witness: Witness,
+  page: FirstPage,
+  rehearse: Rehearse,
+  watch: KeepWatch,
+  kit: Kit
+};
 function Checklist() {
-  const { checklist, heading } = useContext20(PageContext).status;
-  const list = useRef8(null);
+  const { checklist, heading } = useContext21(PageContext).status;
+  const list = useRef9(null);
   useWish(
     "next step",
     () => land(list.current.children[checklist.findIndex((step) => !step.done)] ?? list.current)
@@ -1252,7 +1398,7 @@ function Rehearse({ done, detail }) {
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { onClick: () => go({ chapter: "Rehearsal", wants: "a rehearsal" }) }, "Rehearse it in 20 seconds")));
 }
 function KeepWatch({ done, detail }) {
-  const { status, changed } = useContext20(PageContext);
+  const { status, changed } = useContext21(PageContext);
   const isNext = status.checklist.find((step) => !step.done)?.id === "watch";
   const post = (path) => (call) => call("POST", path).then(() => changed());
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("div", { className: "pp-row" }, !done && /* @__PURE__ */ createElement(Act, { look: isNext ? "main" : "plain", perform: post("/watch") }, "Keep watch"), done && /* @__PURE__ */ createElement(
@@ -1279,18 +1425,11 @@ function HowItWorks({ watch }) {
   return /* @__PURE__ */ createElement("section", { className: "pp-how", "aria-label": "How it works" }, /* @__PURE__ */ createElement("ol", null, stations.map(([drawing, title, text]) => /* @__PURE__ */ createElement("li", { key: drawing }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("div", null, /* @__PURE__ */ createElement("strong", null, title), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, text))))), /* @__PURE__ */ createElement("p", { className: "pp-way-back" }, /* @__PURE__ */ createElement("span", null, "One word from you, and it all begins again")));
 }
 
-// src/watch/Kit.jsx
-import { useContext as useContext21 } from "react";
-function Kit() {
-  const { kit } = useContext21(PageContext).status;
-  return /* @__PURE__ */ createElement("section", { className: "pp-paper pp-narrow pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement("h2", null, "A kit that outlives this machine"), /* @__PURE__ */ createElement("p", { className: kit.is_stale ? "pp-fails" : void 0 }, kit.sentence, " ", kit.exists && `It was made on ${spellMoment(kit.made_at)}.`), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A kit is one file with your Book and letters, and some printed cards that open it together. Make it in a terminal, on the machine where Hermes runs."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, kit.command), /* @__PURE__ */ createElement(Copy, { text: kit.command }, "Copy the command")));
-}
-
 // src/watch/Watch.jsx
 var MOMENT = { dateStyle: "medium", timeStyle: "short" };
 function Watch() {
   const { watch, journal } = useContext22(PageContext).status;
-  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement(Kit, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
 }
 
 // src/witnesses/Witnesses.jsx
@@ -1358,10 +1497,10 @@ function unchecked(status) {
 function OpenBook({ status, error, reload }) {
   const id = useId7();
   const [place, go] = usePlace();
-  const [first] = useState9(status.watch.mood === "watching" ? "Book" : "Watch");
+  const [first] = useState10(status.watch.mood === "watching" ? "Book" : "Watch");
   const chapter = place.chapter ?? first;
-  const [notice, setNotice] = useState9(null);
-  useEffect7(() => {
+  const [notice, setNotice] = useState10(null);
+  useEffect8(() => {
     const timer = setTimeout(setNotice, NOTICE_MS, null);
     return () => clearTimeout(timer);
   }, [notice]);
@@ -1396,14 +1535,14 @@ function OpenBook({ status, error, reload }) {
 }
 function WayBack({ checklist }) {
   const [, go] = usePlace();
-  const [before] = useState9(checklist);
+  const [before] = useState10(checklist);
   const isFinished = checklist.some((step, index) => step.done && !before[index].done);
   if (!isFinished || checklist.every((step) => step.done)) return null;
   return /* @__PURE__ */ createElement("div", { className: "pp-row" }, "That step is done.", /* @__PURE__ */ createElement(Button2, { look: "main", onClick: () => go({ chapter: "Watch", wants: "next step" }) }, "Back to the checklist"));
 }
 
 // src/Surface.jsx
-import { useRef as useRef9 } from "react";
+import { useRef as useRef10 } from "react";
 
 // src/styles/base.css
 var base_default = String.raw`
@@ -2424,12 +2563,20 @@ var watch_default = String.raw`
   margin-inline-end: 8px;
   font-style: italic;
 }
+
+.pp-sheet {
+  box-sizing: border-box;
+  width: 100%;
+  height: 30rem;
+  border: 1px solid var(--pp-line);
+  border-radius: 6px;
+}
 `;
 
 // src/Surface.jsx
 var STYLES = [touch_default, base_default, page_default, watch_default, book_default, letters_default, rehearsal_default].join("");
 function Surface({ host: host2, className = "", children }) {
-  const root = useRef9(null);
+  const root = useRef10(null);
   useKeptFocus(root);
   return /* @__PURE__ */ createElement(HostContext.Provider, { value: host2 }, /* @__PURE__ */ createElement("div", { className: `pp pp-in-${host2.name} ${className}`, lang: "en", ref: root }, /* @__PURE__ */ createElement("style", null, STYLES), children));
 }

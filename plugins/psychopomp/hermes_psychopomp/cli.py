@@ -1,15 +1,15 @@
 """`hermes psychopomp`. Every `hermes` command builds its arguments, so the verbs are imported on use."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .verbs.requests import Request
 
 _VERBS_OF_FLAGS = {
-    **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback"), ("seal",)),
-    **dict.fromkeys(("shares", "needed", "new-cards"), ("kit",)),
+    **dict.fromkeys(("to", "channel", "subject", "on", "no-fallback", "own-card"), ("seal",)),
+    **dict.fromkeys(("shares", "needed", "new-cards", "card-for"), ("kit",)),
     "json": ("doctor",),
     "language": ("seal", "invite"),
     "file": ("seal", "attach"),
@@ -28,13 +28,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     letter.add_argument(
         "--no-fallback", action="store_true", help="never hand it to a witness, even if its channel fails"
     )
+    letter.add_argument(
+        "--own-card",
+        action=BooleanOptionalAction,
+        help="in a kit, it needs its recipient's own card too (the default with --no-fallback)",
+    )
     parser.add_argument(
-        "--file", action="append", default=[], help="a photo or a voice note; repeat it for more"
+        "--file", action="append", default=[], help="a photo, a voice note or a document; repeat it for more"
     )
     kit = parser.add_argument_group("kit")
     kit.add_argument("--shares", type=int, metavar="N", help="how many cards to make")
     kit.add_argument("--needed", type=int, metavar="M", help="how many of them together open the kit")
     kit.add_argument("--new-cards", action="store_true", help="replace the cards that you have handed out")
+    kit.add_argument("--card-for", default="", metavar="NAME", help="replace a recipient's own card")
 
 
 def _doctor(request: "Request", *, as_json: bool) -> int:
@@ -53,6 +59,7 @@ def shell_command(args: Namespace) -> int:
     from .commands import HELP, answer, owner_service
     from .model.refusal import Refusal
     from .verbs import book_shell as book
+    from .verbs import kit
     from .verbs import letters_shell as letters
     from .verbs.requests import Request
 
@@ -62,13 +69,13 @@ def shell_command(args: Namespace) -> int:
         for flag, verbs in _VERBS_OF_FLAGS.items():
             if getattr(args, flag.replace("-", "_")) and verb not in verbs:
                 raise Refusal(f"--{flag} belongs to `{'` and `'.join(verbs)}`.")
-        if run := (book.VERBS | letters.VERBS).get(verb):
+        if run := (book.VERBS | letters.VERBS | {"kit": kit.in_a_shell}).get(verb):
             print(run(owner_service(request), rest, args))
         elif verb == "doctor" and not rest:
             return _doctor(request, as_json=args.json)
         elif verb == "help":
             differences = "In a shell, the verbs follow `hermes psychopomp`, and these differ:"
-            print(HELP, "", differences, book.HELP, letters.HELP, sep="\n")
+            print(HELP, "", differences, book.HELP, letters.HELP, kit.SHELL_HELP, sep="\n")
         else:
             reply = answer(
                 " ".join([*args.words, *(["in", args.language] if args.language else [])]), request

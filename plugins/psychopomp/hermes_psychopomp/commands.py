@@ -4,10 +4,10 @@ from . import doctor, host
 from ._shared.doctor import checks
 from .actions.service import Service
 from .model.refusal import Refusal
-from .verbs import book, letters, rehearsal, watch
+from .verbs import book, kit, letters, rehearsal, watch
 from .verbs.requests import Reply, Request, Verb
 
-HELP = "\n".join([watch.HELP, rehearsal.HELP, letters.HELP, book.HELP])
+HELP = "\n".join([watch.HELP, rehearsal.HELP, letters.HELP, book.HELP, kit.HELP])
 
 
 def owner_service(request: Request) -> Service:
@@ -25,6 +25,8 @@ def answer(words: str, request: Request) -> Reply:
         service = owner_service(request)
         if verb == "here":
             return watch.here(service, request)
+        if verb == "kit":
+            return kit.in_a_chat(service, request, rest)
         if verb not in _VERBS:
             raise Refusal(f"I don't know that verb. These are the ones I do:\n{HELP}")
         needs, run = _VERBS[verb]
@@ -48,5 +50,6 @@ _VERBS: dict[str, Verb] = {
     **rehearsal.VERBS,
     **letters.VERBS,
     **book.VERBS,
+    **kit.VERBS,
     "doctor": (None, _doctor),
 }

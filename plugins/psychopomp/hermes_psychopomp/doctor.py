@@ -11,11 +11,14 @@ from ._shared.hermes.host import data_dir
 from ._shared.platforms import registry
 from .actions.service import Service
 from .actions.watch import admission_notes
+from .delivery import heartbeat
 from .host import PRIVATE_NAMES, active_service
+from .model.pages import has_passed
 from .model.refusal import Refusal
 from .model.state import DAY, platform_of
 from .settings import new_source
-from .status.summary import Status
+from .status.summary import Status, moment
+from .storage.profile import Profile
 from .storage.roster import Roster, known_people
 from .storage.store import Store
 from .watch.machine import Watch
@@ -65,12 +68,31 @@ def check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
         yield _reach(chat.address, chat.sentence, chat.test, chat.proved, chat.is_failing)
     for w in status.witnesses:
         yield _reach(w.name, w.sentence, w.test, w.state == "ready", w.is_failing)
-    if kit := status.kit:
-        is_current = kit.exists and not kit.is_stale
-        yield (
-            passed("Kit", kit.sentence) if is_current else note("Kit", kit.sentence, f"Run `{kit.command}`.")
-        )
+    if (kit := status.kit).awaits_owner or kit.is_stale:
+        yield note("Kit", kit.sentence, f"Use the page, or run `{kit.command}`." if kit.awaits_owner else "")
+    else:
+        yield passed("Kit", kit.sentence)
+    yield _heartbeat(service.profile, is_due=status.watch.mood in ("watching", "worried"))
     yield from (note("Advice", sentence) for sentence in advice)
+
+
+def _heartbeat(profile: Profile, *, is_due: bool) -> Check:
+    if not profile.settings.heartbeat_url:
+        return note("Heartbeat", "If this machine stops, nobody is told.", "Set `heartbeat_url`.")
+    calls = heartbeat.calls(profile)
+    last = (
+        f"It last succeeded on {moment(at, profile.zone)}."
+        if (at := calls.succeeded_at)
+        else "It has never succeeded."
+    )
+    if not is_due:
+        return note("Heartbeat", f"No call is made, because no watch is being kept. {last}")
+    if calls.failure:
+        return failed(
+            "Heartbeat", f"The latest call failed: {calls.failure}. {last}", "Check `heartbeat_url`."
+        )
+    is_recent = not has_passed(3 * heartbeat.GAP, calls.succeeded_at, profile.clock())
+    return passed("Heartbeat", last) if is_recent else note("Heartbeat", last, "Look again in five minutes.")
 
 
 def _reach(name: str, sentence: str, test: str, is_proved: bool, is_failing: bool) -> Check:

@@ -11,6 +11,7 @@ from ._shared.hermes.failures import describe
 from ._shared.platforms import registry
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
+from .actions.decoder import decoder
 from .actions.service import Service
 from .model.refusal import Refusal
 from .settings import new_source, readable_settings
@@ -111,7 +112,9 @@ def display_language() -> str:
 
 def active_service(source: str) -> Service:
     """For the active profile. Make one for each request."""
-    return Service(HermesProfile.with_any_settings(), source)
+    profile = HermesProfile.with_any_settings()
+    decoder(profile.folder).activate()
+    return Service(profile, source)
 
 
 def require_owner(profile: Profile, caller: Caller) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from . import PLUGIN_ID
 from ._shared.hermes.owners import identities
@@ -18,6 +19,25 @@ from ._shared.settings.parsers import (
 from ._shared.settings.source import SettingsSource
 from .model.refusal import Refusal
 
+_NOTHING = ("", "off", "none", "false")
+
+
+def _folder(value: object) -> str:
+    if str(value).strip().lower() in _NOTHING:
+        return ""
+    typed = text(value).strip("\"'")
+    if not (Path(typed).is_absolute() or Path(typed).parts[:1] == ("~",)):
+        raise ValueError("the full path of a folder, such as ~/Dropbox/Ada")
+    return typed
+
+
+def _web_address(value: object) -> str:
+    if str(value).strip().lower() in _NOTHING:
+        return ""
+    if not re.fullmatch(r"https?://[^\s/]+\S*", typed := text(value).strip("<>"), re.IGNORECASE):
+        raise ValueError("an address that begins with https:// or http://")
+    return typed
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -25,6 +45,9 @@ class Settings:
     silence_days: int = setting(30, whole_number(1, 3650))
     grace_hours: int = setting(24, whole_number(0, 720))
     weekly_page: bool = setting(True, flag)
+    kit_folder: str = setting("", _folder)
+    kit_location: str = setting("", text)
+    heartbeat_url: str = setting("", _web_address)
     owners: tuple[str, ...] = setting((), identities)
 
 

@@ -13,7 +13,6 @@ from PIL import Image
 from samples import voice
 from world import START, World
 
-from hermes_psychopomp.actions.kit import make_kit
 from hermes_psychopomp.model.attachments import Upload, accept
 from hermes_psychopomp.model.pages import WEEK, Page
 from shared.testing.browser import run_chromium
@@ -53,8 +52,13 @@ def seconds(work, clock=time.perf_counter):
 
 def opening(made):
     with run_chromium() as browser:
-        page = browser.new_page()
+        page = browser.new_page(viewport={"width": 390, "height": 844})
         page.set_default_timeout(240_000)
+
+        def first_screen():
+            page.goto(made.path.as_uri(), wait_until="commit")
+            page.wait_for_selector("#card-1")
+            assert page.evaluate("document.readyState") == "loading"
 
         def unlock():
             for number, card in enumerate(made.card_paths[:2], 1):
@@ -71,7 +75,7 @@ def opening(made):
                 time.sleep(0.2)
 
         return {
-            "loading the file": seconds(lambda: page.goto(made.path.as_uri())),
+            "the first screen": seconds(first_screen),
             "from the cards to the envelopes": seconds(unlock),
             "from there to the Book's words": seconds(read),
             "from there to its last photo": seconds(photos),
@@ -90,7 +94,7 @@ def main():
                 )
         without, with_photos = (statistics.median(samples) * 1000 for samples in writes.values())
         began = time.process_time()
-        made = make_kit(full.service, Path(root, "kit"), 3, 2)
+        made = full.service.make_kit(Path(root, "kit"), 3, 2)
         making = time.process_time() - began
         stored, size = (
             sum(path.stat().st_size for path in full.folder.glob("files/*")),

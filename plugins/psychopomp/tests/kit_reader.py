@@ -3,7 +3,10 @@
 import json
 import re
 from base64 import b64decode
+from contextlib import suppress
+from itertools import product
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -17,7 +20,9 @@ LOG = {power: exponent for exponent, power in enumerate(POWERS)}
 
 
 def code_on(card):
-    return re.search("<code>(.*?)</code>", card.read_text(encoding="utf-8"), re.DOTALL)[1]
+    return re.search(
+        "<code>(.*?)</code>", card if isinstance(card, str) else card.read_text(encoding="utf-8"), re.DOTALL
+    )[1]
 
 
 def secret_of(codes):
@@ -34,13 +39,36 @@ def unbox(key, name, box):
     return AESGCM(key).decrypt(raw[:12], raw[12:], name.encode())
 
 
-def parts_of(kit, codes):
+def derive(secret, info):
+    return HKDF(hashes.SHA256(), 32, None, info.encode()).derive(secret)
+
+
+def unlock(lock, codes):
+    outer = derive(secret_of(codes), "psychopomp kit 1")
+    private = serialization.load_der_private_key(unbox(outer, "private key", lock["private_key"]), None)
+    oaep = padding.OAEP(padding.MGF1(hashes.SHA256()), hashes.SHA256(), None)
+    return private.decrypt(b64decode(lock["content_key"]), oaep)
+
+
+def parts_of(kit, codes, own_code=None):
+    """Every part that these cards open. Each is tried with each key that they give."""
     elements = dict(
         re.findall(r'<script type="[^"]+" id="([^"]+)">([^<]*)<', kit.read_text(encoding="utf-8"))
     )
-    header = json.loads(elements.pop("header"))
-    outer = HKDF(hashes.SHA256(), 32, None, b"psychopomp kit 1").derive(secret_of(codes))
-    private = serialization.load_der_private_key(unbox(outer, "private key", header["private_key"]), None)
-    oaep = padding.OAEP(padding.MGF1(hashes.SHA256()), hashes.SHA256(), None)
-    key = private.decrypt(b64decode(header["content_key"]), oaep)
-    return {int(name[5:]): unbox(key, f"part {name[5:]}", box) for name, box in elements.items()}
+    keys = [family := unlock(json.loads(elements["header"]), codes)]
+    for letter in json.loads(unbox(family, "part 0", elements["part-0"]))["letters"]:
+        if own_code and letter.get("own_card"):
+            with suppress(InvalidTag):
+                keys.append(
+                    derive(family + unlock(letter["own_card"], [own_code]), "psychopomp kit 2 letter")
+                )
+    parts = {}
+    for (name, box), key in product(elements.items(), keys):
+        if name.startswith("part-"):
+            with suppress(InvalidTag):
+                parts[int(name[5:])] = unbox(key, f"part {name[5:]}", box)
+    return parts
+
+
+def readable(kit, codes, own_code=None):
+    return b"".join(parts_of(kit, codes, own_code).values())

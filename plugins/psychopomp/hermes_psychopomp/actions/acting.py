@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..storage.profile import Profile
+from ..kit import keeping
+from ..storage.profile import KEEPER_LOCK, Profile
 from ..storage.records import Records
 from ..watch.machine import Watch
 
@@ -20,3 +21,11 @@ class Actions:
         with self.profile.writing() as (watch, records):
             watch.sign_of_life(self.source, watch.now, is_command=True)
             yield watch, records
+
+    @contextmanager
+    def taking_back(self) -> Iterator[tuple[Watch, Records]]:
+        """For a change that may take something out of the kit, which cannot wait for a gateway to start."""
+        with self.acting() as transaction:
+            yield transaction
+        if self.profile.kit_folder and not self.profile.is_held(KEEPER_LOCK):
+            keeping.refresh(self.profile, only_what_was_taken_back=True)

@@ -154,7 +154,7 @@ class BookActions(Actions):
 
         Given the ``version`` that it began from, an edit overwrites nothing but its own ``request``.
         """
-        with self.acting() as (watch, records):
+        with self.taking_back() as (watch, records):
             page = _find(records, page_id, watch.now)
             edited = self._changed(page, title, text, day, records, keep_files, files)
             edited.kept_back = page.kept_back if kept_back is None else kept_back
@@ -190,7 +190,7 @@ class BookActions(Actions):
         )
 
     def delete_page(self, page_id: str) -> Page:
-        with self.acting() as (watch, records):
+        with self.taking_back() as (watch, records):
             page = _find(records, page_id, watch.now)
             watch.state.removed.append(page.id)
             records.delete_page(page.id)

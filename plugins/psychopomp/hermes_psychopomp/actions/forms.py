@@ -40,6 +40,7 @@ class Envelope(BaseModel):
     fallback: bool = True
     day: str | None = None
     language: str = ""
+    own_card: bool | None = None
 
 
 class Letter(Envelope):
@@ -55,6 +56,12 @@ class Settings(BaseModel):
     silence_days: int | str | None = None
     grace_hours: int | str | None = None
     weekly_page: bool | None = None
+
+
+class Cards(BaseModel):
+    shares: int | None = None
+    needed: int | None = None
+    card_for: str = ""
 
 
 class NewPage(BaseModel):

@@ -1,17 +1,30 @@
-"""Writing a kit, and its cards, into a folder."""
+"""Making a kit: in a folder with its cards, for a chat, or for the page to save."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._shared.storage.files import write_atomically
-from ..kit import documents, locks
-from ..kit.shares import INDEXES, MOST_NEEDED
-from ..kit.status import FIRST_COMMAND, LATER_COMMAND, fingerprint, how_many_open
+from ..kit import cards, folders, keeping
+from ..kit.documents import Edition
+from ..kit.status import LATER_COMMAND, how_many_open, still_held
 from ..model.kit import Cards, Kit
-from ..model.refusal import Refusal
-from ..wording import count
+from ..model.refusal import Refusal, folded, pick
+from ..model.state import new_id
+from ..storage.records import Records
+from ..watch.machine import Watch
 from .acting import Actions
+
+_PIECE = 6_000_000
+_OUTGOING = "outgoing-kit-{}.html"
+
+
+class NeedsName(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "Your name goes on the cards, so I need it first: `hermes psychopomp set name NAME`."
+        )
 
 
 @dataclass(frozen=True)
@@ -19,95 +32,156 @@ class Made:
     path: Path
     cards: Cards
     card_paths: list[Path]
-    """Empty when the kit is for cards that were made before."""
+    """Empty when the family keeps the cards that it has."""
+    own_card_paths: dict[str, Path]
     pages: int
     letters: int
     notes: list[str]
 
 
-def make_kit(
-    owner: Actions,
-    folder: Path,
-    shares: int | None = None,
-    needed: int | None = None,
-    *,
-    new_cards: bool = False,
-) -> Made:
-    profile = owner.profile
-    with profile.reading() as (watch, records):
-        records.check()
-        earlier, pages, mark = records.kit(), records.shared_pages(), fingerprint(watch.state, records)
-        letters = [(e, records.sealed(e.id)) for e in watch.state.envelopes if not profile.keys.fault([e])]
-    if fault := profile.keys.fault(watch.waiting):
-        raise Refusal(fault)
-    if not pages and not letters:
+def check_ready(watch: Watch, records: Records, wanted: cards.Wanted) -> None:
+    if not (records.has_kit() or watch.state.envelopes or records.shared_page_ids()):
         raise Refusal("There is nothing to put in a kit yet. Write a page or seal a letter first.")
-    cards, codes = _cards(earlier.cards if earlier else None, shares, needed, new_cards)
-    parts, today = documents.Parts(profile, watch.name), profile.day_of(watch.now)
-    contents = {
-        "book": parts.add_book(pages) if pages else None,
-        "letters": [parts.add_letter(envelope, sealed) for envelope, sealed in letters],
-    }
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(
-        path := folder / documents.kit_name(watch.name, cards), parts.encrypted(contents, cards, today)
-    )
-    card_paths = [
-        folder / f"Card-{number}-{cards.identifier.upper()}.html" for number in range(1, len(codes) + 1)
-    ]
-    for number, (card_path, code) in enumerate(zip(card_paths, codes, strict=True), 1):
-        write_atomically(card_path, documents.card(watch.name, cards, number, code, today).encode())
-    with owner.acting() as (acting, records):
-        records.put_kit(Kit(cards, watch.now, mark))
-        acting.note("You made a kit, with new cards." if codes else "You made a newer kit.")
-    notes = parts.left_out
-    if earlier and codes:
-        notes.append("The earlier cards do not open this kit. They still open any copy of an earlier one.")
-    if not watch.name:
-        notes.append("Your name is not on it. Set `owner_name`, and make it again with --new-cards.")
-    return Made(path, cards, card_paths, len(pages), len(letters), notes)
+    if wanted and not watch.name:
+        raise NeedsName
 
 
-def _cards(known: Cards | None, shares: int | None, needed: int | None, new: bool) -> tuple[Cards, list[str]]:
-    if known and not new:
-        if shares not in (None, known.shares) or needed not in (None, known.needed):
-            raise Refusal(
-                f"You have a kit already, and {how_many_open(known.shares, known.needed)}. For a newer "
-                f"kit that those cards open, run `{LATER_COMMAND}`. To replace the cards, add --new-cards."
-            )
-        return known, []
-    if shares is None or needed is None:
-        raise Refusal(f"Say how many cards to make, and how many must come together: {FIRST_COMMAND}")
-    if not 1 <= shares <= len(INDEXES):
-        raise Refusal(f"--shares must lie between 1 and {len(INDEXES)}.")
-    most = min(shares, MOST_NEEDED)
-    if not 1 <= needed <= most:
-        raise Refusal(f"With {count(shares, 'card')}, --needed must lie between 1 and {most}.")
-    return locks.new_cards(shares, needed)
+class KitActions(Actions):
+    def make_kit(
+        self,
+        folder: Path,
+        shares: int | None = None,
+        needed: int | None = None,
+        *,
+        new_cards: bool = False,
+        card_for: str = "",
+    ) -> Made:
+        """It makes whichever cards are lacking, unless the folder is the synced one."""
+        kept_in = self.profile.kit_folder
+        with folders.one_at_a_time(self.profile.folder):
+            with self.profile.reading() as (watch, records):
+                records.check()
+                earlier = records.kit()
+                wanted = cards.wanted(watch, earlier, *_numbers(earlier, shares, needed, new_cards), card_for)
+                if kept_in and folder.resolve().is_relative_to(kept_in.resolve()):
+                    if wanted.shares or card_for:
+                        raise Refusal(
+                            f"No card may lie in {kept_in}, your `kit_folder`. Name another folder."
+                        )
+                    wanted = cards.Wanted(0, 0, [])
+                check_ready(watch, records, wanted)
+            if not kept_in or folder.resolve() != kept_in.resolve():
+                return self._write(folder, watch, earlier, wanted)
+        edition = keeping.replace(self.profile, kept_in)
+        return _made(kept_in, edition, [], [])
+
+    def _write(self, folder: Path, watch: Watch, earlier: Kit | None, wanted: cards.Wanted) -> Made:
+        outdated = folders.adopt_name(folder, earlier) if earlier and not wanted.shares else []
+        dealt, sheets = cards.deal(watch, earlier, wanted, self.profile.settings.kit_location)
+        with self.profile.reading() as (watch, records):
+            edition = Edition(self.profile, watch, records, dealt.added_to(earlier))
+        folder.mkdir(parents=True, exist_ok=True)
+        files: dict[str, Iterable[bytes]] = {
+            dealt.file_name: edition,
+            **{sheet.name: [sheet.html.encode()] for sheet in sheets},
+        }
+        with folders.drafted(folder, files) as publish, self.acting() as (watch, records):
+            edition.note_in(records, f"saved in {folder}")
+            watch.note("You made a kit, with new cards." if sheets else "You made a newer kit.")
+            publish()
+        for path in outdated:
+            path.unlink()
+        replaced = "The earlier cards do not open this kit. They still open any copy of an earlier one."
+        return _made(folder, edition, sheets, [replaced] if earlier and wanted.shares else [])
+
+    def _edition(self) -> Edition:
+        with self.profile.reading() as (watch, records):
+            if not (kit := records.kit()):
+                raise Refusal("There are no cards yet, so nothing could open a kit. Make them first.")
+            kit.file_name = kit.file_name or cards.kit_name(watch, kit.cards)
+            return Edition(self.profile, watch, records, kit)
+
+    def _hand_out(self, edition: Edition, place: str) -> None:
+        with self.acting() as (watch, records):
+            edition.note_in(records, place)
+            watch.note(f"A kit was {place}.")
+
+    def kit_for_a_chat(self, address: str, largest: int) -> tuple[str, str]:
+        """Its name and its text."""
+        with folders.one_at_a_time(self.profile.folder):
+            if (edition := self._edition()).size > largest:
+                raise Refusal(
+                    f"Your kit takes {edition.size / 10**6:.0f} MB, and this chat takes "
+                    f"{largest // 10**6} MB. Save it from the page, or run `{LATER_COMMAND}`."
+                )
+            html = b"".join(edition).decode()
+            self._hand_out(edition, f"sent to {address}")
+        return edition.kit.file_name, html
+
+    def begin_download(self) -> tuple[str, str, list[str]]:
+        """An id for ``kit_piece``, the file's name, and what had to be left out."""
+        folder, download = self.profile.folder, new_id()
+        with folders.one_at_a_time(folder):
+            for abandoned in folder.glob(f"*{_OUTGOING.format('*')}*"):
+                abandoned.unlink(missing_ok=True)
+            write_atomically(folder / _OUTGOING.format(download), edition := self._edition())
+            self._hand_out(edition, "saved from the page")
+        return download, edition.kit.file_name, edition.left_out
+
+    def kit_piece(self, download: str, offset: int) -> tuple[str, int | None]:
+        """Some of its text, and where the rest begins. Ten years of photos do not fit into one answer."""
+        path = self.profile.folder / _OUTGOING.format(download)
+        if not (
+            re.fullmatch("[0-9a-f]{8}", download) and path.exists() and 0 <= offset < path.stat().st_size
+        ):
+            raise Refusal("That kit is no longer waiting. Save it again.")
+        with path.open(encoding="utf-8", errors="replace", newline="") as file:
+            file.seek(offset)
+            text, rest = file.read(_PIECE), file.tell()
+        if rest < path.stat().st_size:
+            return text, rest
+        path.unlink()
+        return text, None
+
+    def still_held(self, page_or_letter: str) -> str:
+        """By a page's id, or a letter's id or recipient. Ask before taking it back."""
+        with self.profile.reading() as (watch, records):
+            wanted = folded(page_or_letter)
+            letter = next((e for e in watch.state.envelopes if wanted == folded(e.to)), None)
+            return still_held(self.profile, records, letter.id if letter else wanted)
+
+    def require_own_card(self, id_or_name: str, *, is_required: bool) -> tuple[str, str]:
+        """Returns the recipient, and which kits hold the letter for the family's cards alone."""
+        with self.taking_back() as (watch, records):
+            envelope = pick(watch.state.envelopes, id_or_name, lambda known: known.to, "letter")
+            envelope.own_card = is_required
+            return envelope.to, still_held(self.profile, records, envelope.id, under_any_card=False)
 
 
-def report(made: Made) -> Iterator[str]:
-    cards, size = made.cards, max(made.path.stat().st_size / 10**6, 0.1)
-    yield f"Your kit is {made.path} ({size:.1f} MB)."
-    yield (
-        f"It holds {count(made.pages, 'page')} and {count(made.letters, 'letter')}, and "
-        f"{how_many_open(cards.shares, cards.needed)}. Whoever opens it can read every letter, at any time."
-    )
-    if not made.card_paths:
-        yield (
-            "No new cards were made: those that you handed out open it. Put it in place of the older copies, "
-            "which still hold whatever you have withdrawn since."
+def _numbers(
+    kit: Kit | None, shares: int | None, needed: int | None, is_new: bool
+) -> tuple[int | None, int | None]:
+    """A command that made the first kit can be repeated, and then replaces no card."""
+    if not kit:
+        return shares, needed
+    known = kit.cards
+    if is_new:
+        return known.shares if shares is None else shares, known.needed if needed is None else needed
+    if shares not in (None, known.shares) or needed not in (None, known.needed):
+        raise Refusal(
+            f"You have a kit already, and {how_many_open(known.shares, known.needed)}. For a newer "
+            f"kit that those cards open, run `{LATER_COMMAND}`. To replace the cards, add --new-cards."
         )
-    else:
-        yield "\n".join(["The cards:", *(f"  {path}" for path in made.card_paths)])
-        yield (
-            "1. Open the kit in a browser, and try the cards.\n"
-            "2. Print each card, fill in its blanks, and give each to a different person.\n"
-            "3. Delete the cards' files. Beside the kit they open it, and they cannot be made again.\n"
-            "4. Copy the kit to places that will outlive this machine, such as a USB stick and a relative's "
-            "computer."
-        )
-        if cards.needed == cards.shares:
-            yield "If a single card is lost, this kit can never be opened."
-        yield f"When you have written more, `{LATER_COMMAND}` makes a newer kit for the same cards."
-    yield from made.notes
+    return None, None
+
+
+def _made(folder: Path, edition: Edition, sheets: list[cards.Sheet], notes: list[str]) -> Made:
+    return Made(
+        folder / edition.kit.file_name,
+        edition.kit.cards,
+        [folder / sheet.name for sheet in sheets if not sheet.recipient],
+        {sheet.recipient: folder / sheet.name for sheet in sheets if sheet.recipient},
+        len(edition.holdings.page_ids),
+        len(edition.holdings.letters),
+        [*edition.left_out, *notes],
+    )

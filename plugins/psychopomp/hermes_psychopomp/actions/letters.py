@@ -17,6 +17,7 @@ from ..wording.languages import chosen_language
 from .acting import Actions
 from .addresses import check_address
 from .days import day_to_wait_for
+from .sizes import checked_sizes
 
 MOST_LETTERS = 500
 
@@ -38,6 +39,7 @@ class LetterActions(Actions):
         fallback: bool = True,
         day: str | date | None = None,
         language: str = "",
+        own_card: bool | None = None,
         files: Sequence[Upload] = (),
         request: str = "",
     ) -> Sealed:
@@ -48,6 +50,7 @@ class LetterActions(Actions):
         words = prose(words, "The letter") if words.strip() or not files else ""
         with self.acting() as (watch, records):
             envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day, language)
+            envelope.own_card = own_card
             made = records.made_by(request)
             if earlier := next((known for known in watch.waiting if known.id == made), None):
                 envelope.id = earlier.id
@@ -56,6 +59,7 @@ class LetterActions(Actions):
                 watch.note(f"You sealed a letter to {envelope.to}.")
             _check_room(watch)
             put_letter(self.profile, watch, records, envelope, words, files)
+            doubts = (*doubts, *checked_sizes(watch, envelope))
             records.remember(request, envelope.id)
             fault, status = self.profile.keys.fault(watch.waiting), envelope_status(envelope)
         warnings = (*filter(None, [fault]), *doubts, *self.profile.forget_drafts(words))
@@ -70,6 +74,7 @@ class LetterActions(Actions):
         fallback: bool = True,
         day: str | date | None = None,
         language: str = "",
+        own_card: bool | None = None,
     ) -> EnvelopeStatus:
         """What ``seal`` would make of these, before anyone spends an hour on the letter.
 
@@ -78,6 +83,7 @@ class LetterActions(Actions):
         with self.profile.reading() as (watch, _):
             _check_room(watch)
             envelope, doubts = self._envelope(watch, to, channel, subject, fallback, day, language)
+        envelope.own_card = own_card
         status = envelope_status(envelope)
         return replace(status, route=" ".join([status.route, *doubts]))
 
@@ -93,10 +99,12 @@ class LetterActions(Actions):
                 envelope.sealed_at = watch.now
             sealed = [keys.seal_file(key, envelope, upload) for upload in files]
             envelope.files = records.attach(sealed, to=envelope.files)
+            if files:
+                checked_sizes(watch, envelope)
             return envelope_status(envelope)
 
     def withdraw(self, id_or_name: str) -> EnvelopeStatus:
-        with self.acting() as (watch, records):
+        with self.taking_back() as (watch, records):
             envelope = pick(watch.state.envelopes, id_or_name, lambda known: known.to, "letter")
             watch.state.envelopes.remove(envelope)
             watch.state.removed.append(envelope.id)

@@ -5,11 +5,23 @@ Methods return dataclasses or raise ``Refusal``. The caller has already made sur
 
 from ..storage.profile import Profile
 from .book import BookActions
+from .card_orders import CardActions
+from .decoder import DecoderActions
+from .kit import KitActions
 from .letters import LetterActions
 from .rehearsal import RehearsalActions
 from .settings import SettingsActions
 from .watch import WatchActions
 
 
-class Service(WatchActions, BookActions, LetterActions, RehearsalActions, SettingsActions):
+class Service(
+    WatchActions,
+    BookActions,
+    LetterActions,
+    RehearsalActions,
+    SettingsActions,
+    KitActions,
+    CardActions,
+    DecoderActions,
+):
     profile: Profile

@@ -16,6 +16,7 @@ from ..watch import codes, people
 from ..watch.machine import Watch
 from ..wording.languages import chosen_language
 from .acting import Actions
+from .sizes import size_faults
 
 HOW_TO_FIND = "Tell them how to find your Hermes: its account, number or address."
 ISOLATED = (
@@ -44,15 +45,16 @@ class WatchActions(Actions):
             gateway, cure = self._gateway(watch)
             obstacles = list(self._obstacles(watch))
             faults = [*obstacles, cure, records.files_fault() if thorough else "", self._leftover(watch)]
-            kit = kit_status(watch.state, records)
+            kit = kit_status(self.profile, watch, records)
+            faults += [*kit.warnings, *(fault for e in watch.waiting for fault in size_faults(watch, e))]
             return status_of(
                 watch,
                 self.profile.settings,
+                kit,
                 len(records.written()),
                 list(filter(None, faults)),
                 gateway,
                 obstacles,
-                kit,
             )
 
     def _gateway(self, watch: Watch) -> tuple[Gateway, str]:
@@ -71,7 +73,7 @@ class WatchActions(Actions):
             return Gateway(False, "no gateway is running"), "" if is_over else warning
         if trouble := pulse.trouble(profile.folder):
             return Gateway(pause="the gateway has a fault"), f"The gateway cannot keep watch. {trouble}"
-        if state.chats and not any(platform_of(chat.address) in state.connected for chat in state.chats):
+        if watch.is_cut_off:
             warning = (
                 "None of your chats is connected, so no silence is counted. See `hermes gateway status`."
             )

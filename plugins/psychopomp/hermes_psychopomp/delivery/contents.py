@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from .. import wording
+from .._shared.platforms.registry import facts
 from ..book import html
 from ..book.embedding import embedded
 from ..model.state import Parcel, platform_of
@@ -13,8 +14,8 @@ from ..storage.records import Records
 from ..watch import outbox
 from ..watch.machine import Watch
 
-# Bytes for the Book's photos and voice notes. A mail may hold 25 MB once it is encoded, and Discord 10 MB.
-_BOOK_BUDGETS, _USUAL_BUDGET = {"discord": 6_000_000}, 12_000_000
+_LARGEST_BOOK = 12_000_000
+"""Bytes for its photos and voice notes, unless a platform takes little more than that."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Con
     if not (pages := records.shared_pages()):
         return Contents(wording.empty_book(t), subject=wording.mail_subject(t, ""))
     name, files = watch.name, records.files
-    budget = _BOOK_BUDGETS.get(platform_of(parcel.address), _USUAL_BUDGET)
+    budget = min(_LARGEST_BOOK, facts(platform_of(parcel.address)).largest_file * 2 // 3)
     file = Enclosure(
         html.file_name(t, name), lambda: html.render(t, name, pages, embedded(files, pages, budget))
     )

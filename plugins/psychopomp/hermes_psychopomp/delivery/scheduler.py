@@ -24,6 +24,7 @@ from ..watch.machine import PASSED, UNREACHABLE, Watch
 from ..watch.passage import CARRIED
 from ..wording.languages import language
 from . import sender
+from .chores import Chores
 from .contents import unpack
 from .sender import SendFailed, Transport
 
@@ -51,6 +52,7 @@ class Scheduler:
         sleep: Callable[[float], object] = time.sleep,
     ) -> None:
         self.roster: Roster | None = None
+        self.chores = Chores()
         self._has_read_roster = False
         self._folder, self._load_profile = folder, load_profile
         self._database = Store(folder).path
@@ -144,6 +146,8 @@ class Scheduler:
                 self._settle(profile)
                 with self._turn(profile) as (watch, records):
                     _remind(profile, watch, records)
+                is_on = watch.state.phase not in ("resting", "carried") and not profile.is_isolated
+                self.chores.start(profile, is_keeping_watch=is_on and not watch.is_cut_off)
                 self._look_up(profile, recipients.to_look_up(watch))
                 while not (self._stopping.is_set() or self._is_catching_up) and self._send_next(profile):
                     pulse.beat(self._folder)

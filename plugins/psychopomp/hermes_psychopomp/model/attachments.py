@@ -55,6 +55,12 @@ _UNKNOWN = (
 class NeedsDecoder(Refusal):
     """A HEIC photo came, and the optional decoder is not installed."""
 
+    def __init__(self) -> None:
+        super().__init__(
+            "That photo is a HEIC, which I can read once I have installed pillow-heif (a download of about "
+            "15 MB). To agree, send /psychopomp heic and then the photo again."
+        )
+
 
 @dataclass(frozen=True)
 class Attachment:
@@ -149,7 +155,7 @@ def _opened(photo: bytes) -> "Image":
     try:
         from pillow_heif import HeifImageFile
     except ImportError:
-        raise NeedsDecoder("That photo is in the HEIC format, which needs a decoder.") from None
+        raise NeedsDecoder from None
     return HeifImageFile(io.BytesIO(photo))  # type: ignore[no-untyped-call]
 
 

@@ -149,6 +149,13 @@ class Envelope:
     test: Trial | None = None
     progress: Progress = ""
 
+    own_card: bool | None = None
+    """Whether, in a kit, it needs its recipient's own card. By default, one for nobody else does."""
+
+    @property
+    def needs_own_card(self) -> bool:
+        return not self.fallback if self.own_card is None else self.own_card
+
     @property
     def destination(self) -> str:
         return self.supplied_address or self.address

@@ -51,9 +51,10 @@ async def send_reply(
     if reply.book:
         try:
             await asyncio.to_thread(outbound.send_file, address, reply.book.name, reply.book.html)
-            return
         except SendFailed as failure:
-            texts = [f"I could not send your Book ({failure}). Try `hermes psychopomp book` in a terminal."]
+            texts = [
+                f"I could not send {reply.book.name} ({failure}). Save it from the page, or in a terminal."
+            ]
     for text in texts:
         while text:
             piece = first_piece(text, outbound.longest(address))

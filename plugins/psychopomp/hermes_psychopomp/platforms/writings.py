@@ -57,6 +57,7 @@ class Writings:
         self._open.setdefault(sender, (None, ""))
         request = Request(caller, source_of(caller))
         async with self._in_order:
+            await _fetch_what_hermes_dropped(platform, event)
             writing, joint = self._open.get(sender, (None, ""))
             if command:
                 verb, rest = command["verb"].lower(), text[command.end() :].lstrip(":, ")
@@ -90,8 +91,27 @@ class Writings:
         asyncio.get_running_loop().call_later(SECONDS_TO_ATTACH, forget)
 
 
+def _dropped_document(event: Event) -> Any:
+    """On Telegram, Hermes drops a picture that it cannot read, such as a HEIC, together with its caption."""
+    is_dropped = event.source.platform.value == "telegram" and not event.media_urls
+    return getattr(event.raw_message, "document", None) if is_dropped else None
+
+
+async def _fetch_what_hermes_dropped(platform: Platform, event: Event) -> None:
+    from gateway.platforms.base import cache_document_from_bytes
+
+    if (document := _dropped_document(event)) and (document.file_size or 0) <= LARGEST_FILE:
+        with suppress(Exception):  # The owner is then told that the file did not arrive.
+            content = await platform.download(document.file_id)
+            event.media_urls = [
+                await asyncio.to_thread(cache_document_from_bytes, content, document.file_name)
+            ]
+
+
 def _typed(event: Event) -> str:
     """Without the notes that Hermes adds about a file."""
+    if _dropped_document(event):
+        return str(event.raw_message.caption or "").lstrip()
     text = event.text or ""
     if event.media_urls:
         notes = [

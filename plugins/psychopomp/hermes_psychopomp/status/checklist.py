@@ -1,9 +1,10 @@
-"""The five steps of setting up, as they stand now."""
+"""The six steps of setting up, as they stand now."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from .. import wording
+from ..kit.status import KitStatus
 from ..model.state import Chat
 from ..watch import people
 from ..watch.machine import Watch
@@ -20,7 +21,7 @@ _HEADINGS = {
 
 @dataclass(frozen=True)
 class Step:
-    id: Literal["here", "witness", "page", "rehearse", "watch"]
+    id: Literal["here", "witness", "page", "rehearse", "watch", "kit"]
     title: str
     done: bool
     hint: str
@@ -32,11 +33,11 @@ def heading(mood: Mood, steps: tuple[Step, ...], has_warnings: bool) -> str:
     if mood in _HEADINGS:
         return _HEADINGS[mood]
     if not all(step.done for step in steps):
-        return "Five small steps"
+        return "Six small steps"
     return "Something needs your attention" if has_warnings else "Everything is in place"
 
 
-def checklist(watch: Watch, pages: int, mood: Mood, has_gateway: bool) -> tuple[Step, ...]:
+def checklist(watch: Watch, pages: int, mood: Mood, has_gateway: bool, kit: KitStatus) -> tuple[Step, ...]:
     written = f"Your Book has {count(pages, 'page')}." if pages else "Your Book has no page yet."
     rehearsed = "You have seen the whole passage." if watch.state.rehearsed else "It sends nothing to anyone."
     return (
@@ -45,6 +46,13 @@ def checklist(watch: Watch, pages: int, mood: Mood, has_gateway: bool) -> tuple[
         Step("page", "Write your first page", pages > 0, "tell Hermes “let's write my page”", written),
         Step("rehearse", "Rehearse the passage", watch.state.rehearsed, "/psychopomp rehearse", rehearsed),
         _watch(watch, mood),
+        Step(
+            "kit",
+            "Make a kit that outlives this machine",
+            kit.exists,
+            "on the page, or /psychopomp kit",
+            kit.sentence,
+        ),
     )
 
 

@@ -32,6 +32,7 @@ class EnvelopeStatus:
     is_untried: bool = False
     whose: str = ""
     """What is known of the address, in a sentence that names no command."""
+    own_card: bool = False
 
 
 def envelope_status(envelope: Envelope) -> EnvelopeStatus:
@@ -55,6 +56,7 @@ def envelope_status(envelope: Envelope) -> EnvelopeStatus:
         and envelope.check in ("unchecked", "untried")
         and not envelope.witness,
         _whose(envelope) if is_waiting and envelope.destination and not envelope.witness else "",
+        envelope.needs_own_card,
     )
 
 
@@ -82,6 +84,8 @@ def _route(envelope: Envelope) -> str:
         way = f"It will go to {where}, or to the confirming witness if that fails for a day."
     else:
         way = f"It will go to {where}, and to nobody else."
+    if envelope.needs_own_card:
+        way += " In a kit, it opens only with a card of their own."
     if envelope.language:
         way += f" Hermes will greet them in {language(envelope.language).name}."
     return f"{way} It will not go before {spelled(envelope.day)}." if envelope.day else way

@@ -88,22 +88,22 @@ class Status:
     warnings: tuple[str, ...]
     journal: tuple[Event, ...]
     settings: SettingsStatus
+    kit: KitStatus
     heading: str = ""
     obstacles: tuple[str, ...] = ()
     """Why starting the watch would be refused now."""
     test_refusal: str = ""
-    kit: KitStatus | None = None
     has_gateway: bool = True
 
 
 def status_of(
     watch: Watch,
     settings: Preferences,
+    kit: KitStatus,
     pages: int,
     warnings: Sequence[str],
     gateway: Gateway | None = None,
     obstacles: Sequence[str] = (),
-    kit: KitStatus | None = None,
 ) -> Status:
     state, gateway = watch.state, gateway or Gateway()
     is_worried = state.phase not in (*CALM, "carried")
@@ -116,7 +116,7 @@ def status_of(
             f" {sentence}" if is_worried else ""
         )
     found = tuple(dict.fromkeys([*warnings, *_warnings(watch)]))
-    steps = checklist(watch, pages, mood, gateway.has_gateway)
+    steps = checklist(watch, pages, mood, gateway.has_gateway, kit)
     facts = (watch.days, watch.silence_days, watch.grace_hours, state.last_sign)
     return Status(
         watch.name,
@@ -132,10 +132,10 @@ def status_of(
         found,
         tuple(state.journal),
         SettingsStatus(watch.name, settings.silence_days, settings.grace_hours, settings.weekly_page),
+        kit,
         heading(mood, steps, bool(found)),
         (*obstacles, *people.missing(watch)),
         people.why_not_to_test(watch),
-        kit,
         gateway.has_gateway,
     )
 

@@ -33,6 +33,12 @@ class Preferences(Protocol):
     @property
     def weekly_page(self) -> bool: ...
     @property
+    def kit_folder(self) -> str: ...
+    @property
+    def kit_location(self) -> str: ...
+    @property
+    def heartbeat_url(self) -> str: ...
+    @property
     def owners(self) -> tuple[str, ...]: ...
 
 
@@ -54,6 +60,10 @@ class Profile:
     @property
     def keys(self) -> KeyFile:
         return KeyFile(self.folder)
+
+    @property
+    def kit_folder(self) -> Path | None:
+        return Path(self.settings.kit_folder).expanduser() if self.settings.kit_folder else None
 
     def platforms(self) -> frozenset[str]:
         """Those that Hermes is set up for, connected or not. It is empty where that is not known."""
@@ -110,6 +120,7 @@ class Profile:
         waits = state.waits_set if self.fault and state.waits_set else settings
         rules = settings.owner_name, waits.silence_days, waits.grace_hours
         watch = Watch(state, self.clock(), *rules, zone=self.zone, language=self.language)
+        watch.kit_place = settings.kit_location if records.has_kit() else None
         if is_copy:
             changes.start_as_a_copy(watch)
         if (sign := signs.latest(self.folder)) and sign != state.sign_seen:

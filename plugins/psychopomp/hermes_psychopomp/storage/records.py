@@ -81,6 +81,9 @@ class Records:
     def shared_pages(self) -> list[Page]:
         return [page for page in self.pages() if not page.kept_back]
 
+    def shared_page_ids(self) -> list[str]:
+        return [row[0] for row in self._db.execute("SELECT id FROM pages WHERE NOT (is_draft OR kept_back)")]
+
     def written(self) -> list[tuple[str, float]]:
         return self._db.execute("SELECT kind, written_at FROM pages WHERE is_draft = 0").fetchall()
 
@@ -180,6 +183,9 @@ class Records:
     def kit(self) -> Kit | None:
         row = self._db.execute("SELECT body, checksum FROM kit").fetchone()
         return _unpack(_KIT, row) if row else None
+
+    def has_kit(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM kit").fetchone())
 
     def put_kit(self, kit: Kit) -> None:
         self._db.execute("REPLACE INTO kit (rowid, body, checksum) VALUES (1, ?, ?)", pack(_KIT, kit))

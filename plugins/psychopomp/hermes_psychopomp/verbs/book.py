@@ -46,11 +46,17 @@ def _edit(service: Service, words: str) -> str:
 
 
 def _delete(service: Service, page_id: str) -> str:
-    return f"Page {service.delete_page(page_id).id} is deleted."
+    held = service.still_held(page_id)
+    return f"Page {service.delete_page(page_id).id} is deleted. {held}".strip()
 
 
 def _keep(service: Service, page_id: str) -> str:
-    return f"Page {service.edit_page(page_id, kept_back=True).id} is kept back: it is for you alone."
+    held, page = service.still_held(page_id), service.edit_page(page_id, kept_back=True)
+    return (
+        f"Page {page.id} is kept back. {held}"
+        if held
+        else f"Page {page.id} is kept back: it is for you alone."
+    )
 
 
 def _share(service: Service, page_id: str) -> str:

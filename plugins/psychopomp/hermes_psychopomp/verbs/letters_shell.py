@@ -3,13 +3,11 @@
 import getpass
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from .._shared.storage.files import write_atomically
 from ..actions import backup, original
-from ..actions.kit import make_kit, report
+from ..actions.decoder import INSTALLED
 from ..actions.service import Service
-from ..kit.status import FIRST_COMMAND
 from ..model.refusal import Refusal
 from .requests import ShellVerb
 from .terminal import decoded, target_of, uploads_from, with_words
@@ -17,10 +15,8 @@ from .writing import begin, receipt
 
 HELP = """\
 seal --to NAME [--channel CHANNEL] [--subject TEXT] [--on DAY] [--language LANGUAGE] [--file FILE]
-  [--no-fallback]: from stdin or your editor
-attach NAME-OR-ID --file FILE: add a photo or a voice note to a letter or a page
-kit FOLDER --shares N --needed M: a file for your family, and N cards of which any M open it
-kit FOLDER: a newer kit, for the same cards
+  [--no-fallback] [--own-card]: from stdin or your editor
+attach NAME-OR-ID --file FILE: add a photo, a voice note or (to a letter) a document
 export FILE: a full backup, encrypted under a passphrase
 import [FILE]: a backup, or the original plugin's data"""
 
@@ -31,7 +27,8 @@ def _seal(service: Service, rest: str, args: Namespace) -> str:
             "Say it like this: hermes psychopomp seal --to NAME (put a name with spaces in quotes)."
         )
     address = {"channel": args.channel, "subject": args.subject, "fallback": not args.no_fallback}
-    address["day"], address["language"], files = args.on, args.language, uploads_from(args.file)
+    address["day"], address["language"], files = args.on, args.language, uploads_from(service, args.file)
+    address["own_card"] = args.own_card
     envelope = service.envelope_for(args.to, **address)
     if sys.stdin.isatty():
         print(envelope.route, envelope.whose, flush=True)
@@ -41,7 +38,7 @@ def _seal(service: Service, rest: str, args: Namespace) -> str:
 def _attach(service: Service, wanted: str, args: Namespace) -> str:
     if not (wanted and args.file):
         raise Refusal("Say it like this: hermes psychopomp attach NAME-OR-ID --file FILE")
-    return begin(service, "attach", wanted, uploads_from(args.file))[1]
+    return begin(service, "attach", wanted, uploads_from(service, args.file))[1]
 
 
 def _passphrase(*, is_new: bool = False) -> str:
@@ -53,11 +50,9 @@ def _passphrase(*, is_new: bool = False) -> str:
     return passphrase
 
 
-def _kit(service: Service, folder: str, args: Namespace) -> str:
-    if not folder:
-        raise Refusal(f"Say it like this: {FIRST_COMMAND}")
-    target = Path(folder).expanduser().absolute()
-    return "\n\n".join(report(make_kit(service, target, args.shares, args.needed, new_cards=args.new_cards)))
+def _heic(service: Service, *_: object) -> str:
+    service.install_decoder()
+    return INSTALLED
 
 
 def _export(service: Service, path: str, _: Namespace) -> str:
@@ -79,7 +74,7 @@ def _import(service: Service, path: str, _: Namespace) -> str:
 VERBS: dict[str, ShellVerb] = {
     "seal": _seal,
     "attach": _attach,
-    "kit": _kit,
+    "heic": _heic,
     "export": _export,
     "import": _import,
 }

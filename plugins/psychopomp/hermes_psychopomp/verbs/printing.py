@@ -33,8 +33,8 @@ def status(status: Status, zone: tzinfo | None) -> str:
         how_to_try([envelope for envelope in status.envelopes if envelope.is_untried]),
         settings(status),
     ]
-    if (kit := status.kit) and (kit.exists or status.pages or status.envelopes):
-        parts.append(kit.sentence + ("" if kit.exists and not kit.is_stale else f" Run `{kit.command}`."))
+    if (kit := status.kit).exists or status.pages or status.envelopes:
+        parts.append(kit.sentence + (f" Use the page, or run `{kit.command}`." if kit.awaits_owner else ""))
     if not all(step.done for step in status.checklist):
         steps = (f"✓ {s.title}" if s.done else f"○ {s.title}: {s.hint}" for s in status.checklist)
         parts.append("\n".join(["Setting up", *steps]))

@@ -11,8 +11,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from .._shared.extras.installing import agrees
 from .._shared.privacy.markers import CONFIDENTIAL_WINDOW
-from ..model.attachments import Upload, accept_file, check_count
+from ..actions.service import Service
+from ..model.attachments import NeedsDecoder, Upload, accept_file, check_count
 from ..model.refusal import LONGEST_TEXT, Refusal
 
 _MEMORY_FOLDER = Path("/dev/shm")
@@ -49,7 +51,7 @@ def with_words(use: Callable[[str], str], text: str = "") -> str:
     return done
 
 
-def uploads_from(paths: Sequence[str]) -> list[Upload]:
+def uploads_from(service: Service, paths: Sequence[str]) -> list[Upload]:
     check_count(len(paths))
     uploads = []
     for path in (Path(path).expanduser() for path in paths):
@@ -57,6 +59,12 @@ def uploads_from(paths: Sequence[str]) -> list[Upload]:
             raise Refusal(f"There is no file {path}.")
         try:
             uploads.append(accept_file(path, mimetypes.guess_type(path)[0] or ""))
+        except NeedsDecoder:
+            print(f"{path.name} is a HEIC. To read it I must install pillow-heif, a download of about 15 MB.")
+            if service.has_decoder or not (sys.stdin.isatty() and agrees()):
+                raise Refusal("Nothing was kept. To install it, run `hermes psychopomp heic`.") from None
+            service.install_decoder()
+            return uploads_from(service, paths)
         except Refusal as refusal:
             raise Refusal(f"{path.name}: {refusal}") from None
     return uploads

@@ -59,7 +59,10 @@ def begin(service: Service, verb: str, rest: str, files: Sequence[Upload] = ()) 
         writing, name = find(service, rest)
         if files:
             return go_on(service, writing, "", files)
-        return writing, f"Send a photo or a voice note as your next message, and it will join {name}."
+        return (
+            writing,
+            f"Send the photo, voice note or document as your next message, and it will join {name}.",
+        )
     if files:
         rest += "\n"  # A photo's caption may be a title alone.
     if verb == "write":

@@ -168,7 +168,7 @@ def _join(watch: Watch, sender: Caller, known: Witness | None, guess: Guess) -> 
     if witness := next((witness for witness in invited if guess.opens(witness.invitation)), None):
         witness.chat, witness.invitation = chat_of(sender, watch.now), None
         watch.note(f"{witness.name} accepted, from {sender.identity}.")
-        watch.tell(witness, "hello", wording.witness_welcome(watch.to(witness)))
+        watch.tell(witness, "hello", wording.witness_welcome(watch.to(witness), watch.kit_place))
         watch.tell_owner("notice", wording.witness_joined(witness.name, sender.identity), witness.id)
         return ""
     answer, names = _to_the_invited(watch, wording.not_the_invitation), [witness.name for witness in invited]

@@ -52,6 +52,8 @@ class Watch:
     zone: tzinfo | None = None
     language: str = "en"
     """Hermes's own, for everyone who has none."""
+    kit_place: str | None = None
+    """Where the owner says that the kit is kept, which may be nothing. It is None without a kit."""
 
     @property
     def today(self) -> date:
@@ -136,6 +138,12 @@ class Watch:
 
     def is_held_by(self, witness: Witness) -> bool:
         return any(hold.by == witness.id for hold in self.state.holds)
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether none of the owner's chats is connected."""
+        chats = self.state.chats
+        return bool(chats) and not any(platform_of(chat.address) in self.state.connected for chat in chats)
 
     @property
     def is_idle(self) -> bool:

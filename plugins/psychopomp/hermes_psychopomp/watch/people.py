@@ -111,7 +111,7 @@ def test(watch: Watch, *, witnesses: bool) -> list[Chat]:
     if not witnesses:
         watch.tell_owner("hello", f"This is a test. {wording.owner_hello()}")
     for witness in watch.witnesses if witnesses else ():
-        watch.tell(witness, "hello", wording.witness_test(watch.to(witness)))
+        watch.tell(witness, "hello", wording.witness_test(watch.to(witness), watch.kit_place))
         witness.awaited = True
     for chat in chats:
         chat.test = Trial()

@@ -61,7 +61,7 @@ def _in_their_language(watch: Watch, witness: Witness) -> str:
     elif watch.state.phase == "asking" and witness.code:
         again = wording.with_code(t, watch.request(witness), codes.confirmation(witness.code))
     else:
-        again = wording.witness_welcome(t)
+        again = wording.witness_welcome(t, watch.kit_place)
     return wording.paragraphs(wording.language_changed(t), again)
 
 

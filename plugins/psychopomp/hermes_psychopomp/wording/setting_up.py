@@ -69,7 +69,16 @@ def nothing_needed(t: Reader) -> str:
     return said(thank_you(t), t("I can hear you. That is all I needed today."))
 
 
-def witness_welcome(t: Reader) -> str:
+def _about_the_kit(t: Reader, place: str | None) -> list[str]:
+    if place is None:
+        return []
+    exists = t(
+        "{owner} has also made a file of words for the family. It opens without me, with printed cards."
+    )
+    return [said(exists, f"{t('The file is kept:')} {place}") if place else exists]
+
+
+def witness_welcome(t: Reader, kit_place: str | None) -> str:
     return paragraphs(
         said(greeting(t), t("Thank you for agreeing to be {owner}'s witness. There is nothing to do today.")),
         t(
@@ -78,6 +87,7 @@ def witness_welcome(t: Reader) -> str:
             "keep this chat. For another language, send me its name."
         ),
         t("I live on a computer, and computers can stop. Ask {owner} where they keep a spare copy."),
+        *_about_the_kit(t, kit_place),
     )
 
 
@@ -123,12 +133,12 @@ def wait_shortened(name: str, before: int, after: int) -> str:
     )
 
 
-def witness_test(t: Reader) -> str:
+def witness_test(t: Reader, kit_place: str | None) -> str:
     ask = t(
         "This is only a test: {owner} asked me to make sure that I can still reach you. Please reply OK, so "
         "that I know I can hear you too."
     )
-    return said(greeting(t), ask)
+    return paragraphs(said(greeting(t), ask), *_about_the_kit(t, kit_place))
 
 
 def what_will_happen(t: Reader, days: int | None) -> str:

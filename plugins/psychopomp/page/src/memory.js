@@ -2,7 +2,7 @@ import { useContext, useEffect, useSyncExternalStore } from "react";
 import { HostContext } from "./contexts.js";
 
 // Only these reach the tab's session storage, and so outlive a reload. A letter or a code never may.
-const THROUGH_A_RELOAD = ["place", "page"];
+const THROUGH_A_RELOAD = ["place", "page", "order"];
 
 /** What the page remembers of one profile: where its reader was, and what they have not yet sent. */
 class Memory {
@@ -60,7 +60,10 @@ export class Memories {
       memory.get("letter"),
       memory.get("page"),
     ]);
-    return forms.some((form) => form?.words || form?.text || form?.uploads.length);
+    const hasCards = [...this.#profiles.values()].some((memory) =>
+      memory.get("cards")?.some((card) => !card.isTaken),
+    );
+    return hasCards || forms.some((form) => form?.words || form?.text || form?.uploads.length);
   }
 }
 

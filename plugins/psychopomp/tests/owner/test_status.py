@@ -105,5 +105,5 @@ def test_a_letter_to_a_removed_witness_brings_a_warning(world):
 
 def test_the_checklist_follows_the_passage(carried):
     status = carried.service.status()
-    assert status.heading == "Your words have been carried" and not status.checklist[-1].done
+    assert status.heading == "Your words have been carried" and not status.checklist[4].done
     assert not status.warnings and carried.texts(ADA, "Leo has confirmed")

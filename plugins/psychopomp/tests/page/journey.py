@@ -14,7 +14,7 @@ def is_done(page, title):
 
 def set_up(page, send_here, accept):
     """``send_here`` and ``accept`` are what Ada and Leo do on their phones with the copied text."""
-    see(page, "0 of 5 done")
+    see(page, "0 of 6 done")
     see(page, "The watch is resting")
     expect(page.get_by_role("region", name="How it works").get_by_role("listitem")).to_have_count(5)
     press(page, "Keep watch")
@@ -54,7 +54,7 @@ def seal_letter(page, profile):
     page.get_by_label("To", exact=True).fill("Mia")
     page.get_by_label("Your letter").fill(LETTER)
     page.get_by_label("Their chat").fill("telegram:77")
-    page.get_by_role("checkbox").uncheck()
+    page.get_by_role("checkbox", name="give the letter to my witness").uncheck()
     press(page, "Seal the letter")
     expect(page.get_by_role("alertdialog")).to_contain_text("telegram:77, and to nobody else")
     expect(page.get_by_text(CONFIDENTIAL_WINDOW, exact=True)).to_be_in_viewport()
@@ -96,14 +96,14 @@ def keep_watch(page):
     turn_to(page, "Watch")
     is_done(page, "Rehearse the passage")
     press(page, "Keep watch")
-    see(page, "5 of 5 done")
+    see(page, "5 of 6 done")
 
 
 def leaf_through(page):
     """For the sample year."""
     for chapter, text in {
         "Book": "weeks written",
-        "Watch": "5 of 5 done",
+        "Watch": "6 of 6 done",
         "Letters": "For a rainy day",
         "Witnesses": "The people you trust",
         "Rehearsal": "See the whole passage",

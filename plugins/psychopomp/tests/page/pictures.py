@@ -13,7 +13,7 @@ from . import PLUGIN
 from .sample import live_a_year
 from .windows import in_dashboard, service_of, turn_to
 
-PICTURES = {"light": ("nous-blue", "Watch", "text=5 of 5 done"), "dark": ("default", "Book", ".pp img")}
+PICTURES = {"light": ("nous-blue", "Watch", "text=6 of 6 done"), "dark": ("default", "Book", ".pp img")}
 HEIGHT = 876
 
 

@@ -107,3 +107,4 @@ def live_a_year(profile):
     service.seal("Mia", "The quince tree is yours.", channel="telegram:77", subject="For a rainy day")
     service.seal("Sam", "You were right about the boat.", day=service.today + 200 * WEEK)
     service.confirm_rehearsal(service.rehearse().code)
+    service.make_kit(profile.path / "kit", 3, 2)

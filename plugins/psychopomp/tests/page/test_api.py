@@ -15,7 +15,6 @@ from kit_reader import code_on
 from samples import photo, voice
 from world import ADA, LEO, LETTER, PAGE, files_holding
 
-from hermes_psychopomp.actions.kit import make_kit
 from hermes_psychopomp.model.attachments import accept
 
 from . import PLUGIN
@@ -71,7 +70,7 @@ def test_status_gives_the_watch_checklist_witnesses_and_envelopes(client, world)
     answer = client.get("/status")
     status = answer.json()
     assert (status["ok"], status["name"], status["watch"]["phase"]) == (True, "Ada", "watching")
-    assert [step["id"] for step in status["checklist"] if not step["done"]] == ["rehearse"]
+    assert [step["id"] for step in status["checklist"] if not step["done"]] == ["rehearse", "kit"]
     assert [(witness["name"], witness["state"]) for witness in status["witnesses"]] == [("Leo", "ready")]
     assert [envelope["to"] for envelope in status["envelopes"]] == ["Mia", "Sam"]
     assert answer.headers["Cache-Control"] == "no-store"
@@ -89,7 +88,7 @@ def test_looking_is_no_sign_of_life(api, client, asked):
 def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
     api, client, asked, tmp_path_factory
 ):
-    [card] = make_kit(asked.service, tmp_path_factory.mktemp("kit"), 1, 1).card_paths
+    [card] = asked.service.make_kit(tmp_path_factory.mktemp("kit"), 1, 1).card_paths
     asked.wait(days=39)  # Making a kit is a sign of life.
     share = "".join(code_on(card).split())[9:35]
     code, snapshot = asked.code(), tmp_path_factory.mktemp("asking")
@@ -104,6 +103,9 @@ def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
         "query": "quince",
         "run": "any",
         "said": [code],
+        "shares": 1,
+        "needed": 1,
+        "ticket": "",
         "id": "Leo",
         "language": "es",
     }
@@ -113,7 +115,9 @@ def test_no_route_gives_away_a_letter_a_card_or_the_code_or_starts_the_passage(
             records.state.mark = None  # Or it would be known for a copy.
         assert asked.state.phase == "asking"
         answer = client.request(method, path, json=body)
-        assert answer.json()["ok"] or path.endswith(("/rehearsal/confirm", "/test"))
+        assert (
+            answer.json()["ok"] or path.endswith(("/rehearsal/confirm", "/test")) or path.startswith("/kit/")
+        )
         assert LETTER not in answer.text
         assert share not in "".join(answer.text.split())
         assert not re.search(rf"(?<![\w.]){code[4:]}\b", answer.text)

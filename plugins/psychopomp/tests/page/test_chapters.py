@@ -8,7 +8,6 @@ from samples import photo, voice
 from world import ADA, LEO, LETTER, NOOR, PAGE
 
 from hermes_psychopomp._shared.privacy.markers import CODE
-from hermes_psychopomp.actions.kit import make_kit
 
 from . import journey
 from .sample import keep_watch, live_a_year, receive
@@ -235,16 +234,21 @@ def test_the_rehearsal_answers_as_the_real_watch_would(page, profile, service):
     assert not next(step for step in service.status().checklist if step.id == "rehearse").done
 
 
-def test_the_kit_is_shown_with_its_age_and_its_command(page, service, tmp_path):
-    service.write_page("", PAGE)
+def test_taking_back_what_is_in_a_kit_says_which_copies_hold_it(page, service, tmp_path):
+    with service.acting() as (watch, _):
+        watch.state.name = "Ada"
+    service.write_page("", PAGE), service.seal("Mia", "Goodbye.")
     open_at(page, "Watch")
-    kit = page.get_by_role("region", name="The kit")
-    see(kit, "There is no kit yet")
-    see(kit, "hermes psychopomp kit FOLDER --shares")
-    make_kit(service, tmp_path, 3, 2)
-    service.write_page("", "Written after the kit")
-    see(kit, "Your kit is older than your Book")
-    see(kit, "It was made on")
+    see(page, "There is no kit yet")
+    service.make_kit(tmp_path, 3, 2)
+    see(page, "Your kit is up to date")
+    for chapter, button in [("Letters", "Withdraw"), ("Book", "Delete"), ("Book", "Keep it back")]:
+        turn_to(page, chapter)
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_role("alertdialog")).to_contain_text(
+            f"can still be read in the kit saved in {tmp_path}"
+        )
+        page.keyboard.press("Escape")
 
 
 def test_every_chapter_is_legible_in_the_dark(page, profile):

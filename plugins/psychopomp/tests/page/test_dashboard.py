@@ -10,6 +10,7 @@ from world import LETTER, PAGE
 from shared.testing.telegram import STRANGER as LEO
 
 from . import journey
+from .kits import make_a_kit
 from .sample import live_a_year
 from .windows import (
     check_looks,
@@ -32,7 +33,7 @@ def backend(dashboard):
     return dashboard.backend
 
 
-def test_from_first_run_with_a_real_gateway_that_then_stops(chromium, backend, web_stage):
+def test_from_first_run_with_a_real_gateway_that_then_stops(chromium, backend, web_stage, tmp_path):
     home, telegram = web_stage.home, web_stage.telegram
     with in_dashboard(chromium, backend, home) as window:
         page = window.page
@@ -49,6 +50,7 @@ def test_from_first_run_with_a_real_gateway_that_then_stops(chromium, backend, w
             journey.rehearse(page, skip=False)
             journey.keep_watch(page)
             see(page, "Hermes is keeping watch, and will check in after 30 days")
+            make_a_kit(page, telegram, tmp_path)
             see(page, "Everything is in place")
             _test_a_witness_who_answers_and_then_blocks_the_bot(page, telegram)
 

@@ -81,7 +81,7 @@ def test_a_letter_survives_a_refusal_a_visit_elsewhere_and_a_lost_answer(window,
     expect(page.get_by_text("The recipient's name is empty")).to_have_count(0)
 
     page.evaluate("app.profile.set('default')")
-    see(page, "0 of 5 done")
+    see(page, "0 of 6 done")
     turn_to(page, "Letters")
     see(page, "Is there something to say?")
     press(page, "Chat")

@@ -139,7 +139,7 @@ def forgive(window, *expected):
 
 def upload(page, **files):
     with page.expect_file_chooser() as chooser:
-        press(page, "Add photos or a voice note")
+        page.get_by_role("button", name="Add photos").click()
     chooser.value.set_files(
         [{"name": name, "mimeType": kind, "buffer": content} for name, (kind, content) in files.items()]
     )

@@ -12,8 +12,25 @@ const LENGTH = 48;
 
 const valuesOf = (code) => [...code.slice(3)].map((character) => ALPHABET.indexOf(character));
 
-function tidied(typed) {
-  const code = typed.normalize("NFKC").toLowerCase().replace(/[^a-z0-9]/g, "");
+/** An Arabic or a Russian keyboard has digits and letters of its own for what the card shows. */
+function characters(typed) {
+  return typed
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[٠-٩۰-۹]/g, (digit) => digit.charCodeAt(0) % 16)
+    .replace(/[авекмнорстух]/g, (letter) => "abekmhopctyx"["авекмнорстух".indexOf(letter)])
+    .replace(/[^a-z0-9]/g, "");
+}
+
+/** The first code in a box, and any that follow it there. No code has a 1 but in its prefix. */
+function firstAndRest(typed) {
+  const all = characters(typed);
+  const isWhole = passesChecksum(tidied(all.slice(0, LENGTH))) && tidied(all.slice(LENGTH)).startsWith("ms1");
+  const at = isWhole ? LENGTH : all.indexOf("ms1", LENGTH - 8);
+  return at < 0 ? [all, ""] : [all.slice(0, at), all.slice(at)];
+}
+
+function tidied(code) {
   const prefix = code.slice(0, 3).replace(/^m[s5][il1]/, "ms1");
   return prefix + code.slice(3).replace(/[obi1]/g, (character) => LOOKALIKES[character]);
 }
@@ -41,23 +58,20 @@ function findSlip(code) {
   return -1;
 }
 
-/** What to say about a typed code: whether it is "good", "bad" or "unfinished", and why. */
+/** Whether a typed code is "good", "bad" or "unfinished", and the name and values of the sentence that says why. */
 function judge(code, earlierCodes, identifier) {
-  if (!"ms1".startsWith(code.slice(0, 3))) return ["bad", "The code on a card begins with MS1."];
+  if (!"ms1".startsWith(code.slice(0, 3))) return ["bad", "prefix"];
   if (!passesChecksum(code)) {
     const at = Math.abs(code.length - LENGTH) <= 1 ? findSlip(code) : -1;
-    const place = `line ${Math.floor(at / 16) + 1}, group ${(Math.floor(at / 4) % 4) + 1}`;
-    if (at >= 0 && at < code.length) return ["bad", `Nearly. Please look again at ${place} on the card.`];
-    if (code.length < LENGTH) return ["unfinished", `That is ${code.length} of the ${LENGTH} characters.`];
-    return ["bad", "Something is mistyped. Please compare it with the card, one group at a time."];
+    const place = { line: Math.floor(at / 16) + 1, group: (Math.floor(at / 4) % 4) + 1 };
+    if (at >= 0 && at < Math.min(code.length, LENGTH)) return ["bad", "slip", place];
+    if (code.length === LENGTH) return ["bad", "mistyped"];
+    return [code.length < LENGTH ? "unfinished" : "bad", "length", { typed: code.length }];
   }
-  if (code.slice(4, 8) !== identifier) {
-    const [its, ours] = [code.slice(4, 8).toUpperCase(), identifier.toUpperCase()];
-    return ["bad", `This card is typed correctly, but it belongs to another file. It is of set ${its}, and this file needs set ${ours}.`];
-  }
-  if (earlierCodes.includes(code)) return ["bad", "This is the same card as above. It needs a different one."];
+  if (code.slice(4, 8) !== identifier) return ["bad", "foreign"];
+  if (earlierCodes.includes(code)) return ["bad", "repeated"];
   const number = INDEXES.indexOf(code[8]) + 1;
-  return ["good", number ? `✓ That is card ${number}.` : "✓ That is the card."];
+  return ["good", number ? "card" : "", { number }];
 }
 
 /** In GF(32), modulo x^5 + x^3 + 1. */

@@ -1,15 +1,37 @@
 
-// Opening the kit, and showing what is in it.
+// Opening the kit, and showing what is in it. A long file is still loading meanwhile, and its words come first.
 
-const DAMAGED = "Part of this file is damaged or missing. If there is another copy of it, please try that one.";
-const PART_SOURCE = /src="part:(\d+)"/;
-const FILES_AT_ONCE = 20;
+const PART_ADDRESS = /(src|href)="part:(\d+)"/;
+const [FILES_AT_FIRST, FILES_AT_MOST] = [10, 80];
 const find = (selector, within = document) => within.querySelector(selector);
 const header = JSON.parse(find("#header").textContent);
-const boxes = [...document.querySelectorAll("textarea")];
-const isLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
-const kitTitle = document.title;
-let contentKey, contents, shown;
+const sentences = JSON.parse(find("#sentences").textContent);
+const ownSecrets = new Map();
+let familyKey, contents, shown, isCutShort;
+
+// Languages
+
+const spoken = () => find("#language").value;
+const wording = (name, values = {}) =>
+  (sentences[spoken()][name] ?? "").replace(/{(\w+)}/g, (whole, key) => values[key] ?? whole);
+
+/** The element keeps the sentence's name, so that it can change its language. */
+function say(element, name, values) {
+  Object.assign(element.dataset, { say: name, values: JSON.stringify(values ?? {}) });
+  const day = values?.day && new Date(`${values.day}T00:00`);
+  const date = day?.toLocaleDateString(spoken() === "en" ? "en-GB" : spoken(), { dateStyle: "long", calendar: "gregory" });
+  element.textContent = wording(name, { ...values, date });
+}
+
+function translate() {
+  Object.assign(document.documentElement, { lang: spoken(), dir: wording("direction") });
+  document.title = wording("title");
+  for (const element of document.querySelectorAll("[data-say]")) {
+    say(element, element.dataset.say, JSON.parse(element.dataset.values ?? "{}"));
+  }
+}
+
+// Keys and parts
 
 function bytesOf(base64) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
@@ -25,31 +47,47 @@ function decrypt(key, name, box) {
   return crypto.subtle.decrypt(method, key, bytes.subarray(12));
 }
 
-async function unlock(secret) {
-  const { subtle } = crypto;
-  const info = new TextEncoder().encode("psychopomp kit 1");
-  const outerKey = await subtle.deriveKey(
-    { name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info },
-    await subtle.importKey("raw", secret, "HKDF", false, ["deriveKey"]),
+async function derive(secret, purpose) {
+  return crypto.subtle.deriveKey(
+    { name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: new TextEncoder().encode(purpose) },
+    await crypto.subtle.importKey("raw", secret, "HKDF", false, ["deriveKey"]),
     { name: "AES-GCM", length: 256 },
     false,
     ["decrypt"],
   );
-  const oaep = { name: "RSA-OAEP", hash: "SHA-256" };
-  const unlocked = await decrypt(outerKey, "private key", header.private_key);
-  const privateKey = await subtle.importKey("pkcs8", unlocked, oaep, false, ["decrypt"]);
-  const key = await subtle.decrypt(oaep, privateKey, bytesOf(header.content_key));
-  return subtle.importKey("raw", key, "AES-GCM", false, ["decrypt"]);
 }
 
-const partOf = async (number) => decrypt(contentKey, `part ${number}`, find(`#part-${number}`).textContent);
-const textOf = async (number) => new TextDecoder().decode(await partOf(number));
-const say = (trouble) => (find("#trouble").textContent = trouble);
+/** The content key in a lock, which is the header or a letter's `own_card`. */
+async function unlock(lock, secret) {
+  const oaep = { name: "RSA-OAEP", hash: "SHA-256" };
+  const unlocked = await decrypt(await derive(secret, "psychopomp kit 1"), "private key", lock.private_key);
+  const privateKey = await crypto.subtle.importKey("pkcs8", unlocked, oaep, false, ["decrypt"]);
+  return new Uint8Array(await crypto.subtle.decrypt(oaep, privateKey, bytesOf(lock.content_key)));
+}
 
-/** One damaged photo must not cost the reader the rest. */
-async function fileOf(number) {
-  const content = await partOf(number).catch(() => void say(DAMAGED));
-  return new Blob(content ? [content] : [], { type: contents.types[number] });
+const isLocked = (item) => Boolean(item.own_card) && !ownSecrets.has(item.own_card.identifier);
+
+async function keyOf({ own_card }) {
+  if (!own_card) return crypto.subtle.importKey("raw", familyKey, "AES-GCM", false, ["decrypt"]);
+  const ownKey = await unlock(own_card, ownSecrets.get(own_card.identifier));
+  return derive(Uint8Array.of(...familyKey, ...ownKey), "psychopomp kit 2 letter");
+}
+
+async function partOf(key, number) {
+  const element = () => document.getElementById(`part-${number}`);
+  while (document.readyState === "loading" && !element()?.nextElementSibling) {
+    await new Promise((resume) => setTimeout(resume, 50));
+  }
+  return decrypt(key, `part ${number}`, element().textContent);
+}
+
+const textOf = async (key, number) => new TextDecoder().decode(await partOf(key, number));
+const sayDamaged = (isDamaged = true) => say(find("#trouble"), isDamaged ? "damaged" : "");
+
+/** One damaged photo must not cost the reader the rest. A document is given no type that a browser would open. */
+async function fileOf(key, number) {
+  const [content, type] = [await partOf(key, number).catch(() => sayDamaged()), contents.types[number]];
+  return new Blob(content ? [content] : [], { type: /^(image|audio)\//.test(type) ? type : "application/octet-stream" });
 }
 
 function reportingDamage(work) {
@@ -57,20 +95,31 @@ function reportingDamage(work) {
     try {
       await work(...given);
     } catch {
-      say(DAMAGED);
-      find("#trouble").scrollIntoView({ block: "center" });
+      sayDamaged();
     }
   };
 }
 
+// The cards
+
 /** Returns the codes if all are good. One that is unfinished counts as bad once the reader has pressed Open. */
-function checkCards(isFinal) {
-  const codes = boxes.map((box) => tidied(box.value));
+function checkCards(form, lock, isFinal) {
+  const boxes = [...form.querySelectorAll("textarea")];
+  for (const box of boxes) {
+    const [[first, rest], empty] = [firstAndRest(box.value), boxes.find((other) => !other.value.trim())];
+    if (!rest || !empty) continue;
+    [box.value, empty.value] = [first, rest].map((code) => code.replace(/.{4}(?=.)/g, "$& "));
+    empty.focus();
+  }
+  const codes = boxes.map((box) => tidied(firstAndRest(box.value)[0]));
   const wrong = boxes.filter((box, at) => {
-    const [verdict, why] = judge(codes[at], codes.slice(0, at), header.identifier);
+    const [verdict, why, values] = judge(codes[at], codes.slice(0, at), lock.identifier);
     const isBad = verdict === "bad" || (isFinal && verdict !== "good");
-    box.nextElementSibling.textContent = codes[at] ? why : isFinal ? "The code of a card is needed here." : "";
-    box.nextElementSibling.className = `verdict ${isBad ? "bad" : verdict}`;
+    const place = box.parentElement.nextElementSibling;
+    if (!codes[at]) say(place, !isFinal ? "" : codes.some(Boolean) ? "missing" : "prefix");
+    else if (why === "foreign" && lock !== header) say(place, "own", { name: form.dataset.to });
+    else say(place, why, values);
+    place.className = `verdict ${isBad ? "bad" : verdict}`;
     box.setAttribute("aria-invalid", isBad);
     return verdict !== "good";
   });
@@ -78,18 +127,21 @@ function checkCards(isFinal) {
   return wrong.length ? null : codes;
 }
 
-async function openKit(event) {
-  event.preventDefault();
-  const [codes, button] = [checkCards(true), find("form button")];
-  if (!codes) return;
-  Object.assign(button, { disabled: true, textContent: "Opening…" });
-  try {
-    await isLoaded;
-    contentKey = await unlock(recover(codes));
-    contents = JSON.parse(await textOf(0));
-  } finally {
-    Object.assign(button, { disabled: false, textContent: "Open" });
-  }
+function askForCards(form, lock, useSecret) {
+  form.hidden = false;
+  form.oninput = () => checkCards(form, lock, false);
+  form.onsubmit = reportingDamage(async (event) => {
+    event.preventDefault();
+    const [codes, button] = [checkCards(form, lock, true), find("button", form)];
+    if (!codes) return;
+    button.disabled = true;
+    await useSecret(recover(codes)).finally(() => (button.disabled = false));
+  });
+}
+
+async function openKit(secret) {
+  familyKey = await unlock(header, secret);
+  contents = JSON.parse(await textOf(await keyOf({}), 0));
   find("#locked").remove();
   fillShelf();
   history.replaceState(null, "", "#");
@@ -97,48 +149,77 @@ async function openKit(event) {
   await follow();
 }
 
-function offer(item, place) {
-  find(".read", place).onclick = () => (location.hash = `read-${item.part}`);
-  find(".save", place).onclick = reportingDamage(() => save(item));
-  place.hidden = false;
-}
+// The shelf
+
+const theBook = () => contents.book && (contents.book.translations[spoken()] ?? contents.book);
+const read = (item) => (location.hash = `read-${item.part}`);
 
 function fillShelf() {
-  const { book, letters } = contents;
-  if (book) {
-    find("#book .pages").textContent = book.pages === 1 ? "one page" : `${book.pages} pages`;
-    offer(book, find("#book"));
-  }
-  find("#letters").hidden = !letters.length;
-  for (const letter of letters) {
-    const envelope = find("#envelope").content.firstElementChild.cloneNode(true);
-    find(".to", envelope).textContent = letter.to;
+  find("#book").hidden = !contents.book;
+  find("#book .read").onclick = () => read(contents.book);
+  find("#book .save").onclick = reportingDamage(() => save(theBook()));
+  find("#letters").hidden = !contents.letters.length;
+  for (const letter of contents.letters) {
+    const envelope = (letter.envelope = find("#envelope").content.firstElementChild.cloneNode(true));
+    say(find(".to", envelope), "for", { name: letter.to });
     find(".subject", envelope).textContent = letter.subject;
     // A chat's id would mean nothing to a relative, but an email address or a phone number helps.
     find(".channel", envelope).textContent = letter.channel.match(/^email:(.*)|:(\+\d+)$/)?.slice(1).join("") ?? "";
-    if (letter.day) {
-      const day = new Date(`${letter.day}T00:00`);
-      find(".day", envelope).textContent = `To be opened on ${day.toLocaleDateString("en-GB", { dateStyle: "long" })}`;
-      if (day > new Date()) Object.assign(find(".read", envelope), { textContent: "Open it early", className: "button read" });
+    if (letter.day) say(find(".day", envelope), "day", { day: letter.day });
+    if (new Date(`${letter.day}T00:00`) > new Date()) {
+      say(Object.assign(find(".read", envelope), { className: "button read" }), "early");
     }
-    offer(letter, envelope);
+    find(".read", envelope).onclick = () => (isLocked(letter) ? askForOwnCard(letter) : read(letter));
+    find(".save", envelope).onclick = reportingDamage(() => save(letter));
     find("#letters").append(envelope);
+  }
+  showLocks();
+  translate();
+}
+
+function showLocks() {
+  for (const letter of contents.letters) {
+    say(find(".own", letter.envelope), isLocked(letter) ? "own" : "", { name: letter.to });
+    find(".save", letter.envelope).hidden = isLocked(letter);
+    find(".actions", letter.envelope).hidden = false;
+    find("form", letter.envelope).hidden = true;
+    find("form", letter.envelope).reset();
   }
 }
 
+function askForOwnCard(letter) {
+  const form = find("form", letter.envelope);
+  form.dataset.to = letter.to;
+  find(".actions", letter.envelope).hidden = true;
+  askForCards(form, letter.own_card, async (secret) => {
+    await unlock(letter.own_card, secret);
+    ownSecrets.set(letter.own_card.identifier, secret);
+    showLocks();
+    read(letter);
+  });
+  find("textarea", form).focus();
+}
+
+// Reading
+
 /** Show what the address names, so that the browser's own Back button works. Any other name is in the Book. */
 async function follow() {
-  const name = location.hash.slice(1);
-  const item = name ? (contents.letters.find((letter) => name === `read-${letter.part}`) ?? contents.book) : null;
+  const [address, name] = [location.hash, location.hash.slice(1)];
+  const named = name && (contents.letters.find((letter) => name === `read-${letter.part}`) ?? theBook());
+  const item = named && !isLocked(named) ? named : null;
   if (item && item === shown?.item) return;
-  const page = item && new DOMParser().parseFromString((await textOf(item.part)).replace(new RegExp(PART_SOURCE, "g"), 'data-part="$1"'), "text/html");
+  const key = item && (await keyOf(item));
+  const html = item && (await textOf(key, item.part)).replace(new RegExp(PART_ADDRESS, "g"), 'data-part="$2"');
+  if (address !== location.hash) return;
+  const page = html && new DOMParser().parseFromString(html, "text/html");
   shown?.addresses.forEach(URL.revokeObjectURL);
-  shown = item && { item, addresses: [] };
-  say("");
-  document.title = page ? page.title : kitTitle;
-  find("#own-style").sheet.disabled = find("#shelf").hidden = Boolean(page);
+  shown = item && { item, key, addresses: [] };
+  sayDamaged(Boolean(isCutShort));
+  document.title = page ? page.title : wording("title");
+  find("#own-style").sheet.disabled = find("#shelf").hidden = find("#language").hidden = Boolean(page);
   find("#bar").hidden = find("#reading").hidden = !page;
   find("#reading").replaceChildren(...(page ? [...page.querySelectorAll("style"), ...page.body.children] : []));
+  if (page) Object.assign(find("#reading"), { lang: page.documentElement.lang, dir: page.dir || "ltr" });
   find(page ? "#reading" : "#shelf h1").focus({ preventScroll: true });
   (document.getElementById(name) ?? document.documentElement).scrollIntoView();
   if (shown) shown.isComplete = addFiles(shown);
@@ -147,14 +228,14 @@ async function follow() {
 /** The words are there at once, and the photos follow. */
 async function addFiles(showing) {
   const waiting = [...find("#reading").querySelectorAll("[data-part]")];
-  while (waiting.length) {
+  for (let atOnce = FILES_AT_FIRST; waiting.length; atOnce = Math.min(2 * atOnce, FILES_AT_MOST)) {
     // Each batch costs one layout of the whole Book, and the reader can scroll between two of them.
     await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-    const batch = waiting.splice(0, FILES_AT_ONCE);
-    const files = await Promise.all(batch.map((element) => fileOf(element.dataset.part)));
+    const batch = waiting.splice(0, atOnce);
+    const files = await Promise.all(batch.map((element) => fileOf(showing.key, element.dataset.part)));
     if (showing !== shown) return;
     const loads = batch.map((element, at) => {
-      showing.addresses.push((element.src = URL.createObjectURL(files[at])));
+      showing.addresses.push((element[element.tagName === "A" ? "href" : "src"] = URL.createObjectURL(files[at])));
       return element.tagName === "IMG" && new Promise((done) => (element.onload = element.onerror = done));
     });
     await Promise.all(loads);
@@ -169,17 +250,23 @@ function asDataAddress(file) {
 
 /** One file that needs neither the kit nor the cards. */
 async function save(item) {
-  const pieces = (await textOf(item.part)).split(PART_SOURCE);
-  for (let at = 1; at < pieces.length; at += 2) pieces[at] = `src="${await asDataAddress(await fileOf(pieces[at]))}"`;
+  const key = await keyOf(item);
+  const pieces = (await textOf(key, item.part)).split(PART_ADDRESS);
+  for (let at = 2; at < pieces.length; at += 3) pieces[at] = `="${await asDataAddress(await fileOf(key, pieces[at]))}"`;
   const href = URL.createObjectURL(new Blob(pieces, { type: "text/html" }));
   Object.assign(document.createElement("a"), { href, download: item.file_name }).click();
 }
 
+// Many browsers speak English whatever their user does, so that one says nothing about the reader.
+const readersOwn = navigator.language.split("-")[0];
+if (readersOwn !== "en" && readersOwn in sentences) find("#language").value = readersOwn;
+find("#language").onchange = translate;
+translate();
+addEventListener("DOMContentLoaded", () => (isCutShort = !find("#end")) && sayDamaged());
+
 if (globalThis.crypto?.subtle) {
   find("#no-script").remove();
-  find("form").hidden = false;
-  find("form").oninput = () => checkCards(false);
-  find("form").onsubmit = reportingDamage(openKit);
+  askForCards(find("#locked form"), header, openKit);
   find("#bar .return").onclick = () => (location.hash = "");
   find("#bar .save").onclick = reportingDamage(() => save(shown.item));
   find("#bar .print").onclick = () => shown.isComplete.then(() => print());

@@ -3,10 +3,9 @@ import { useContext } from "react";
 import { LONG_PATIENCE_MS, useRemote } from "../backend.js";
 import { PageContext } from "../contexts.js";
 import { Act } from "../parts/actions.jsx";
+import { saveFile } from "../parts/saving.js";
 import { Loading, Problem } from "../parts/states.jsx";
 import { count } from "../words.js";
-
-const DOWNLOAD_MS = 60_000;
 
 export function Preview({ onClose }) {
   const { book_stamp } = useContext(PageContext).status;
@@ -42,9 +41,7 @@ function withOwnLinks(html) {
 export function Download({ look }) {
   async function download(call) {
     const { name, html } = await call("GET", "/book", undefined, LONG_PATIENCE_MS);
-    const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+    saveFile(name, [html]);
   }
   return (
     <Act look={look} perform={download}>

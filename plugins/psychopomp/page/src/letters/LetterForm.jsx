@@ -19,6 +19,7 @@ export function blankLetter() {
     channel: "",
     day: "",
     fallback: true,
+    own_card: null,
     words: "",
     uploads: [],
     request: newRequestKey(),
@@ -125,8 +126,16 @@ export function LetterForm() {
           <label htmlFor={`${id}fallback`}>If that chat fails for a day, give the letter to my witness</label>
         </div>
       )}
+      <div className="pp-choice">
+        <Checkbox
+          id={`${id}own`}
+          checked={letter.own_card ?? !envelope.fallback}
+          onCheckedChange={(value) => isLocked || change("own_card")(value)}
+        />
+        <label htmlFor={`${id}own`}>In a kit, only a card of their own opens it</label>
+      </div>
       <Route {...envelope} />
-      <Files uploads={uploads} onChange={change("uploads")} />
+      <Files takesDocuments uploads={uploads} onChange={change("uploads")} />
       {/* The question lapses as soon as the letter changes. */}
       {question?.letter === letter ? (
         <Question

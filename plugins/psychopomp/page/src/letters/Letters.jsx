@@ -5,6 +5,7 @@ import { useMemory } from "../memory.js";
 import { AskFirst } from "../parts/actions.jsx";
 import { Drawing } from "../parts/Drawing.jsx";
 import { Empty } from "../parts/states.jsx";
+import { StillHeld } from "../watch/Kit.jsx";
 import { count, spellDay, spellMoment } from "../words.js";
 import { blankLetter, LetterForm } from "./LetterForm.jsx";
 
@@ -59,7 +60,12 @@ function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files })
       <div className="pp-row pp-centred">
         <AskFirst
           aria-label={`Withdraw the letter to ${to}`}
-          question="The letter will be destroyed unread. This cannot be undone."
+          question={
+            <>
+              The letter will be destroyed here, unread. This cannot be undone.
+              <StillHeld id={id} />
+            </>
+          }
           yes="Withdraw it"
           perform={(call) => call("DELETE", `/letters/${id}`).then(() => changed("The letter is withdrawn."))}
         >

@@ -1,6 +1,8 @@
 import { Button } from "kit";
 import { useContext, useRef, useState } from "react";
+import { LONG_PATIENCE_MS, useRemote } from "../backend.js";
 import { LockContext, PageContext } from "../contexts.js";
+import { Act } from "./actions.jsx";
 import { Problem } from "./states.jsx";
 
 /** Photos and voice notes, as a route takes them. */
@@ -17,8 +19,23 @@ function read(file) {
   });
 }
 
+const isHeic = ({ name, type }) => /[./]hei[cf]$/i.test(name) || /hei[cf]/.test(type);
+
+function Decoder() {
+  const { data, reload } = useRemote("/decoder");
+  if (!data || data.is_installed) return null;
+  return (
+    <div className="pp-row">
+      <p className="pp-grows">To read a HEIC photo, Hermes needs pillow-heif, a download of about 15 MB.</p>
+      <Act perform={(call) => call("POST", "/decoder", undefined, LONG_PATIENCE_MS).then(reload)}>
+        Install it
+      </Act>
+    </div>
+  );
+}
+
 /** Chooses files, which stay in memory until their form is sent. `stored` are those it already has. */
-export function Files({ uploads, onChange, stored = [] }) {
+export function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
   const { limits } = useContext(PageContext).status;
   const isLocked = useContext(LockContext);
   const input = useRef(null);
@@ -44,7 +61,7 @@ export function Files({ uploads, onChange, stored = [] }) {
     ...stored,
     ...uploads.map((upload) => ({
       name: upload.name,
-      picture: upload.type.startsWith("image/") && <img src={upload.src} alt="" />,
+      picture: upload.type.startsWith("image/") && !isHeic(upload) && <img src={upload.src} alt="" />,
       remove: () => onChange((before) => before.filter((other) => other !== upload)),
     })),
   ];
@@ -63,9 +80,19 @@ export function Files({ uploads, onChange, stored = [] }) {
           ))}
         </ul>
       )}
+      {uploads.some(isHeic) && <Decoder />}
       <div className="pp-row">
-        <input ref={input} type="file" accept="image/*,audio/*" multiple hidden onChange={chosen} />
-        <Button onClick={() => isLocked || input.current.click()}>Add photos or a voice note</Button>
+        <input
+          ref={input}
+          type="file"
+          accept={takesDocuments ? undefined : "image/*,audio/*,.heic,.heif,.webm"}
+          multiple
+          hidden
+          onChange={chosen}
+        />
+        <Button onClick={() => isLocked || input.current.click()}>
+          {takesDocuments ? "Add photos, a voice note or a document" : "Add photos or a voice note"}
+        </Button>
         <Problem>{problem}</Problem>
       </div>
     </section>

@@ -8,8 +8,16 @@ import { land } from "../parts/focus.js";
 import { Detail } from "../parts/Standing.jsx";
 import { Invite } from "../witnesses/Invite.jsx";
 import { Chats } from "./Chats.jsx";
+import { Kit } from "./Kit.jsx";
 
-const STEPS = { here: Chats, witness: Witness, page: FirstPage, rehearse: Rehearse, watch: KeepWatch };
+const STEPS = {
+  here: Chats,
+  witness: Witness,
+  page: FirstPage,
+  rehearse: Rehearse,
+  watch: KeepWatch,
+  kit: Kit,
+};
 
 export function Checklist() {
   const { checklist, heading } = useContext(PageContext).status;

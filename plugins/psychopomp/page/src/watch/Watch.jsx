@@ -3,7 +3,6 @@ import { PageContext } from "../contexts.js";
 import { spellMoment } from "../words.js";
 import { Checklist } from "./Checklist.jsx";
 import { HowItWorks } from "./HowItWorks.jsx";
-import { Kit } from "./Kit.jsx";
 
 const MOMENT = { dateStyle: "medium", timeStyle: "short" };
 
@@ -13,7 +12,6 @@ export function Watch() {
     <>
       <HowItWorks watch={watch} />
       <Checklist />
-      <Kit />
       <footer className="pp-colophon pp-narrow">
         {watch.last_sign && (
           <p>
