@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import cli, tools
 from ._shared.forgetting.keepers import Forgetting
+from ._shared.doctor.checkup import register_checkup
 from ._shared.guard.guard import Guard
 from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises
@@ -32,6 +33,7 @@ def register(ctx: PluginContext) -> None:
     for name in _HOOKS:
         ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
+    register_checkup(ctx, PLUGIN_ID, __name__)
     Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(
         ctx
     )

@@ -7,6 +7,7 @@ from datetime import datetime
 from ._shared.hermes.caller import Caller, current_caller
 from ._shared.hermes.host import data_dir, timezone
 from ._shared.hermes.owners import refusal
+from ._shared.hermes.replies import inert
 from ._shared.settings.parsers import SettingsError
 from .formats import as_csv, as_json, as_text, fenced
 from .host import available_commands
@@ -20,10 +21,10 @@ class Refused(Exception):
     pass
 
 
-def chat_command(words: str, source: Source | None = None) -> str:
+def chat_command(words: str, source: Source) -> str:
     caller = current_caller()
     try:
-        return _answer(words, caller, "phone" if caller.origin == "chat" else "text", source or new_source())
+        return _answer(words, caller, "phone" if caller.origin == "chat" else "text", source)
     except Refused as reason:
         return str(reason)
 
@@ -51,7 +52,7 @@ def _answer(words: str, caller: Caller, style: str, source: Source) -> str:
             ledger.clear()
             return "The ledger is deleted."
         clock = Clock(time.time(), timezone())
-        report = _report(query, ledger, clock)
+        report = _report(query, ledger, clock, is_chat=caller.origin == "chat")
     except QueryError as error:
         raise Refused(f"{error}\n\n{usage}") from None
     except SettingsError as error:
@@ -61,12 +62,18 @@ def _answer(words: str, caller: Caller, style: str, source: Source) -> str:
     if style == "csv":
         sys.stderr.writelines(f"{note}\n" for note in report.notes)
         return as_csv(report)
-    return as_json(report) if style == "json" else as_text(report, clock.now, phone=style == "phone")
+    if style == "json":
+        return as_json(report)
+    return (
+        inert(as_text(report, clock.now, phone=True))
+        if style == "phone"
+        else as_text(report, clock.now, phone=False)
+    )
 
 
-def _report(query: Query, ledger: Ledger, clock: Clock) -> Report:
+def _report(query: Query, ledger: Ledger, clock: Clock, *, is_chat: bool) -> Report:
     contents = ledger.read()
-    available = available_commands() if query.view == "unused" else {}
+    available = available_commands(is_chat=is_chat) if query.view == "unused" else []
     report = build_report(query, contents.history, clock, available, has_totals=bool(contents.earlier))
     if count := len(contents.damaged):
         report.notes.append(f"Skipped {count} damaged line{'s' * (count > 1)} of the ledger.")

@@ -12,7 +12,8 @@ from .reports import Record, Report
 
 PHONE_WIDTH = 34
 PHONE_ROWS = 80  # Of that width, they fit one message; a split would cut the code block.
-_TERMINAL_WIDTH = 78
+_TERMINAL_WIDTH = 100
+_LONGEST_ON_A_PHONE = 60
 _BAR_WIDTH = 14
 _AGES = (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
 
@@ -27,16 +28,14 @@ def as_csv(report: Report) -> str:
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(report.columns)
     for record in report.records:
-        values = (record[column] for column in report.columns)
-        writer.writerow(_timestamp(value) if isinstance(value, datetime) else value for value in values)
+        writer.writerow(_cell(record[column]) for column in report.columns)
     return output.getvalue().rstrip("\n")
 
 
 def as_text(report: Report, now: float, *, phone: bool) -> str:
     if report.view == "unused":
-        title = f"Commands you have not run, {report.window}: {len(report.records)}"
-        lines = _by_category(report.records, PHONE_WIDTH if phone else _TERMINAL_WIDTH)
-    elif not report.records:
+        return _unused(report, phone)
+    if not report.records:
         title, lines = f"No slash commands, {report.window}.", []
     else:
         newest = (
@@ -107,18 +106,27 @@ def _bars(records: list[Record], key: str, total: Record) -> list[str]:
     return [*lines, f"{'total':{len(records[0][key])}} {total['uses']}"]
 
 
-def _by_category(records: list[Record], width: int) -> list[str]:
-    categories = defaultdict(list)
-    for record in records:
-        categories[record["category"]].append(record["command"])
-    lines = []
-    for category, commands in categories.items():
-        names = " ".join(sorted(commands))
-        lines += [
-            category,
-            *textwrap.wrap(names, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False),
-        ]
-    return lines
+def _unused(report: Report, phone: bool) -> str:
+    """Sentences wrap by themselves, so a phone gets no code block, and a tap runs a command."""
+    sections: dict[str, list[str]] = defaultdict(list)
+    for record in report.records:
+        name, like = record["command"], record["suits"]
+        room = _LONGEST_ON_A_PHONE if phone else _TERMINAL_WIDTH - len(name) - 4
+        about = (
+            record["description"] if like else textwrap.shorten(record["description"], room, placeholder="…")
+        )
+        line = f"{'' if phone else '  '}{name} – {about}" + f" (you use {like})" * bool(like)
+        sections["Worth a try" if like else record["category"]].append(line.removesuffix(" – "))
+    title = f"Commands you have not run, {report.window}: {len(report.records)}"
+    blocks = ("\n".join([heading, *sorted(lines)]) for heading, lines in sections.items())
+    return "\n\n".join([title, *blocks, *report.notes])
+
+
+def _cell(value: object) -> object:
+    """A skill's description is other people's text, which a spreadsheet must not take for a formula."""
+    if isinstance(value, datetime):
+        return _timestamp(value)
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
 
 
 def _timestamp(moment: datetime) -> str:

@@ -2,31 +2,48 @@
 
 from typing import Any
 
+from .insights import Command
+from .rows import UNKNOWN
 from .settings import COMMAND
-
-UNKNOWN = "unknown"
-"""What a word that is no command is counted as. The word is not kept: it may be a password or a path."""
 
 _UNCOUNTED = "in chats, skill commands and commands sent during a turn are not counted"
 PRIVATE_NAMES = {
     "gateway.run:GatewayRunner._is_user_authorized_for_source": _UNCOUNTED,
     "gateway.run:GatewayRunner._session_key_for_source": _UNCOUNTED,
     "gateway.run:GatewayRunner._hm_quick_commands": _UNCOUNTED,
+    "hermes_cli.commands:_is_gateway_available": "`unused` fails, and unknown commands are not counted",
 }
 
 
-def available_commands() -> dict[str, str]:
-    """The category of each command that Hermes offers."""
+def available_commands(*, is_chat: bool) -> list[Command]:
+    """Those that Hermes offers in a chat, or else at a terminal."""
     from agent.skill_bundles import get_skill_bundles
     from agent.skill_commands import get_skill_commands
-    from hermes_cli.commands import COMMAND_REGISTRY
+    from hermes_cli.commands import COMMAND_REGISTRY, _is_gateway_available
     from hermes_cli.plugins import get_plugin_commands
 
-    return {
-        **{command.name: command.category for command in COMMAND_REGISTRY},
-        **{name: "Plugins" for name in get_plugin_commands() if name != COMMAND},
-        **{name.removeprefix("/"): "Skills" for name in (*get_skill_commands(), *get_skill_bundles())},
-    }
+    others = {"Plugins": get_plugin_commands(), "Skills": {**get_skill_commands(), **get_skill_bundles()}}
+    return [
+        *(
+            Command(command.name, command.category, command.description)
+            for command in COMMAND_REGISTRY
+            if (_is_gateway_available(command) if is_chat else not command.gateway_only)
+        ),
+        *(
+            Command(name.removeprefix("/"), category, " ".join(str(about.get("description") or "").split()))
+            for category, commands in others.items()
+            for name, about in commands.items()
+            if name != COMMAND
+        ),
+    ]
+
+
+def nearest_command(typed: str) -> str:
+    """The command that a word is a slip of the fingers for, if any."""
+    from difflib import get_close_matches
+
+    names = [COMMAND, *(command.name for command in available_commands(is_chat=True))]
+    return "".join(get_close_matches(typed.lower().replace("_", "-"), names, 1, 0.75))
 
 
 def admitted_session(gateway: Any, source: Any) -> str | None:

@@ -21,7 +21,10 @@ View (the default is commands):
   days       a bar for each day
   months     a bar for each month
   recent N   the newest N (10)
-  unused     commands never run
+  unused     what you could try
+
+Add the word others to see what
+other people use.
 
 /command-log clear deletes it all."""
 
@@ -69,6 +72,7 @@ class Query:
     window: Window = Span(24, "h")
     """A span back from now, a calendar period, or "session", "all" or "today"."""
     newest: int = 10
+    of_others: bool = False
 
 
 def parse_query(text: str, today: date) -> Query:
@@ -86,14 +90,14 @@ def parse_query(text: str, today: date) -> Query:
             if "recent" not in words:
                 raise QueryError(f"{word} what? Try {word}h, {word}d, {word}w or `recent {word}`.")
             numbers.add(_within(word, MOST_RECENT, "`recent`"))
-        elif word not in (*_VIEWS, *_WINDOWS):
+        elif word not in (*_VIEWS, *_WINDOWS, "others"):
             raise QueryError(_unknown(word))
     view = next((view for view in _VIEWS if view in words), "commands")
     if view == "clear" and (len(words) > 1 or spans):
         raise QueryError("`clear` deletes the whole ledger, so it must stand alone. Nothing was deleted.")
     if len(numbers) > 1:
         raise QueryError("`recent` takes one number.")
-    return Query(view, _window(words, spans, view), *numbers)
+    return Query(view, _window(words, spans, view), min(numbers, default=Query.newest), "others" in words)
 
 
 def _dates_among(words: list[str], today: date) -> tuple[list[TypedDate], list[str]]:
@@ -138,7 +142,7 @@ def _unknown(word: str) -> str:
         nearest = f"{number[0]}d"
     else:
         # `clear` is offered only for a near miss: a wild guess should not point at the one word that deletes.
-        known = [*_VIEWS, *_WINDOWS, "week", "month", "year", *MONTHS]
+        known = [*_VIEWS, *_WINDOWS, "others", "week", "month", "year", *MONTHS]
         harmless = [other for other in known if other != "clear"]
         [nearest] = get_close_matches(word, known, 1, 0.75) or get_close_matches(word, harmless, 1, 0)
     shown = re.sub(r"[^\w-]", "?", word)

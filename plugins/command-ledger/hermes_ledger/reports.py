@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta, tzinfo
 from typing import Any
 
 from ._shared.text.dates import TypedDate
+from .insights import Command, slips, suggestions, trends
 from .query import Query, Span, Window
 from .rows import Row
 
@@ -43,12 +44,13 @@ class Clock:
 
 
 def build_report(
-    query: Query, ledger: Sequence[Row], clock: Clock, available: Mapping[str, str], has_totals: bool = False
+    query: Query, ledger: Sequence[Row], clock: Clock, available: Sequence[Command], has_totals: bool = False
 ) -> Report:
-    """``ledger`` is oldest first. ``available`` has the category of each command that Hermes offers."""
+    """``ledger`` is oldest first."""
     window = _dated(query.window, clock)
     start, end = _bounds(window, clock)
-    rows = [row for row in ledger if start <= row.ts < end]
+    theirs = [row for row in ledger if row.guest == query.of_others]
+    rows = [row for row in theirs if start <= row.ts < end]
     if query.window == "session":
         latest = next((row.session for row in reversed(rows) if row.session), "")
         rows = [row for row in rows if row.session == latest]
@@ -58,11 +60,7 @@ def build_report(
         columns = ("when", "command", "typed_as", "platform")
         records = [_recent(row, clock) for row in reversed(rows[-query.newest :])]
     elif query.view == "unused":
-        used = {row.command for row in rows}
-        columns = ("command", "category")
-        records = [
-            {"command": f"/{name}", "category": kind} for name, kind in available.items() if name not in used
-        ]
+        columns, records = ("command", "category", "description", "suits"), _unused(available, rows, theirs)
         notes.append("Hermes does not report every command of the TUI and Desktop, so those may be listed.")
     else:
         key = query.view.removesuffix("s")
@@ -73,8 +71,37 @@ def build_report(
         else:
             groups = _by_use(rows, key)
         records = [{key: name, **_tally(group, len(rows), clock)} for name, group in groups]
+    if query.view == "commands":
+        before = _window_before(window, start, end, clock)
+        if ledger and before and ledger[0].ts < before[1]:
+            notes += trends(rows, [row for row in theirs if before[0] <= row.ts < before[1]])
+        notes += slips(rows)
+        if not query.of_others and (count := sum(row.guest and start <= row.ts < end for row in ledger)):
+            notes.append(f"Other people ran {count} more. Add `others` to see those.")
     name = _WINDOW_NAMES[window] if isinstance(window, str) else str(window)
+    name += ", by other people" * query.of_others
     return Report(query.view, name, columns, records, _tally(rows, len(rows), clock), notes)
+
+
+def _unused(available: Sequence[Command], rows: Sequence[Row], ever: Sequence[Row]) -> list[Record]:
+    """Those that suit what is used come first."""
+    used = {row.command for row in rows}
+    unused = [command for command in available if command.name not in used]
+    suits = {name: f"/{like}" for name, like in suggestions(unused, available, ever).items()}
+    return [
+        {"command": f"/{name}", "category": category, "description": about, "suits": suits.get(name, "")}
+        for name, category, about in sorted(unused, key=lambda command: command.name not in suits)
+    ]
+
+
+def _window_before(window: Window, start: float, end: float, clock: Clock) -> tuple[float, float] | None:
+    """As much of the day, month or span before as has passed of this one."""
+    if window in ("all", "session") or not start:
+        return None
+    if isinstance(window, Span):
+        return start - window.seconds, start
+    begins = start - (86_400 if window == "today" else end - start)
+    return begins, begins + min(end, clock.now) - start
 
 
 def _dated(window: Window, clock: Clock) -> Window:

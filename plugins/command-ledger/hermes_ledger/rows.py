@@ -9,7 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+UNKNOWN = "unknown"
+"""What a word that is no command is counted as. The word is not kept: it may be a password or a path."""
 
 _TEXT_KEYS = ("session", "surface", "platform", "command", "alias")
 _LONGEST_NAME = 64
@@ -27,9 +30,15 @@ class Row(NamedTuple):
     alias: str
     trimmed: bool = False
     """Older rows were dropped, and no total counts them."""
+    guest: bool = False
+    """Someone other than the owner ran it. Such a row has no session, which would say who."""
+    meant: str = ""
+    """The command that an unknown word nearly spelled."""
 
     def encode(self) -> bytes:
-        fields = {key: value for key, value in self._asdict().items() if value is not False}
+        fields = {
+            key: value for key, value in self._asdict().items() if value or key not in self._field_defaults
+        }
         return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
 
 
@@ -47,21 +56,20 @@ def decode(line: bytes) -> Row | None:
         fields = json.loads(line)
         ts, texts = fields["ts"], [fields.get(key) or "" for key in _TEXT_KEYS]
         session, surface, platform, command, alias = map(_name, texts)
+        marks = _marks(fields)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return None
     if type(ts) not in (int, float) or not 0 <= ts < _YEAR_2242 or not command:
         return None
-    return Row(ts, session, surface, platform, command, alias, fields.get("trimmed") is True)
+    return Row(ts, session, surface, platform, command, alias, *marks)
 
 
 def encode_totals(rows: Iterable[Row], trim: str) -> Iterator[bytes]:
     """A line for each UTC day, command and place. The seconds keep it right in any zone and any window."""
-    days: dict[tuple[int, str, str, str, str, bool], dict[str, list[int]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    days: dict[tuple[Any, ...], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         day, second = divmod(int(row.ts), _DAY)
-        days[day, row.surface, row.platform, row.command, row.alias, row.trimmed][row.session].append(second)
+        days[day, *row[2:]][row.session].append(second)
     for (day, *names), seconds in days.items():
         fields = {
             "day": datetime.fromtimestamp(day * _DAY, UTC).date().isoformat(),
@@ -80,7 +88,7 @@ def decode_total(line: bytes) -> tuple[str, list[Row]] | None:
         midnight = datetime.fromisoformat(fields["day"]).replace(tzinfo=UTC).timestamp()
         surface, platform, command, alias = (_name(fields.get(key) or "") for key in _TEXT_KEYS[1:])
         rows = [
-            Row(midnight + second, session, surface, platform, command, alias, fields.get("trimmed") is True)
+            Row(midnight + second, session, surface, platform, command, alias, *_marks(fields))
             for session, seconds in fields["seconds"].items()
             for second in seconds
             if 0 <= second < _DAY
@@ -89,6 +97,10 @@ def decode_total(line: bytes) -> tuple[str, list[Row]] | None:
         return (str(fields["trim"]), rows) if is_sound else None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return None
+
+
+def _marks(fields: dict[str, Any]) -> tuple[bool, bool, str]:
+    return fields.get("trimmed") is True, fields.get("guest") is True, _name(fields.get("meant") or "")
 
 
 def _name(text: str) -> str:

@@ -35,20 +35,26 @@ def household(module_stage):
 
 def test_commands_are_counted_without_their_arguments(household):
     reply = household.telegram.ask("/command-log ALL", expect="Slash commands")
-    assert "```\ncommand  uses share sess ago\n/title      1   50%    1" in reply
+    assert "```\ncommand uses share sess ago\n/title     1  100%    1" in reply
+    assert "Other people ran 1 more" in reply
     rows = recorded(household.home)
     assert [(row["command"], row["surface"], row["platform"]) for row in rows] == [
         ("title", "gateway", "telegram"),
         ("version", "gateway", "telegram"),
     ]
+    assert (rows[1]["guest"], rows[1]["session"]) == (True, "")
     assert "private" not in json.dumps(rows)
     assert household.home.data_dir("command-ledger").stat().st_mode & 0o777 == 0o700
 
 
 def test_unused_lists_the_hosts_commands(household):
-    words = household.telegram.ask("/command_log unused", expect="have not run").split()
-    assert {"/compress", "/plan-week"} <= set(words)
-    assert not {"/title", "/command-log"} & set(words)
+    telegram, since = household.telegram, len(household.telegram.sent)
+    telegram.ask("/command_log unused", expect="TUI and Desktop")
+    listing = "\n".join(sent.text for sent in telegram.sent[since:])
+    print(listing)
+    assert "/plan-week – Helps." in listing
+    assert "(you use /title)" in listing
+    assert not {"/title", "/command-log", "/quit"} & set(listing.split())
 
 
 @pytest.mark.parametrize("command", ["/command-log all", "/command_log clear"])
@@ -63,8 +69,8 @@ def test_a_group_is_not_shown_the_ledger(household):
 
 def test_the_shell_gives_the_same_reports(household):
     home = household.home
-    assert json.loads(home.run("command-log", "all", "platforms", "--json").stdout)["rows"][0]["uses"] == 2
-    rows = csv.DictReader(home.run("command-log", "--csv", "recent", "1").stdout.splitlines())
+    assert json.loads(home.run("command-ledger", "all", "platforms", "--json").stdout)["rows"][0]["uses"] == 1
+    rows = csv.DictReader(home.run("command-log", "--csv", "recent", "1", "others").stdout.splitlines())
     assert [row["command"] for row in rows] == ["/version"]
 
 
@@ -95,6 +101,7 @@ def test_skills_and_commands_during_a_turn_count_once_each(household):
     telegram.say("/version", STRANGER)
     telegram.ask("/plan_week /tidy a private aim")
     telegram.ask("/hunter2")
+    telegram.ask("/modle")
     telegram.say("think hard")
     wait_for(lambda: "think hard" in household.model.prompts[-1].user_text, "the turn")
     telegram.ask("/status")
@@ -104,8 +111,10 @@ def test_skills_and_commands_during_a_turn_count_once_each(household):
         ("plan-week", "plan_week"),
         ("tidy", ""),
         ("unknown", ""),
+        ("unknown", ""),
         ("status", ""),
     ]
+    assert [row["meant"] for row in rows if "meant" in row] == ["model"]
     assert len({row["session"] for row in rows}) == 1
 
 

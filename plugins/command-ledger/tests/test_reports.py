@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from hermes_ledger.formats import PHONE_WIDTH, as_csv, as_json, as_text
+from hermes_ledger.insights import Command
 from hermes_ledger.query import parse_query
 from hermes_ledger.reports import Clock, build_report
-from hermes_ledger.rows import Row, decode
+from hermes_ledger.rows import Row, decode, decode_total, encode_totals
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = datetime(2026, 3, 29, 12, 0, tzinfo=BERLIN).timestamp()  # The clocks went forward that night.
@@ -19,7 +20,12 @@ ROWS = [
     Row(NOW - 120, "c", "gateway", "telegram", "help", ""),
     Row(NOW - 3, "c", "gateway", "telegram", "queue", "q"),
 ]
-AVAILABLE = {"help": "Info", "usage": "Info", "model": "Configuration", "reload-mcp": "Tools"}
+AVAILABLE = [
+    Command("help", "Info", "Show available commands"),
+    Command("usage", "Info", "Show token usage"),
+    Command("model", "Configuration", "Switch model"),
+    Command("reload-mcp", "Tools", "=Reload servers"),
+]
 
 
 def report(words, rows=ROWS):
@@ -98,7 +104,27 @@ def test_groupings(view, names):
 
 def test_unused_means_never_unless_a_window_is_given():
     assert [record["command"] for record in report("unused").records] == ["/usage", "/reload-mcp"]
-    assert "Configuration\n  /model" in text("today unused")
+    assert "Configuration\n  /model – Switch model" in text("today unused")
+    assert "Worth a try\n/usage – Show token usage (you use /help)" in text("unused", phone=True)
+    assert "/reload-mcp,Tools,'=Reload servers," in as_csv(report("unused"))
+
+
+def test_trends_slips_and_other_people():
+    slip = Row(NOW - 2, "c", "gateway", "telegram", "unknown", "", meant="model")
+    rows = [*ROWS, slip, Row(NOW - 1, "", "gateway", "telegram", "undo", "", guest=True)]
+    assert report("2d", rows).notes == [
+        "Risen since the window before: /help (0 to 2), /quit (0 to 1), /queue (0 to 1).",
+        "Fallen since the window before: /model (1 to 0).",
+        "Mistyped: /model (1×).",
+        "Other people ran 1 more. Add `others` to see those.",
+    ]
+    assert [record["command"] for record in report("others", rows).records] == ["/undo"]
+    assert report("2026 days").window == "last 2026 days"
+    assert [decode(row.encode()) for row in rows] == decode_total_rows(rows) == rows
+
+
+def decode_total_rows(rows):
+    return sorted(row for line in encode_totals(rows, "") for row in decode_total(line)[1])
 
 
 @pytest.mark.parametrize("view", ["commands", "recent", "days", "platforms"])
@@ -115,7 +141,7 @@ def test_a_window_past_the_oldest_kept_row_says_so():
     assert "may have been dropped" in text("7d", ROWS[:1] * 5000)
 
 
-@pytest.mark.parametrize("view", ["commands", "platforms", "recent 200", "days", "unused"])
+@pytest.mark.parametrize("view", ["commands", "platforms", "recent 200", "days"])
 def test_a_phone_gets_one_narrow_code_block(view):
     rows = [
         Row(NOW - 3000 * n, f"s{n}", "gateway", "whatsapp_cloud", "a-long-plugin-command", "")

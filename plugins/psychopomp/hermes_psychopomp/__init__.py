@@ -19,6 +19,7 @@ def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
     from ._shared.forgetting.keepers import Forgetting
+    from ._shared.doctor.checkup import register_checkup
     from ._shared.guard.guard import Guard
     from ._shared.hermes.adapters import on_every_adapter
     from ._shared.hermes.failures import never_raises
@@ -28,6 +29,7 @@ def register(ctx: PluginContext) -> None:
     platforms = Platforms()
     ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
     ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
+    register_checkup(ctx, PLUGIN_ID, __name__)
     Guard(PLUGIN_ID, _named_owners, owners=_owners).register(ctx)
     Forgetting(PLUGIN_ID, _keeper).register(ctx)
     ctx.register_command(

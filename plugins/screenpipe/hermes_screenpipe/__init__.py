@@ -3,6 +3,7 @@
 from functools import partial
 
 from . import cli, commands, hooks, tools
+from ._shared.doctor.checkup import register_checkup
 from ._shared.guard.guard import Guard
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, require_host
@@ -19,6 +20,7 @@ def register(ctx: PluginContext) -> None:
         "pre_llm_call", never_raises(partial(hooks.before_turn, profile), "The screenpipe plugin")
     )
     ctx.register_hook("on_session_start", never_raises(profile.cache.sweep, "Clearing Screenpipe excerpts"))
+    register_checkup(ctx, PLUGIN_ID, __name__, profile)
     Guard(PLUGIN_ID, lambda: profile.source.current().owners).register(ctx)
     for name, schema in tools.SCHEMAS.items():
         ctx.register_tool(name, PLUGIN_ID, {"name": name, **schema}, partial(tools.use_tool, profile, name))

@@ -52,6 +52,7 @@ class Guard:
         self._look = never_raises(self._look_at_owners, "Telling the owner of a change of owner")
 
     def register(self, ctx: PluginContext) -> None:
+        self.release = str(getattr(getattr(ctx, "manifest", None), "version", ""))
         self._offer.register(ctx)
         ctx.register_hook("pre_tool_call", self.before_tool)
         ctx.register_hook("pre_gateway_dispatch", self.before_message)
@@ -125,7 +126,10 @@ class Guard:
     def _connected(self, _native: Any, adapter: Any) -> None:
         self._notices.attach(adapter)
         if self._offer.leads and not self._has_started:
+            from ..hermes.renewal import renew_chats
+
             self._has_started = True
+            never_raises(renew_chats, "Telling open chats of new plugins")(self._offer.with_peers)
             start_thread(self._start, "guard")
 
     def _start(self) -> None:

@@ -4,6 +4,7 @@
 import re
 import tomllib
 import unicodedata
+from collections import defaultdict
 from pathlib import Path
 
 from .markers import CONCEALED, REDACTED
@@ -18,17 +19,22 @@ _PROSE = frozenset(
 
 
 def _any_of(labels: list[str]) -> str:
-    def either(letter: str) -> str:
-        plain = unicodedata.normalize("NFD", letter)[0].replace("ł", "l")
-        return f"[{letter}{plain}]" if plain != letter and plain.isascii() else re.escape(letter)
+    """The labels share their beginnings, as in a trie, so that ordinary text fails at once."""
+    endings = defaultdict(list)
+    for label in filter(None, labels):
+        endings[label[0]].append(label[1:])
+    branches = "|".join(_with_or_without_accent(first) + _any_of(rest) for first, rest in endings.items())
+    return f"(?:{branches}){'?' * ('' in labels)}" if branches else ""
 
-    return "|".join("".join(map(either, label)) for label in sorted(labels, key=len, reverse=True))
+
+def _with_or_without_accent(letter: str) -> str:
+    plain = unicodedata.normalize("NFD", letter)[0].replace("ł", "l")
+    return f"[{re.escape(letter + letter.upper() + (plain + plain.upper()) * plain.isascii())}]"
 
 
 _LABEL = re.compile(
     rf"(?P<sure>{_any_of(_LISTS['passwords'])})[^\W\d_{_UNSPACED}]{{0,4}}"
-    rf"|\b(?:(?P<pin>pin)|{_any_of(_LISTS['loose'])})\b",
-    re.IGNORECASE,
+    rf"|\b(?:(?P<pin>{_any_of(['pin'])})|{_any_of(_LISTS['loose'])})\b"
 )
 _WORD = re.compile(
     rf"""[^\S\n]{{0,8}}(?P<word>[:=：]|[„“«「"][^\n“”»」"]{{1,200}}[“”»」"]"""

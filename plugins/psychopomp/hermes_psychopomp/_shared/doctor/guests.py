@@ -40,9 +40,9 @@ def _check_tools(plugin_id: str, platforms: set[str]) -> Iterator[Check]:
     offered = {name for platform in platforms for name in _get_platform_tools(config_value(), platform)}
     is_guarded = plugin_id != "command-ledger" or any(claim.value.holds_words for claim in offers(TOPIC))
     if not (is_guarded or config_value("memory", "provider") == "bilinc"):
-        if ways := sorted(offered & {"terminal", "code_execution"}):
+        if ways := sorted(offered & {"terminal", "code_execution", "session_search"}):
             cure = f"To close that, add {', '.join(ways)} to the list agent.disabled_toolsets."
-            yield note(_NAME, "They can run code here and read the ledger. It holds nobody's words.", cure)
+            yield note(_NAME, "The ledger holds nobody's words, so alone it takes no tool away.", cure)
         return
     if is_isolated() or config_value("plugins", "isolation") == "host":
         yield failed(

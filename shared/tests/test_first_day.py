@@ -1,0 +1,27 @@
+"""A chat that began before the install, and the one command that checks every plugin."""
+
+from shared.testing.telegram import HOUSEMATE, OWNER
+
+
+def test_the_installs_and_one_restart_are_enough(home, model, telegram):
+    home.use_telegram(telegram, OWNER)
+    home.set("tools.tool_search.enabled", "off")
+    with home.gateway():
+        telegram.ask("before the install")
+    for folder in ("chat-recorder", "command-ledger", "psychopomp"):
+        home.add_plugin(folder)
+    with home.gateway():
+        telegram.ask("after the install")
+        before, after = (model.prompt_for(f"{when} the install") for when in ("before", "after"))
+        assert "before the install" in after.text
+        assert "chat_recorder_search" in set(after.tools) - set(before.tools)
+        report = telegram.ask("/checkup", expect="Owner")
+        assert report.count("Owner: telegram:42") == 1
+        assert "✓ chat_recorder: Nothing has failed." in report
+    home.use_telegram(telegram, OWNER, HOUSEMATE)
+    home.set("plugins.entries.chat_recorder.settings.timezone", "Europe/Berlinn")
+    result = home.run("checkup", check=False)
+    print(report, result.stdout)
+    assert result.returncode == 1
+    assert "✗ chat_recorder, Settings: " in result.stdout
+    assert result.stdout.count("USER.md") == 1
