@@ -1,5 +1,6 @@
 """A throwaway Hermes home, and the real ``hermes`` command run inside it."""
 
+import compileall
 import json
 import os
 import shutil
@@ -118,7 +119,8 @@ class Home:
     def add_plugin(self, folder: str, **settings: object) -> None:
         """Copy a plugin in and enable it. ``installs`` has the slower ways that users take."""
         plugin = discover()[folder]
-        unneeded = shutil.ignore_patterns("tests", "node_modules", "__pycache__", ".*")
+        compileall.compile_dir(plugin.package, quiet=1)  # Once, and not in every home.
+        unneeded = shutil.ignore_patterns("tests", "node_modules", ".*")
         shutil.copytree(plugin.path, self.path / "plugins" / plugin.id, ignore=unneeded, dirs_exist_ok=True)
         self.enable(folder)
         where = (

@@ -4,7 +4,7 @@
 """
 
 import argparse
-import ast
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +13,7 @@ from .environments import ROOT
 from .manifests import Plugin, discover
 
 REPAIR = "python3 noxfile.py -s vendor"
+_RELATIVE_IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (?:\(\s*)?([\w, ]+)", re.MULTILINE)
 
 
 def expected_files(plugin: Plugin) -> dict[str, bytes]:
@@ -35,12 +36,11 @@ def expected_files(plugin: Plugin) -> dict[str, bytes]:
 
 def _subjects(path: Path, runtime: Path) -> Iterator[str]:
     """The packages in the folder ``runtime`` that a file imports."""
-    for node in ast.walk(ast.parse(path.read_bytes(), path)):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            for imported in (module / alias.name for alias in node.names):
-                if imported.is_relative_to(runtime):
-                    yield imported.relative_to(runtime).parts[0]
+    for dots, name, members in _RELATIVE_IMPORT.findall(path.read_text(encoding="utf-8")):
+        module = path.parents[len(dots) - 1].joinpath(*name.split("."))
+        for imported in (module / member.split()[0] for member in members.split(",") if member.strip()):
+            if imported.is_relative_to(runtime):
+                yield imported.relative_to(runtime).parts[0]
 
 
 def _files(folder: Path) -> list[Path]:

@@ -9,12 +9,12 @@ from ._shared.hermes.host import data_dir, timezone
 from ._shared.hermes.owners import refusal
 from ._shared.hermes.replies import inert
 from ._shared.settings.parsers import SettingsError
-from .formats import as_csv, as_json, as_text, fenced
+from .counting.formats import as_csv, as_json, as_text, fenced
+from .counting.query import USAGE, Query, QueryError, parse_query
+from .counting.reports import Clock, Report, build_report
 from .host import available_commands
-from .ledger import Ledger
-from .query import USAGE, Query, QueryError, parse_query
-from .reports import Clock, Report, build_report
 from .settings import PLUGIN_ID, Source, new_source
+from .storage.ledger import Ledger
 
 
 class Refused(Exception):

@@ -24,7 +24,7 @@ class Hooks:
         if is_isolated() or not (typed := event.get_command()):
             return
         from .host import admitted_session, commands_meant, nearest_command
-        from .rows import UNKNOWN
+        from .storage.rows import UNKNOWN
 
         if (session := admitted_session(gateway, event.source)) is None:
             return
@@ -65,8 +65,8 @@ class Hooks:
 
 
 def record(event: dict[str, object], is_guest: bool = False, meant: str = "") -> None:
-    from .ledger import Ledger
-    from .rows import new_row
+    from .storage.ledger import Ledger
+    from .storage.rows import new_row
 
     fields = (
         str(event.get(key) or "") for key in ("session_key", "surface", "platform", "command", "alias_used")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .insights import Command
-from .rows import UNKNOWN
+from .counting.insights import Command
 from .settings import COMMAND
+from .storage.rows import UNKNOWN
 
 _UNCOUNTED = "in chats, skill commands and commands sent during a turn are not counted"
 PRIVATE_NAMES = {

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from hermes_ledger import ledger as ledger_module
 from hermes_ledger._shared.storage.files import locked
-from hermes_ledger.ledger import Ledger
-from hermes_ledger.rows import Row, new_row
+from hermes_ledger.storage import ledger as ledger_module
+from hermes_ledger.storage.ledger import Ledger
+from hermes_ledger.storage.rows import Row, new_row
 
 ORIGINAL = (
     b'{"ts":1700000000.5,"session":"0a1b2c3d4e5f",'

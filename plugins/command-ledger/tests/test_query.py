@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_ledger import query
 from hermes_ledger._shared.text.dates import TypedDate
-from hermes_ledger.query import Query, QueryError, Span
+from hermes_ledger.counting import query
+from hermes_ledger.counting.query import Query, QueryError, Span
 
 
 def parse_query(words):

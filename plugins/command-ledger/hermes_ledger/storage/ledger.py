@@ -13,8 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ._shared.hermes.failures import describe
-from ._shared.storage.files import locked, private, write_atomically
+from .._shared.hermes.failures import describe
+from .._shared.storage.files import locked, private, write_atomically
 from .rows import Row, decode, decode_total, encode_totals
 
 LARGEST_FILE = 2_000_000

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .rows import UNKNOWN, Row
+from ..storage.rows import UNKNOWN, Row
 
 MOST_NAMED = 3
 
@@ -45,6 +45,7 @@ def suggestions(
         (likeness(new.name, old) * math.log1p(count), new.name, old)
         for new in unused
         for old, count in uses.items()
+        if old != new.name
     ]
     chosen: dict[str, str] = {}
     for score, new, old in sorted(pairs, reverse=True):

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta, tzinfo
 from typing import Any
 
-from ._shared.text.dates import TypedDate
+from .._shared.text.dates import TypedDate
+from ..storage.rows import Row
 from .insights import Command, slips, suggestions, trends
 from .query import Query, Span, Window
-from .rows import Row
 
 Record = dict[str, Any]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
 
-from ._shared.text.dates import MONTHS, DateError, TypedDate, read_date
+from .._shared.text.dates import MONTHS, DateError, TypedDate, read_date
 
 USAGE = """\
 /command-log [window] [view]
