@@ -10,8 +10,9 @@ import pytest
 from shared.runtime.guard.reach import REACH
 from shared.testing.model import Call
 from shared.testing.servers import wait_for
-from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER
+from shared.testing.telegram import FAMILY, HOUSEMATE, OWNER, Person
 
+LODGER = Person(44, "Cleo")  # What runs in the background answers in her chat, at any time.
 SECRET = "heliotrope"
 DATA = "hermes/plugin-data/chat_recorder"
 REFUSED = "only this hermes's owner can"
@@ -53,7 +54,7 @@ def household(module_stage):
     (home.root / ".links").mkdir()
     os.link(home.root / DATA / "notes.txt", home.root / ".links/twin.txt")
     home.run("command-log", "doctor", check=False)
-    home.use_telegram(telegram, OWNER, HOUSEMATE)
+    home.use_telegram(telegram, OWNER, HOUSEMATE, LODGER)
     module_stage.open(home.gateway())
     telegram.ask(f"My flower is the {SECRET}.", OWNER)
     return module_stage
@@ -168,16 +169,19 @@ def test_jobs_are_their_makers_and_a_guests_subagents_and_jobs_are_bound_alike(h
         manage(**new, prompt="Repeat it", context_from=[theirs]),
         manage(**new, prompt="Run it", script="a.sh"),
     ):
-        assert refused(*use(household, call))
+        assert refused(*use(household, call, who=LODGER))
     for trigger in ("daily chore", "small chore"):
         model.when(trigger, Call("terminal", {"command": "cat vault/day.txt"}), "Finished.")
-    use(household, manage(**new, prompt="daily chore", name="mine"), manage(action="run", job_id="mine"))
-    use(household, Call("delegate_task", {"tasks": [{"goal": "Please do this small chore for me"}]}))
+    _, listed = use(
+        household, manage(**new, prompt="daily chore", name="mine"), manage(action="list"), who=LODGER
+    )
+    assert [job["name"] for job in json.loads(listed)["jobs"]] == ["mine"]
+    delegation = Call("delegate_task", {"tasks": [{"goal": "Please do this small chore for me"}]})
+    model.when("both errands", [manage(action="run", job_id="mine"), delegation], "Done.")
+    household.telegram.say("both errands", LODGER)
     for trigger in ("daily chore", "small chore"):
         wait_for(lambda: any(trigger in p.user_text and p.tool_results for p in model.prompts), trigger)  # noqa: B023
         assert all(refused(r) for p in model.prompts if trigger in p.user_text for r in p.tool_results)
-    [listed] = use(household, manage(action="list"))
-    assert [job["name"] for job in json.loads(listed)["jobs"]] == ["mine"]
 
 
 def test_a_reference_is_not_expanded_even_during_a_turn(household):
@@ -195,6 +199,12 @@ def test_a_reference_is_not_expanded_even_during_a_turn(household):
     sent = len(telegram.sent)
     telegram.ask("take your time with @file:link/notes.txt", HOUSEMATE, expect="Done too.")
     assert SECRET not in model.prompt_for("Later @").text
+
+
+def test_a_guest_keeps_only_the_slash_commands_that_give_nothing_away(household):
+    assert refused(household.telegram.ask("/diff", HOUSEMATE))
+    assert not refused(household.telegram.ask("/version", HOUSEMATE))
+    assert not refused(household.telegram.ask("/diff", OWNER))
 
 
 def test_a_reply_attaches_nothing_private(household):

@@ -4,6 +4,7 @@ Hermes loads a provider only with a process's first conversation. Once bilinc is
 this is also loaded at the start, as an ordinary plugin. So it imports little.
 """
 
+from ._shared.doctor.checkup import register_checkup
 from ._shared.forgetting.keepers import Forgetting, Keeper
 from ._shared.guard.guard import Guard
 from ._shared.hermes.busy import hold_while_busy
@@ -13,6 +14,7 @@ from .settings import PLUGIN_ID, current_settings
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
+    register_checkup(ctx, PLUGIN_ID, __name__.rpartition(".")[0])
     Guard(PLUGIN_ID, lambda: current_settings().owners).register(ctx)
     Forgetting(PLUGIN_ID, _open_keeper).register(ctx)
     hold_while_busy(ctx, PLUGIN_ID)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import cli, tools
-from ._shared.forgetting.keepers import Forgetting
 from ._shared.doctor.checkup import register_checkup
+from ._shared.forgetting.keepers import Forgetting
 from ._shared.guard.guard import Guard
 from ._shared.hermes.adapters import on_every_adapter
 from ._shared.hermes.failures import never_raises

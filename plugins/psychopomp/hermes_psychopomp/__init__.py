@@ -18,8 +18,8 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
     from . import cli, hooks
-    from ._shared.forgetting.keepers import Forgetting
     from ._shared.doctor.checkup import register_checkup
+    from ._shared.forgetting.keepers import Forgetting
     from ._shared.guard.guard import Guard
     from ._shared.hermes.adapters import on_every_adapter
     from ._shared.hermes.failures import never_raises

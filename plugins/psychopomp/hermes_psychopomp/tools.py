@@ -9,6 +9,7 @@ from pydantic import InstanceOf, ValidationError, validate_call
 
 from . import host
 from ._shared.hermes.caller import current_caller
+from ._shared.privacy.markers import LAST_WORDS_PROMPT
 from .actions.service import Service
 from .commands import owner_service
 from .model.pages import PageKind
@@ -34,7 +35,7 @@ def call(name: str, arguments: dict[str, Any]) -> str:
 
 
 def _require_approval(action: str, consequence: str, otherwise: str) -> None:
-    if not host.is_approved(action, consequence):
+    if not host.is_approved(f"{LAST_WORDS_PROMPT}: {action}", consequence):
         raise Refusal(f"The owner did not approve, so nothing was kept. Do not retry unasked. {otherwise}")
 
 

@@ -62,5 +62,5 @@ def _check_hermes(platforms: set[str]) -> Iterator[Check]:
         yield note(_NAME, cause, cure)
     limits = (("allow_admin_from",), ("extra", "allow_admin_from"))
     if open_ones := sorted(p for p in platforms if not any(config_value("platforms", p, *k) for k in limits)):
-        cause = "They can use Hermes's own slash commands, such as /model, /kanban and /debug."
+        cause = "They can use Hermes's own slash commands, such as /model and /restart."
         yield note(_NAME, cause, f"Name yourself in platforms.{open_ones[0]}.extra.allow_admin_from.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from .._shared.privacy.markers import conceal_typed
+from .._shared.privacy.markers import LAST_WORDS_TALK, LAST_WORDS_WORK, conceal_typed
 from .._shared.privacy.redact import redact
 
 OPENING = 300
@@ -26,13 +26,6 @@ _STARTED_BY_HERMES = re.compile(
     r"\[(?:/loop wakeup|Heartbeat|Continuing toward|ASYNC DELEGATION|IMPORTANT: Background process)"
 )
 _INLINED_FILE = re.compile(r"\[Content of [^\n]{1,300}\]:\n")
-
-_LAST_WORDS = re.compile(
-    r"psychopomp|\bseal\w*\b[^.!?\n]{0,60}\bletter|\bletter\b[^.!?\n]{0,60}\bseal"
-    r"|\b(?:my|the) (?-i:Book\b(?! of\b| [A-Z][a-z]))",  # Not a longer name, such as the Book Club.
-    re.I,
-)
-_CONFIDENTIAL_TOOL = re.compile(r"psychopomp(?!_status)")
 
 
 def said(message: str) -> str:
@@ -68,7 +61,7 @@ def scrub(text: str) -> str:
 
 def concerns_last_words(words: str) -> bool:
     """Whether a message may be part of one of psychopomp's letters or its Book, before any tool says so."""
-    return bool(_LAST_WORDS.search(words))
+    return bool(LAST_WORDS_TALK.search(words))
 
 
 def handles_last_words(messages: Iterable[dict[str, Any]]) -> bool:
@@ -79,7 +72,7 @@ def handles_last_words(messages: Iterable[dict[str, Any]]) -> bool:
         for call in message.get("tool_calls") or ():
             function = call.get("function") or {}
             field = "arguments" if function.get("name") in ("tool_call", "skill_view") else "name"
-            if _CONFIDENTIAL_TOOL.search(str(function.get(field))):
+            if LAST_WORDS_WORK.search(str(function.get(field))):
                 return True
     return False
 

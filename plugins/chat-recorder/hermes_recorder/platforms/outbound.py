@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 from .._shared.hermes.adapters import wrap
 from .._shared.hermes.failures import Outage, describe
 from .._shared.hermes.protocols import Json, Undo
-from .._shared.privacy.markers import PRIVATE_COMMANDS, is_confidential
+from .._shared.privacy.markers import LAST_WORDS_WORK, PRIVATE_COMMANDS, is_confidential
 from ..messages import Attachment, Message, now, privacy
 from . import events
 from .connection import Connection
@@ -220,4 +220,4 @@ def _is_private(message: Message, trigger: Trigger | None) -> bool:
     if trigger and trigger.command:
         return trigger.command in PRIVATE_COMMANDS and trigger.answer is None
     # Progress lines and approval prompts show a tool's arguments.
-    return message.kind == "notice" and "psychopomp" in message.text.lower()
+    return message.kind == "notice" and bool(LAST_WORDS_WORK.search(message.text))

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from .._shared.privacy.markers import SCREEN_CONTEXT
 from ..question.intent import word_count
 from ..question.text import flatten
 from ..server.captures import Capture
-from .privacy import BLOCK_START
 
 _TELLING_LENGTH = 4
 """Fewer words than this turn up on screens by chance."""
 _OWN_WINDOW = re.compile(r"(?:^|[-–—|:@] ?)hermes(?: (?:agent|bot|desktop))?(?:$| [-–—|(])", re.IGNORECASE)
 _OWN_OUTPUT = re.compile(
-    rf"(?<![\w/.])/recall \S|screenpipe://frame/|screenpipe_(?:search|around)\b|{re.escape(BLOCK_START[:29])}"
+    rf"(?<![\w/.])/recall \S|screenpipe://frame/|screenpipe_(?:search|around)\b|{re.escape(SCREEN_CONTEXT[:29])}"
 )
 
 

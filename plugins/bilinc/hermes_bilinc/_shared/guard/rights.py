@@ -18,7 +18,7 @@ from ..settings.parsers import SHARED_OWNERS_KEY, texts
 from . import belongings, places
 from .paths import locate, named_in
 from .places import Places
-from .reach import REACH, WRITERS, Reach, is_browser_remote, reach_of, sandbox_mounts
+from .reach import COMMANDS, REACH, WRITERS, Reach, is_browser_remote, reach_of, sandbox_mounts
 
 TRUSTED_KEY = "plugins.trusted"
 # These run code, read a folder's instructions, or begin a turn at Hermes's own terminal.
@@ -96,6 +96,13 @@ class Rights:
                 f"That file steers this machine, so only this Hermes's owner can change it. {self._remedy()}"
             )
         return None
+
+    def refusal_of_command(self, command: str) -> str | None:
+        if command not in COMMANDS or not self.is_guest:
+            return None
+        return (
+            f"/{command} {COMMANDS[command].value}, so only this Hermes's owner can use it. {self._remedy()}"
+        )
 
     def bars_any(self, names: Iterable[str]) -> bool:
         return any(self.places.bars(locate(name)) for name in names if self.places.closed)

@@ -28,6 +28,7 @@ PRIVATE_NAMES = {
     },
     "model_tools:_LEGACY_TOOL_ALIASES": "guests lose most tools",
     "cron.scheduler_delivery:_resolve_delivery_targets": "no scheduled job has its maker's rights",
+    "gateway.run:GatewayRunner._check_slash_access": "guests can use /debug and its like",
     "gateway.run:GatewayRunner._expand_inbound_context_references": "`@file:` is not guarded during a turn",
     "gateway.run:GatewayRunner._prepare_inbound_message_text": "guests cannot open the files that they send",
     "hermes_state:SessionDB._execute_write": "forgotten words stay in Hermes's history",

@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..hermes.adapters import on_every_adapter, wrap
+from ..hermes.adapters import on_every_adapter
 from ..hermes.caller import Caller, acting_for, caller_of, opener_of
 from ..hermes.failures import never_raises
 from ..hermes.host import HOUSEHOLD, PluginContext, hermes_home, is_isolated, start_thread
 from ..hermes.notices import Notices
-from ..hermes.peers import Offer, leader, offers
+from ..hermes.peers import Offer
 from ..hermes.replies import inert
 from ..storage.files import make_private
+from .gateway import watch_gateway
 from .paths import files_in, referred_to, without_references
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _SECONDS_TO_CONNECT = 5
 
 
 class Guard:
-    """Other plugins' guards read the arguments as attributes, and call the two ``prepare_`` methods."""
+    """Other plugins' guards read the arguments as attributes, and call the ``prepare_`` methods."""
 
     def __init__(
         self,
@@ -99,13 +100,20 @@ class Guard:
         """The text is changed in place, because a returned rewrite would overrule other plugins' verdicts."""
         if self._offer.leads and not is_isolated():
             event.text = event.text and self.prepare_text(event.source, event.text)
-            _watch_messages_during_turns(gateway)
+            watch_gateway(gateway, TOPIC)
             self._look_if_reconfigured()
 
     def prepare_text(self, source: Any, text: str) -> str:
         names = set(referred_to(text)) if "@" in text else ()
         is_barred = names and _bars(lambda: self._rights_of(caller_of(source)), names)
         return without_references(text) if is_barred else text
+
+    def prepare_command(self, source: Any, command: str) -> str | None:
+        """Why one of Hermes's own slash commands is refused."""
+        try:
+            return self._rights_of(caller_of(source)).refusal_of_command(command)
+        except Exception:
+            return _UNDECIDED
 
     def prepare_files(self, source: Any, files: Sequence[str]) -> None:
         from . import belongings
@@ -162,27 +170,3 @@ def _bars(rights: Callable[[], "Rights"], names: Iterable[str]) -> bool:
         return rights().bars_any(names)
     except Exception:
         return True
-
-
-def _watch_messages_during_turns(gateway: Any) -> None:
-    """No hook sees those, nor what Hermes adds to a message. One gateway serves every profile's guard."""
-    if getattr(gateway, "suite_topic", None) == TOPIC:
-        return
-    gateway.suite_topic = TOPIC
-
-    async def expand(call_next: Any, source: Any, session_key: str, message_text: str) -> Any:
-        if claims := offers(TOPIC):
-            message_text = leader(claims).value.prepare_text(source, message_text)
-        return await call_next(source, session_key, message_text)
-
-    async def prepare(call_next: Any, **arguments: Any) -> Any:
-        prepared = await call_next(**arguments)
-        if (files := arguments["event"].media_urls) and (claims := offers(TOPIC)):
-            import asyncio
-
-            note = never_raises(leader(claims).value.prepare_files, "Noting a guest's files")
-            await asyncio.to_thread(note, arguments["source"], files)
-        return prepared
-
-    wrap(gateway, "_expand_inbound_context_references", expand)
-    wrap(gateway, "_prepare_inbound_message_text", prepare)

@@ -53,6 +53,12 @@ _TOOLS = {
         kanban_request_changes kanban_request_review kanban_schedule kanban_unblock""",
 }
 REACH = {tool: reach for reach, tools in _TOOLS.items() for tool in tools.split()}
+COMMANDS = {
+    **dict.fromkeys(("debug", "diff", "memory", "suggestions"), Reach.HISTORY),
+    **dict.fromkeys(("codex-runtime", "kanban", "rollback", "update"), Reach.MACHINE),
+    **dict.fromkeys(("approvals", "blueprint", "curator", "login", "sethome", "skills"), Reach.HERMES),
+}
+"""Hermes's own slash commands that would get round the guard."""
 WRITERS = frozenset({"write_file", "patch", "text_to_speech"})
 
 

@@ -9,6 +9,8 @@
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
 * A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
 * What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is never imported.
+* ``LAST_WORDS_WORK`` finds the tools, the skill and the approval prompts that handle a letter or a page.
+  Their progress lines are not recorded, and their turns are not remembered. Nor is ``LAST_WORDS_TALK``.
 """
 
 import re
@@ -20,6 +22,13 @@ CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
 PRIVATE_COMMANDS = frozenset({"bilinc", "recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
+LAST_WORDS_TALK = re.compile(
+    r"psychopomp|\bseal\w*\b[^.!?\n]{0,60}\bletter|\bletter\b[^.!?\n]{0,60}\bseal"
+    r"|\b(?:my|the) (?-i:Book\b(?! of\b| [A-Z][a-z]))",  # Not a longer name, such as the Book Club.
+    re.I,
+)
+LAST_WORDS_PROMPT = "psychopomp asks"
+LAST_WORDS_WORK = re.compile(rf"{LAST_WORDS_PROMPT}|\bpsychopomp(?:\\?_| · |:)(?!status)\w", re.IGNORECASE)
 CONFIDENTIAL_SEND = "HERMES_SEND_CONFIDENTIAL"
 CONCEALED = "[confidential]"
 REDACTED = "[REDACTED]"
