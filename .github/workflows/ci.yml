@@ -57,7 +57,6 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-          fetch-depth: 0 # The upgrade tests install the first release.
       - run: .github/use-python 3.11
       - run: >-
           python noxfile.py -s drift lint build "test(shared, current)"

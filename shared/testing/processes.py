@@ -92,9 +92,14 @@ class Repl:
 
     def type(self, line: str, *, expect: str) -> str:
         self.terminal.send(line)
-        time.sleep(0.3)  # Hermes takes an Enter that comes with the text as part of a paste.
+        # An Enter soon after the text is taken for part of a paste, so Hermes must read that first.
+        drawn = ""
+        with suppress(pexpect.TIMEOUT):  # A passphrase is not drawn.
+            self.terminal.expect_exact(line.rpartition(" ")[2], timeout=10)
+            drawn = _TERMINAL_CODES.sub("", f"{self.terminal.before}{self.terminal.after}")
+        time.sleep(0.3)
         self.terminal.send("\r")
-        return self.expect(expect)
+        return drawn + self.expect(expect)
 
     def __enter__(self) -> Self:
         return self

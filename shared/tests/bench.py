@@ -1,6 +1,6 @@
 """What the five plugins cost together, measured from outside beside a bare host.
 
-``python tests/bench.py [ROUNDS]`` exits with 1 on a missed target.
+``python tests/bench.py [ROUNDS [GATEWAY …]]`` exits with 1 on a missed target.
 """
 
 import json
@@ -14,27 +14,36 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from all_five import add_all
+from all_five import PLUGINS, set_owners
 
 from shared.testing.meaning import equip, model_folder
+from shared.testing.model import Call
 from shared.testing.scenes import scene_of
 from shared.testing.servers import wait_for
 from shared.testing.stage import open_stage
-from shared.testing.telegram import OWNER
+from shared.testing.telegram import HOUSEMATE, OWNER
 from shared.tooling.hosts import selected_host
 
 # Each gateway's name, how much data it has, and whether search by meaning is on.
 GATEWAYS = {"none": (0, False), "five": (1, False), "10× data": (10, False), "meaning": (1, True)}
-TARGETS = {"CPU a turn, ms": 1.15, "memory, MB": 1.10, "message to reply, ms": 1.10, "discovery, ms": 1.25}
+TARGETS = {
+    "CPU, the owner's turn, ms": 1.12,
+    "CPU, a guest's turn, ms": 1.12,
+    "CPU, a turn with tools, ms": 1.12,
+    "memory, MB": 1.06,
+    "message to reply, ms": 1.10,
+    "discovery, ms": 1.10,
+    "idle CPU, ms a second": 1.05,
+}
 DISCOVERIES, IDLE_SECONDS = 9, 30
 AFTERMATH_SECONDS = 1.0
-TALK = (
-    "Write a short note about plant{} for my neighbour",
-    "Thanks, that is lovely",
-    "Give me {} ideas for dinner",
-    "Translate 'room {} is upstairs' into French",
-    "Make it a little shorter",
-)
+TALK = ("When do I water plant{}?", "Thanks, that is lovely", "How much water does plant{} need?")
+ERRANDS = ("Look up plant{} in my list", "Look up plant{} and its neighbour in my list")
+TURNS = {
+    "the owner's turn": (OWNER, TALK),
+    "a guest's turn": (HOUSEMATE, TALK),
+    "a turn with tools": (OWNER, ERRANDS),
+}
 DISCOVER = """
 import time
 import hermes_cli.main
@@ -52,8 +61,12 @@ def store_data(stage, scale):
     from hermes_psychopomp.storage.profile import Profile
 
     home = stage.home
-    for number in range(300 * scale):
-        stage.services["bilinc"].put(f"plant{number}", f"Water plant{number} on Sundays")
+    spaces = ("", "household::")  # A guest recalls the household's.
+    facts = [
+        {"key": f"{spaces[n % 2]}plant{n}", "value": f"Water plant{n} on Sundays"} for n in range(300 * scale)
+    ]
+    (home.root / "memories.json").write_text(json.dumps({"version": 1, "memories": facts}))
+    home.run("bilinc", "import", "memories.json", "--yes")
     with home.gateway() as gateway:
         scene_of("psychopomp").play(stage)
         note = wait_for(lambda: max(home.data_dir("chat_recorder").glob("vault/telegram/Ada/*.md")), "a note")
@@ -69,14 +82,21 @@ def store_data(stage, scale):
 
 
 def prepare(stage, scale, by_meaning):
-    stage.home.set("platforms.telegram.typing_indicator", True)  # Hermes's default, which the tests turn off.
+    home = stage.home
+    home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
+    home.set("platforms.telegram.typing_indicator", True)  # Hermes's default, which the tests turn off.
+    (home.root / "list.txt").write_text("plant1\n" * 50)
+    reading = Call("read_file", {"path": "~/list.txt"})
+    stage.model.when("Look up", reading, Call("terminal", {"command": "wc ~/list.txt"}), "Noted.")
     if scale:
-        add_all(stage)
+        set_owners(home, f"telegram:{OWNER.id}")
+        for folder in PLUGINS:
+            home.add_plugin(folder)
+            scene_of(folder).prepare(stage)
         store_data(stage, scale)
     if by_meaning:
         equip(stage.home)
-        for command in ("bilinc", "screenpipe", "chat-recorder"):
-            stage.home.run(command, "meaning", "on", "--yes", "--model", str(model_folder()))
+        home.run("bilinc", "meaning", "on", "--yes", "--model", str(model_folder()))
 
 
 def summed(gateway, measure):
@@ -94,32 +114,40 @@ def cpu_ms(gateway):
 
 def play_round(stage, gateway, number, figures):
     """A new conversation each round, so that no gateway's history grows. Its first turn is not counted."""
-    telegram = stage.telegram
-    telegram.ask("/new")
-    telegram.ask("/approve")
-    telegram.ask("Let us plan the week", expect="Noted")
+    for person in (OWNER, HOUSEMATE):
+        stage.telegram.ask("/new", person)
+        stage.telegram.ask("/approve", person)
+        stage.telegram.ask("Let us plan the week", person, expect="Noted")
     time.sleep(AFTERMATH_SECONDS)
-    before = cpu_ms(gateway)
-    for words in TALK:
-        since, began = len(telegram.sent), time.perf_counter()
-        telegram.say(words.format(number + 2))
-        while not any(sent.chat_id == OWNER.id and "Noted" in sent.text for sent in telegram.sent[since:]):
-            assert time.perf_counter() - began < 60, "no reply came"
-            time.sleep(0.002)
-        figures["message to reply, ms"].append((time.perf_counter() - began) * 1000)
-        time.sleep(AFTERMATH_SECONDS)  # What the plugins do after the reply is part of the turn's cost.
-    figures["CPU a turn, ms"].append((cpu_ms(gateway) - before) / len(TALK))
+    for kind, (person, talk) in TURNS.items():
+        before = cpu_ms(gateway)
+        for position, words in enumerate(talk):
+            wait = take_turn(stage.telegram, person, words.format(10 * number + 2 * position + 1))
+            figures["message to reply, ms"] += [wait] * (talk is TALK)
+            time.sleep(AFTERMATH_SECONDS)  # What the plugins do after the reply is part of the turn's cost.
+        figures[f"CPU, {kind}, ms"].append((cpu_ms(gateway) - before) / len(talk))
+        if talk is TALK and "bilinc" in stage.home.config["plugins"].get("enabled", ()):
+            assert "on Sundays" in stage.model.prompt_for("How much").user_text, "no memory was recalled"
     figures["memory, MB"].append(summed(gateway, lambda process: process.memory_info().rss / 2**20))
 
 
-def measure(rounds):
-    figures = {name: defaultdict(list) for name in GATEWAYS}
+def take_turn(telegram, person, words):
+    since, began = len(telegram.sent), time.perf_counter()
+    telegram.say(words, person)
+    while not any(sent.chat_id == person.id and "Noted" in sent.text for sent in telegram.sent[since:]):
+        assert time.perf_counter() - began < 60, "no reply came"
+        time.sleep(0.002)
+    return (time.perf_counter() - began) * 1000
+
+
+def measure(rounds, names):
+    figures = {name: defaultdict(list) for name in ("none", *names)}
     with ExitStack() as stack:
         stages = {}
-        for name, kind in GATEWAYS.items():
+        for name in figures:
             root = Path(stack.enter_context(TemporaryDirectory()))
             stages[name] = stack.enter_context(open_stage(selected_host(), root))
-            prepare(stages[name], *kind)
+            prepare(stages[name], *GATEWAYS[name])
         for _ in range(DISCOVERIES):
             for name, stage in stages.items():
                 figures[name]["discovery, ms"].append(float(stage.home.python(DISCOVER)))
@@ -135,16 +163,16 @@ def measure(rounds):
 
 
 def report(figures):
-    print(f"{'Medians':24}", *(f"{name:>17}" for name in figures), f"{'target':>8}")
+    print(f"{'Medians':27}", *(f"{name:>17}" for name in figures), f"{'target':>8}")
     missed = False
-    for label in (*TARGETS, "idle CPU, ms a second"):
+    for label in TARGETS:
         medians = {name: statistics.median(figures[name][label]) for name in figures}
         ratios = {name: median / medians["none"] for name, median in medians.items()}
         cells = (f"{medians[name]:9.1f} ({ratios[name]:.2f}×)" for name in figures)
-        print(f"{label:24}", *cells, f"{TARGETS.get(label, ''):>8}")
-        missed |= label in TARGETS and max(ratios["five"], ratios["10× data"]) > TARGETS[label]
+        print(f"{label:27}", *cells, f"{TARGETS[label]:>8}")
+        missed |= any(ratio > TARGETS[label] for name, ratio in ratios.items() if name != "meaning")
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(report(measure(int(sys.argv[1]) if sys.argv[1:] else 6)))
+    sys.exit(report(measure(int(sys.argv[1]) if sys.argv[1:] else 6, sys.argv[2:] or GATEWAYS)))

@@ -1,9 +1,12 @@
-"""The first release of all five, installed in each way and used, then upgraded to this checkout."""
+"""Each earlier release of all five, installed in each way and used, then upgraded to this checkout.
+
+``golden/releases.tar.xz`` holds the plugins' folders at 7651993 and 1c23470, without their tests, docs and
+page sources, so that no clone lacks them.
+"""
 
 import shutil
-import subprocess
 import tarfile
-from io import BytesIO
+from pathlib import Path
 
 import pytest
 from all_five import PLUGINS, pass_days, pass_grace, text_under
@@ -15,22 +18,16 @@ from shared.testing.model import Call
 from shared.testing.scenes import psychopomp, scene_of
 from shared.testing.scenes.bilinc import use_stand_in
 from shared.testing.servers import wait_for
-from shared.tooling.environments import ROOT
 from shared.tooling.manifests import discover
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
-FIRST_RELEASE = "7651993"
 
-
-@pytest.fixture
-def repository(tmp_path):
-    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], capture_output=True)
-    if archive.returncode:
-        pytest.skip("this clone lacks the history that holds the first release")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "suite", filter="data")
-    repository = Repository(tmp_path / "suite")
+@pytest.fixture(params=["1.0.0", "1.1.0"])
+def repository(request, tmp_path):
+    with tarfile.open(Path(__file__).with_name("golden") / "releases.tar.xz") as files:
+        files.extractall(tmp_path, filter="data")
+    repository = Repository((tmp_path / request.param).rename(tmp_path / "suite"))
     repository.commit()
     return repository
 
@@ -79,8 +76,7 @@ def test_an_upgrade_keeps_everything(stage, repository, install):
         gateway.stop()
     stage.services["bilinc"].start()
 
-    for folder in ("plugins", "shared"):
-        shutil.rmtree(repository.path / folder)
+    shutil.rmtree(repository.path / "plugins")
     copy_sources(repository.path)
     repository.commit()
     for folder, plugin in discover(repository.path).items():

@@ -183,3 +183,11 @@ def test_four_processes_lose_no_row_across_20_trims(tmp_path, monkeypatch):
     dropped = [name for line in (tmp_path / "dropped").read_text().splitlines() for name in json.loads(line)]
     kept = [f"{kept.command}:{kept.ts}" for kept in Ledger(tmp_path).read().rows]
     assert sorted(dropped + kept) == sorted(name for names in written for name in names)
+
+
+def test_rows_and_totals_of_1_1_open_whole(tmp_path):
+    shutil.copytree(Path(__file__).with_name("golden") / "1.1.0", tmp_path, dirs_exist_ok=True)
+    contents = Ledger(tmp_path).read()
+    assert contents.earlier and not contents.damaged
+    uses = [(row.ts, row.command, row.guest) for row in contents.history]
+    assert uses == [(1780000000 + n * 30000, ("help", "new", "model")[n % 3], False) for n in range(12)]

@@ -10,12 +10,11 @@ from typing import Protocol
 from urllib.parse import unquote
 
 from .._shared.hermes.replies import inert
-from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, REDACTED, SCREEN_CONTEXT, conceal_typed
+from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, REDACTED, conceal_typed
 from .._shared.privacy.redact import redact
 from .._shared.text.folding import fold, words
 from ..server.captures import AUDIO, Capture, Meeting
 
-BLOCK_START = SCREEN_CONTEXT
 BLOCK_END = "(End of captured context)"
 
 _SENSITIVE = tomllib.loads(Path(__file__).with_name("sensitive.toml").read_text(encoding="utf-8"))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .._shared.privacy.markers import SCREEN_CONTEXT
 from .._shared.text.periods import Clock
-from ..evidence.privacy import BLOCK_END, BLOCK_START, one_line
+from ..evidence.privacy import BLOCK_END, one_line
 from ..server.captures import Excerpt, Passage
 
 _NARROWEST = 40
@@ -17,11 +18,11 @@ _SHARE_OF_ROOM = {1: 1.0, 2: 0.56, 3: 0.4}
 
 def room_in(budget: int) -> int:
     """For the lines, each with its line end."""
-    return budget - len(BLOCK_START) - len(BLOCK_END) - 1
+    return budget - len(SCREEN_CONTEXT) - len(BLOCK_END) - 1
 
 
 def block(lines: Sequence[str]) -> str:
-    return "\n".join([BLOCK_START, *lines, BLOCK_END])
+    return "\n".join([SCREEN_CONTEXT, *lines, BLOCK_END])
 
 
 def injection(excerpts: Sequence[Excerpt], budget: int, clock: Clock, hint: str) -> str | None:

@@ -28,7 +28,7 @@ LAST_WORDS_TALK = re.compile(
     re.I,
 )
 LAST_WORDS_PROMPT = "psychopomp asks"
-LAST_WORDS_WORK = re.compile(rf"{LAST_WORDS_PROMPT}|\bpsychopomp(?:\\?_| · |:)(?!status)\w", re.IGNORECASE)
+LAST_WORDS_WORK = re.compile(r"\bpsychopomp[\\_: ]{1,2}(?!status)[a-z]", re.IGNORECASE)
 CONFIDENTIAL_SEND = "HERMES_SEND_CONFIDENTIAL"
 CONCEALED = "[confidential]"
 REDACTED = "[REDACTED]"
