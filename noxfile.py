@@ -70,7 +70,7 @@ def drift(session: nox.Session) -> None:
 @nox.session(tags=["default"])
 @each_suite
 def lint(session: nox.Session, folder: str) -> None:
-    """Ruff on everything, strict mypy on the source, and the shape of a plugin's package."""
+    """Ruff on everything, strict mypy on the source, and the layers of .importlinter."""
     if folder in PLUGINS:
         plugin = PLUGINS[folder]
         paths, source = [plugin.path], ["-p", plugin.package.name]
@@ -79,8 +79,9 @@ def lint(session: nox.Session, folder: str) -> None:
     python(session, "-m", "ruff", "check", *paths)
     python(session, "-m", "ruff", "format", "--check", *paths)
     mypy = (tool("mypy"), f"--config-file={ROOT / '.mypy.ini'}", f"--cache-dir={ROOT / '.mypy_cache'}")
-    if folder in PLUGINS:
-        python(session, "-m", "shared.tooling.skeleton", folder)
+    packages = os.pathsep.join(map(str, (ROOT, *SUITES.values())))
+    contracts = (f"--contract={folder}", "--contract=hermes", "--no-cache")
+    session.run(tool("lint-imports"), *contracts, env={"PYTHONPATH": packages}, silent=True)
     with session.chdir(PLUGINS[folder].path if folder in PLUGINS else ROOT):
         session.run(*mypy, *source)
     with session.chdir(SUITES[folder]):

@@ -1,5 +1,5 @@
 name: bilinc
-version: "1.1.0"
+version: "2.0.0"
 description: >-
   Long-term memory with a history of every change. It stays on this machine, unless you connect it to Bilinc.
   Then Hermes's built-in memory, what the agent saves and what it searches for are sent there.

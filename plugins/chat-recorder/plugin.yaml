@@ -1,5 +1,5 @@
 name: chat_recorder
-version: "1.1.0"
+version: "2.0.0"
 description: >-
   Records every chat message the gateway sees, and every reply, as Markdown notes that open in Obsidian.
   Voice notes and images go to the speech and vision providers that Hermes already uses. It observes the

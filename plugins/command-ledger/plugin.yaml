@@ -1,5 +1,5 @@
 name: command-ledger
-version: "1.1.0"
+version: "2.0.0"
 description: >-
   Shows which slash commands you use, where, and which you never run. It keeps one line per command in
   its data folder, without arguments or user ids, and makes no network call.

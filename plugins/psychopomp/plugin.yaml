@@ -1,5 +1,5 @@
 name: psychopomp
-version: "1.1.0"
+version: "2.0.0"
 description: >-
   Helps you write a page of your life each week, keeps letters encrypted, and carries both to the people
   you love if you go silent for good and a witness confirms it. It looks through incoming chat messages

@@ -1,5 +1,5 @@
 name: screenpipe
-version: "1.1.0"
+version: "2.0.0"
 description: >-
   Answers "what was that error?" from what your local Screenpipe saw and heard. Redacted excerpts go to
   your model, for the owner in a private chat only. Your captures go nowhere else.
