@@ -1,4 +1,4 @@
-"""5,000 messages in 50 chats through all five plugins, while things go wrong around them.
+"""6,000 messages in 50 chats through all five plugins, while things go wrong around them.
 
 A round is 500 messages: one turn of the agent in each chat, and otherwise group talk that does not wake it.
 Each message that the stand-in for Telegram was given must be in the vault exactly once.
@@ -9,7 +9,7 @@ import random
 import re
 import resource
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psutil
 import pytest
@@ -32,12 +32,15 @@ ROUNDS = [
     "calm",
     "outage",
     "failing disk",
+    "stop with a failing disk",
+    "stop with a bad setting",
     "calm",
     "calm",
 ]
-WARM_AFTER = 5
+WARM_AFTER = 9
 ROUND = 500
 WHILE_DOWN = 120
+TIMEZONE = "plugins.entries.chat_recorder.settings.timezone"
 
 
 class Soak:
@@ -114,7 +117,23 @@ class Soak:
         limits = process.rlimit(resource.RLIMIT_FSIZE)
         process.rlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
         yield
-        process.rlimit(resource.RLIMIT_FSIZE, limits)
+        if self.gateway.process.poll() is None:
+            process.rlimit(resource.RLIMIT_FSIZE, limits)
+
+    def stop_amid(self, trouble):
+        """Where not even the spool can be written, Telegram keeps the messages, up to 100."""
+        telegram, home, since = self.stage.telegram, self.stage.home, len(self.stage.telegram.sent)
+        wait_for(lambda: not telegram.undelivered, "the turns to be acknowledged")
+        with self.failing_disk() if "disk" in trouble else nullcontext():
+            if "setting" in trouble:
+                home.set(TIMEZONE, "Europe/Berlinn")
+            self.chatter(90 if "disk" in trouble else 250)
+            telegram.wait_for_message(OWNER, "cannot write to the vault", since)
+            self.gateway.stop()
+        assert self.said not in self.recorded()
+        home.set(TIMEZONE, "UTC")
+        self.gateway.start()
+        telegram.wait_for_message(OWNER, "writing to the vault again", since)
 
     def play(self, trouble):
         first, telegram = self.said + 1, self.stage.telegram
@@ -130,6 +149,8 @@ class Soak:
                 self.chatter(200)
                 wait_for(lambda: not telegram.undelivered, "Hermes to take the messages")
                 assert self.said not in self.recorded()
+        elif trouble.startswith("stop with"):
+            self.stop_amid(trouble)
         burst = self.said + 1
         self.chatter(first + ROUND - WHILE_DOWN - burst)
         if ends := "kill" in trouble or trouble == "stop":
@@ -151,6 +172,7 @@ def test_soak(stage):
     home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
     set_owners(home, "telegram:42")
     home.set("platforms.telegram.extra.require_mention", True)
+    home.set(TIMEZONE, "UTC")
     home.set("memory.bilinc.capture_turns", True)
     bilinc = stage.services["bilinc"]
     soak = Soak(stage, stage.open(home.gateway()))
@@ -170,7 +192,7 @@ def test_soak(stage):
 
     print(f"Not yet in the vault when the gateway ended: {soak.under_way}")
     assert soak.under_way, "no kill came in mid-burst"
-    assert len(soak.sent()) == 5000
+    assert len(soak.sent()) == len(ROUNDS) * ROUND
     assert soak.recorded() == dict.fromkeys(soak.sent(), 1)
     for content in soak.vault().values():
         assert b"stage:gap" not in content

@@ -12,7 +12,6 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from unhurried import install
 
 from shared.testing import locomo
 from shared.testing.bilinc import Bilinc
@@ -24,11 +23,24 @@ LABELLED = Path(__file__).with_name("recall") / "labelled"
 SPEAKERS = {"held-back": "Ravi"}
 ASK = """
 import json, sys
+from importlib import import_module
 from hermes_cli.env_loader import load_hermes_dotenv; load_hermes_dotenv()
 from agent.memory_manager import MemoryManager
 from plugins.memory import load_memory_provider
 
 manager, provider = MemoryManager(), load_memory_provider("bilinc")
+
+# No result may depend on the machine's load, so this process waits longer than a turn would.
+def lift(module, *limits):
+    for limit in limits:
+        loaded = import_module(f"..{module}", type(provider).__module__)
+        assert getattr(loaded, limit)
+        setattr(loaded, limit, 90)
+
+lift("tools", "PATIENCE")
+lift("turns.turn", "DEADLINE")
+lift("recall.finder", "_PATIENCE_WITH_MODEL", "_PATIENCE_WHILE_IT_LOADS")
+lift("stores.base", "PATIENCE_WHILE_CHECKING", "PATIENCE_WHILE_FILLING")
 manager.add_provider(provider)
 manager.initialize_all("bench", platform="cli")
 
@@ -144,7 +156,7 @@ def main(*more_files):
     with TemporaryDirectory() as root, open_stage(selected_host(), Path(root)) as stage:
         home, server = stage.home, stage.open(Bilinc())
         server.credits = 10**6
-        install(home)
+        home.add_plugin("bilinc")
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
         equip(home)
         model, others = ModelAlone(Path(root, "model")), facts_of(*conversations)

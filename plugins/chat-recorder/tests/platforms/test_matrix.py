@@ -145,6 +145,15 @@ def test_a_letter_its_echo_and_a_quote_of_it_stay_out(matrix):
     assert "PRIVATE" not in everything_in(matrix.vault)
 
 
+def test_a_message_without_its_key_leaves_a_notice_in_its_place(matrix):
+    ben, room = matrix.ben, matrix.quiet
+    sealed = {"algorithm": "m.megolm.v1.aes-sha2", "ciphertext": "AwgA", "session_id": "s", "device_id": "D"}
+    first = ben.say(room, "one")
+    second = ben.call("PUT", f"rooms/{room}/send/m.room.encrypted/{uuid.uuid4().hex}", sealed)["event_id"]
+    assert_recorded_once_in_order(matrix, [first, f"gap:{second}", ben.say(room, "three")])
+    assert "could not be decrypted" in entry(matrix.vault, kind="gap").body
+
+
 def assert_recorded_once_in_order(matrix, sent):
     entry(matrix.vault, id=sent[-1])
     assert [each.id for each in entries(matrix.vault) if each.id in sent] == sent
@@ -173,4 +182,4 @@ def test_what_is_sent_while_the_gateway_is_down_is_recorded_at_its_start(matrix)
     recorded = [each.id for each in entries(matrix.vault)]
     assert len(recorded) == len(set(recorded))
     assert "PRIVATE" not in everything_in(matrix.vault)
-    assert "stage:gap" not in everything_in(matrix.vault)
+    assert [each.kind for each in entries(matrix.vault)].count("gap") == 1  # That of the missing key.

@@ -7,6 +7,7 @@ from typing import Any
 
 from .caller import is_same_person, known_chats
 from .failures import describe
+from .protocols import Adapter
 from .replies import inert
 
 _PATIENCE = 60
@@ -14,9 +15,9 @@ _PATIENCE = 60
 
 class Notices:
     def __init__(self) -> None:
-        self._adapters: dict[str, tuple[Any, Any]] = {}
+        self._adapters: dict[str, tuple[Adapter, Any]] = {}
 
-    def attach(self, adapter: Any) -> None:
+    def attach(self, adapter: Adapter) -> None:
         """Call it on the gateway's loop."""
         import asyncio
 
