@@ -135,6 +135,7 @@ def test_what_is_not_saved_is_not_acknowledged_by_waiting_or_by_a_stop(hermes, m
 
     async def play():
         hermes.reader("without a disk", asyncio.Future())
+        hermes.adapter._polling_pending_stuck_count = 1
         for number in range(20):
             hermes.telegram.say(str(number))
             await hermes.poll()
@@ -142,7 +143,7 @@ def test_what_is_not_saved_is_not_acknowledged_by_waiting_or_by_a_stop(hermes, m
         await hermes.updater.bot.get_updates(offset=hermes.offset, timeout=0)
 
     asyncio.run(play())
-    assert hermes.telegram.undelivered == 20
+    assert (hermes.telegram.undelivered, hermes.adapter._polling_pending_stuck_count) == (20, 0)
 
 
 def test_a_reader_that_hangs_or_fails_holds_up_nothing_for_long(hermes, monkeypatch):

@@ -20,6 +20,8 @@ Record: TypeAlias = Callable[[Callable[[], list[Message]]], None]
 """Takes a way to read some messages, and records them. It never raises, and does not wait."""
 
 _LOOKUP_SECONDS = 3
+_TITLE_SECONDS = 20
+"""A title names the folder and may be excluded, so it is worth outlasting a busy gateway for."""
 PATIENCE = 8.0
 """Hermes downloads a file at the same time as the recorder, and then at once shows that it wants it."""
 
@@ -91,7 +93,9 @@ class Connection:
         return str(event.source.chat_id), self.platform.message_id(event)
 
     def chat(self, chat_id: str) -> Chat:
-        return Chat(self.name, chat_id, find_title=partial(self.look_up, self.title, chat_id))
+        return Chat(
+            self.name, chat_id, find_title=partial(self.look_up, self.title, chat_id, seconds=_TITLE_SECONDS)
+        )
 
     async def title(self, chat_id: str) -> str:
         return real_title(await self.platform.title(chat_id), chat_id)
@@ -100,12 +104,14 @@ class Connection:
         """Without ``user_id``, the bot's."""
         return self.look_up(self.platform.name_of, user_id, chat_id)
 
-    def look_up(self, question: Callable[..., Coroutine[Any, Any, str]], *about: str) -> str:
-        """Wait for a name from the gateway's loop. No name is worth holding up or losing a message."""
+    def look_up(
+        self, question: Callable[..., Coroutine[Any, Any, str]], *about: str, seconds: int = _LOOKUP_SECONDS
+    ) -> str:
+        """Wait for a name from the gateway's loop. No name is worth losing a message for."""
         if self.loop and self.loop.is_running():
             answer = asyncio.run_coroutine_threadsafe(question(*about), self.loop)
             with suppress(Exception):
-                return answer.result(_LOOKUP_SECONDS)
+                return answer.result(seconds)
             answer.cancel()
         return ""
 

@@ -22,9 +22,8 @@ Read: TypeAlias = Callable[[list[Client], bool], Awaitable[object] | None]
 must not block it. The updates are acknowledged once what it returns is done."""
 
 PRIVATE_NAMES = {
-    "plugins.platforms.telegram.adapter:TelegramAdapter._record_updates_received": (
-        "Hermes may reconnect to Telegram for nothing after a backlog"
-    ),
+    f"plugins.platforms.telegram.adapter:TelegramAdapter.{name}": "Hermes may reconnect to Telegram for nothing"
+    for name in ("_updates_received_total", "_polling_pending_stuck_count")
 }
 
 _BATCH = 100
@@ -146,6 +145,8 @@ class Tap:
         if hasattr(self._adapter, "_updates_received_total"):
             # Hermes takes updates that were fetched and never dispatched for a sign that it is stuck.
             self._adapter._updates_received_total -= len(batch) - len(wanted)
+        if self._unsaved and hasattr(self._adapter, "_polling_pending_stuck_count"):
+            self._adapter._polling_pending_stuck_count = 0  # It takes unacknowledged ones for that too.
         return wanted
 
     def _backlog_among(self, updates: list[Client], *, is_full: bool) -> list[Client]:
