@@ -22,7 +22,7 @@ Read: TypeAlias = Callable[[list[Client], bool], Awaitable[object] | None]
 must not block it. The updates are acknowledged once what it returns is done."""
 
 PRIVATE_NAMES = {
-    f"plugins.platforms.telegram.adapter:TelegramAdapter.{name}": "Hermes may reconnect to Telegram for nothing"
+    f"plugins.platforms.telegram.adapter:TelegramAdapter.{name}": "Hermes may reconnect for nothing"
     for name in ("_updates_received_total", "_polling_pending_stuck_count")
 }
 
