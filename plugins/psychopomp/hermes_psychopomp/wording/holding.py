@@ -32,6 +32,12 @@ def still_paused(t: Reader) -> str:
     return t("{name}, I am still paused. Only a code can make me go on, and that was not one.")
 
 
+def may_have_missed(t: Reader) -> str:
+    return t(
+        "I could not receive messages for a while. If you wrote and had no answer, please send it again."
+    )
+
+
 def hold_question(t: Reader) -> str:
     return paragraphs(t("Shall I go on?"), _ways_on(t))
 
