@@ -71,7 +71,7 @@ asyncio.run(main())
 def test_only_the_owner_in_person_is_a_sign_and_a_plain_channel_gets_the_book_as_text(home):
     prepare(home.data_dir("psychopomp"), person("signal", "leo"), person("signal", "ada"))
     tests = Path(__file__).parents[1]
-    seen = json.loads(home.python(SCRIPT, str(tests), str(tests.parent)))
+    seen = json.loads(home.python(SCRIPT, str(tests), str(tests.parent), str(tests.parents[2])))
     assert PAGE in seen.pop("book")
     assert seen == {
         "after others": "asking",
