@@ -70,8 +70,7 @@ def test_no_letter_goes_past_a_stop_that_was_sent_during_downtime(stage):
     assert not any("quince" in mail.text for mail in email.sent)
 
     held = slack.wait_for_message(NOOR, "PSY-", since[1])
-    slack.ask(CODE.search(held.text)[0], NOOR, expect="go on")
-    pass_days(home, 3)
+    slack.ask(CODE.search(held.text)[0], NOOR, expect="I will deliver")
     letter = email.wait_for_message(HOUSEMATE, "The quince")
     vault = Vault(home, "email")
     for quoted in (

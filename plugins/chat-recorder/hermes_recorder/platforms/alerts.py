@@ -10,8 +10,9 @@ from .._shared.hermes.host import start_thread
 from .._shared.hermes.notices import Notices
 from .._shared.hermes.protocols import Adapter
 from .._shared.settings.config import config_value
+from .._shared.settings.parsers import SettingsError
 from ..recording.writer import Writer
-from ..settings import Source
+from ..settings import Source, load
 
 _TOLD = "owner-told"
 _SECONDS_BETWEEN_TRIES = 60
@@ -33,10 +34,17 @@ class Alerts:
         self._next_try = 0.0
 
     def update(self, writer: Writer) -> None:
-        is_due = bool(writer.trouble) if not self._is_told else not writer.waiting
+        is_due = self._is_over(writer) if self._is_told else bool(writer.trouble)
         if is_due and time.monotonic() >= self._next_try and not (self._sending and self._sending.is_alive()):
             self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
             self._sending = start_thread(lambda: self._tell(writer), "chat-recorder-alert")
+
+    def _is_over(self, writer: Writer) -> bool:
+        """After a start, nothing may yet have been tried against a setting that is still wrong."""
+        with suppress(SettingsError):
+            load(self._source)
+            return not (writer.waiting or writer.outage.reason)
+        return False
 
     def _tell(self, writer: Writer) -> None:
         people = self._owners()
