@@ -87,18 +87,20 @@ def test_chats_imports_searches_and_links_without_the_model(five):
     telegram.ask("/chats unlink whatsapp:Ines", expect="of its own")
     assert "It records telegram" in telegram.ask("/chats")
     assert "owner" in telegram.ask("/chats ineswrench", HOUSEMATE)
-    assert "private" in telegram.ask("/chats@hermes_test_bot ineswrench", to=FAMILY)
+    assert "private" in telegram.ask("/chats@hermes_test_bot", to=FAMILY)
     assert len(five.model.prompts) == asked
     telegram.ask(document=export("Omar"))
     assert "Omar" in telegram.ask("/chats", reply_to_message=telegram.received[-1])
 
 
 def test_a_marker_that_was_said_remembered_and_recalled_is_forgotten_everywhere(five):
-    telegram, model, fact = five.telegram, five.model, "I take zqmarkerol now."
+    telegram, model, fact = five.telegram, five.model, "Ada takes zqmarkerol for her heart."
+    remember = Call("bilinc_remember", {"key": "pills", "value": fact})
     note = Call("memory", {"action": "add", "target": "user", "content": "Is on Zqmarkerol"})
     talk(
         five,
         "The bins go on Friday. I take zqmarkerol now.",
+        remember,
         note,
         reply="Remembered: zqmarkerol.",
     )
@@ -125,7 +127,9 @@ def test_a_marker_that_was_said_remembered_and_recalled_is_forgotten_everywhere(
     release.set()
     listing = telegram.wait_for_message(OWNER, "/forget yes", since).text
     print(listing)
-    assert all(place in listing for place in ("vault", "Hermes's history", "Hermes's memory", "Book"))
+    assert all(
+        place in listing for place in ("vault", "ilinc", "Hermes's history", "Hermes's memory", "Book")
+    )
     assert not any("/forget zq" in prompt.text for prompt in model.prompts)
     assert holders(five, "zqmarkerol")
     answer = telegram.ask("/forget yes")
@@ -137,6 +141,7 @@ def test_a_marker_that_was_said_remembered_and_recalled_is_forgotten_everywhere(
     assert "Anything else?" in later.text
     assert holders(five, "zqmarkerol") == []
     assert "state.db" in holders(five, "the bins go on friday")
+    assert not five.services["bilinc"].values("::pills")
     assert "zqmarkerol" in talk(five, "I take zqmarkerol now.").user_text
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-PARTS = ("writing", "telegram", "search", "import")
+PARTS = ("writing", "telegram", "search", "asking", "import")
 
 
 def main(parts):

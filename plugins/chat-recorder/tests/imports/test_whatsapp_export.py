@@ -8,9 +8,11 @@ from hermes_recorder.vault.forgetting import Plan, Wish
 from importing import run_import, said_in
 from support import MORNING, everything_in, message, png
 
+from hermes_recorder.forgetting.plan import Plan, Wish
 from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.imports.whatsapp import title_in
 from hermes_recorder.messages import Chat
+from hermes_recorder.search.catalog import Catalog
 from hermes_recorder.vault import Vault
 
 
@@ -198,7 +200,8 @@ def test_an_iphone_s_notices_are_not_the_group_s_words(root, export):
 
 def test_a_forgotten_live_chat_does_not_come_back_by_its_title(root, record, export):
     record(message("3EB0", "Tomatoes", chat=Chat("whatsapp", "1@s.whatsapp.net", "Oma")))
-    Plan(Vault(root, data=root.parent), Wish(lambda *_: True)).carry_out(MORNING + timedelta(days=1))
+    plan = Plan(Vault(root, data=root.parent), Wish(lambda *_: True), (), lambda paths, _: paths)
+    plan.carry_out(MORNING + timedelta(days=1), Catalog(root, root.parent, None))
     assert run_import(export("14/03/2026, 09:14 - Oma: Tomatoes\n"), root).skipped["forgotten earlier"] == 1
     assert "Tomatoes" not in everything_in(root)
 
