@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from .._shared.forgetting.keepers import Sought, Trace
@@ -11,9 +12,12 @@ from .._shared.hermes.caller import Caller
 from ..messages import Chat
 from ..people import links
 from ..people.persons import People
+from ..recording import spooled
+from ..recording.spool import waiting_in
 from ..search.catalog import Catalog
 from ..search.directory import View
 from ..vault import Vault, entries, forgotten, notes, sections
+from ..vault.entries import Entry
 from ..vault.forgotten import Single
 from ..vault.sections import Section
 from .reading import Held, Reader, day_of
@@ -25,7 +29,8 @@ _DAY_SECONDS = 24 * 3600
 @dataclass(frozen=True)
 class _Match:
     trace: Trace
-    note: Path
+    note: Path | None
+    """None while it waits in the spool."""
     single: Single | None
     """None where only a quotation holds the words."""
 
@@ -61,9 +66,11 @@ class VaultKeeper:
         reader = Reader(self.vault.root)
         matches = [match for match in self._matches(sought, reader) if match.trace.key in keys]
         singles = [match.single for match in matches if match.single]
-        is_busy = self._remove(dict.fromkeys(match.note for match in matches), keys, singles)
+        is_busy = self._remove(dict.fromkeys(match.note for match in matches if match.note), keys, singles)
         remaining = ["exported sites and synced copies of the vault"]
         remaining += ["the vault's Git history"] * (self.vault.root / ".git").exists()
+        if not all(match.note for match in matches):
+            remaining.append("the recorder's spool, until its fault is mended and the message is dropped")
         return remaining + ["for a few more seconds, the search index's list of single words"] * is_busy
 
     def drop(self, chat: Chat, message_ids: Collection[str]) -> None:
@@ -90,32 +97,49 @@ class VaultKeeper:
 
     def _matches(self, sought: Sought, reader: Reader) -> Iterator[_Match]:
         paths, people = self._candidates(sought, reader)
-        for path in paths:
-            for held, section in reader.parse(path, notes.read(path)):
-                if sought.chat not in ("", held.chat.address) or not sought.sentences_in(held.body):
-                    continue
-                entry = entries.entry_of(section, day_of(path))
-                at = entry.time.timestamp() if entry.time.year > 1970 else 0.0
-                if at < sought.since or (people and held.chat.address in people.others_chats):
-                    continue
-                person = people.of(held.chat.platform, held.speaker) if people else None
-                author = held.speaker.name if person and not (person.is_owner or person.is_agent) else ""
-                place = f"{held.chat.title or held.chat.address} in the vault"
-                parts = (entry.fields.get("subject", ""), entry.text, entry.words, entry.file_name)
-                text = "\n".join(filter(None, parts))
-                if sought.sentences_in(entry.quote):
-                    yield _Match(
-                        Trace(_key(*held.message, "quote"), f"a quotation in {place}", entry.quote),
-                        path,
-                        None,
-                    )
-                # The words may also stand in a link's address, or in what the owner has written below.
-                if not sought.sentences_in(text):
-                    text = "" if entry.quote else sections.END.split(held.body)[0]
-                if sought.sentences_in(text):
-                    marks = (forgotten.chat_mark(held.chat.address), sections.key_of(held.chat, held.id))
-                    single = Single(*marks, forgotten.text_mark(entry.text), at)
-                    yield _Match(Trace(_key(*held.message), place, text, author), path, single)
+        found = (
+            (path, held, entries.entry_of(section, day_of(path)))
+            for path in paths
+            for held, section in reader.parse(path, notes.read(path))
+            if sought.sentences_in(held.body)
+        )
+        for path, held, entry in chain(found, self._spooled(sought, reader)):
+            at, address = entry.time.timestamp() if entry.time.year > 1970 else 0.0, held.chat.address
+            if (
+                sought.chat not in ("", address)
+                or at < sought.since
+                or (people and address in people.others_chats)
+            ):
+                continue
+            person = people.of(held.chat.platform, held.speaker) if people else None
+            author = held.speaker.name if person and not (person.is_owner or person.is_agent) else ""
+            place = f"the vault's chat {held.chat.title or address}"
+            if sought.sentences_in(entry.quote):
+                yield _Match(
+                    Trace(_key(*held.message, "quote"), f"a quotation in {place}", entry.quote), path, None
+                )
+            text = "\n".join(
+                filter(None, (entry.fields.get("subject", ""), entry.text, entry.words, entry.file_name))
+            )
+            if not (sought.sentences_in(text) or entry.quote):  # They may stand in a link's address.
+                text = sections.END.split(held.body)[0]
+            if sought.sentences_in(text):
+                single = Single(
+                    forgotten.chat_mark(address),
+                    sections.key_of(held.chat, held.id),
+                    forgotten.text_mark(entry.text),
+                    at,
+                )
+                yield _Match(Trace(_key(*held.message), place, text, author), path, single)
+
+    def _spooled(self, sought: Sought, reader: Reader) -> Iterator[tuple[None, Held, Entry]]:
+        for message in map(spooled.load, waiting_in(self.catalog.data / "spool")):
+            if sought.sentences_in(message.text) and not self.vault.forgotten().covers(message):
+                text = sections.frontmatter(message.chat, "") + sections.render(
+                    message, sections.block_id_of(message), stage="received"
+                )
+                for held, section in reader.parse(self.vault.root / "spool", text):
+                    yield None, held, entries.entry_of(section, "")
 
     def _candidates(self, sought: Sought, reader: Reader) -> tuple[list[Path], People | None]:
         """In the one chat where a letter was drafted, nobody else speaks."""

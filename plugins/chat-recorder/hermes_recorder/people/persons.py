@@ -78,6 +78,7 @@ class People:
         self._by_account: dict[str, Person] = {}
         self._join([ME, *(spelling for owner in owners for spelling in (owner, *spellings(owner)))])
         self._knows_owner = len(self._by_account) > 1
+        self._join([ME, account("signal", "Me")])  # As signal-export calls its user.
         for chat, speaking in speakers.items():
             for speaker in speaking:
                 person = self.of(chat.platform, speaker)

@@ -101,6 +101,16 @@ class Spool:
             content = content[self._file.write(content) :]
 
 
+def waiting_in(folder: Path) -> Iterator[bytes]:
+    """The messages in every spool, read without holding it."""
+    for path in folder.glob("*.spool"):
+        content, offset = path.read_bytes() + bytes(_HEAD.size), len(_HEADER)
+        while offset + _HEAD.size <= len(content) and (head := _HEAD.unpack_from(content, offset))[0]:
+            record = content[offset + _HEAD.size : (offset := offset + _HEAD.size + head[0])]
+            if zlib.crc32(record) == head[1]:
+                yield zlib.decompress(record)
+
+
 def free_spools(folder: Path, held: list[Spool]) -> Iterator[Spool]:
     """The spools that no writer holds, and a new one if this writer would else have none."""
     folder.mkdir(0o700, exist_ok=True)

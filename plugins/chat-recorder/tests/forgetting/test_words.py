@@ -9,6 +9,8 @@ from support import MORNING, entries, entry, everything_in, message
 from hermes_recorder._shared.forgetting.sought import Words
 from hermes_recorder.forgetting.keeper import VaultKeeper
 from hermes_recorder.messages import Chat, now
+from hermes_recorder.recording import spooled
+from hermes_recorder.recording.spool import Spool
 from hermes_recorder.search.catalog import Catalog
 from hermes_recorder.vault import Vault
 
@@ -55,3 +57,13 @@ def test_a_message_goes_with_its_copies_and_quotations_and_only_saying_it_anew_b
     assert {each.id for each in entries(root)} == {"2", "3", "4", "5"}
     record(message(6, "I take sertraline. It helps.", time=now(), **ADA))
     assert entry(root, id=6)
+
+
+def test_a_message_that_waits_in_the_spool_never_reaches_the_vault(keeper, root, data, record):
+    spool = Spool(data / "spool/7.spool")
+    spool.add(spooled.dump(waiting := message(9, "More sertraline, please", **ADA)))
+    spool.close()
+    [trace] = keeper.find(sought := Words("more sertraline please"))
+    assert "spool" in " ".join(keeper.forget(sought, [trace.key]))
+    record(waiting)
+    assert "More sertraline" not in everything_in(root)
