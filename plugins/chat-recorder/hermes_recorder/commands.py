@@ -156,5 +156,5 @@ def _import(archive: "Archive", sent: _Sent, caller: Caller, options: str) -> st
         process = start_command("chat-recorder", "import", str(copy), *flags, output=subprocess.PIPE)
         said = process.communicate()[0].decode(errors="replace").replace(f"{folder}/", "").strip()
     if not (process.returncode or "--dry-run" in flags):  # No forgetting could reach into the attached copy.
-        archive.keeper().drop(chat, [message_id for message_id, _ in carriers])
+        archive.keeper().drop(chat, {*sent.message_ids[:1], *(each for each, _ in carriers[:1])})
     return said + "\n\nThat was the first file. Send the others one at a time." * (len(files) > 1)

@@ -58,17 +58,24 @@ class VaultKeeper:
     catalog: Catalog
     owners: tuple[str, ...]
     refusal: Callable[[Caller], str | None] = field(repr=False)
+    _listed: set[str] = field(default_factory=set)
 
     def find(self, sought: Sought) -> Iterable[Trace]:
-        return dict.fromkeys(match.trace for match in self._matches(sought, Reader(self.vault.root)))
+        traces = dict.fromkeys(match.trace for match in self._matches(sought, Reader(self.vault.root)))
+        self._listed = {trace.key for trace in traces}
+        return traces
 
     def forget(self, sought: Sought, keys: Collection[str]) -> Iterable[str]:
-        reader = Reader(self.vault.root)
-        matches = [match for match in self._matches(sought, reader) if match.trace.key in keys]
+        found = list(self._matches(sought, Reader(self.vault.root)))
+        matches = [match for match in found if match.trace.key in keys]
         singles = [match.single for match in matches if match.single]
         is_busy = self._remove(dict.fromkeys(match.note for match in matches if match.note), keys, singles)
         remaining = ["exported sites and synced copies of the vault"]
         remaining += ["the vault's Git history"] * (self.vault.root / ".git").exists()
+        if late := {match.trace.key for match in found} - self._listed:
+            remaining.append(
+                f"{len(late)} in the vault that turned up after the list, for which /forget again"
+            )
         if not all(match.note for match in matches):
             remaining.append("the recorder's spool, until its fault is mended and the message is dropped")
         return remaining + ["for a few more seconds, the search index's list of single words"] * is_busy

@@ -128,11 +128,13 @@ class Catalog:
         """With the copies that the index leaves out. None if there is no index that is up to date."""
         if not (self.data / FILE_NAME).exists():
             return None
+
+        def find() -> Results:
+            held, total = self.index.in_order(query, index_query.Filters())
+            return Results([items.found(item, self.zone) for item in held], total, [])
+
         with suppress(SearchError), self._in_use():
-            self.update()
-            held = (
-                item.key.rpartition("#")[0] for item in self.index.in_order(query, index_query.Filters())[0]
-            )
+            held = (found.note for found in self._fresh(find).found)
             paths = (self.root / name for name in dict.fromkeys([*held, *self._changes.unindexed()]))
             return None if self.unindexed else [note for path in paths for note in notes.copies_under(path)]
         return None
@@ -208,7 +210,6 @@ class Catalog:
             )
             self.index.restamp(restamped)
         stamps.update(restamped)
-        self._pairs = None
 
     def _fresh(self, ask: Callable[[], Results]) -> Results:
         with self._in_use():

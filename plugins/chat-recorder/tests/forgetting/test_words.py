@@ -61,9 +61,9 @@ def test_a_message_goes_with_its_copies_and_quotations_and_only_saying_it_anew_b
 
 def test_a_message_that_waits_in_the_spool_never_reaches_the_vault(keeper, root, data, record):
     spool = Spool(data / "spool/7.spool")
-    spool.add(spooled.dump(waiting := message(9, "More sertraline, please", **ADA)))
+    spool.add(spooled.dump(waiting := message(9, "Reorder sertraline", **ADA)))
     spool.close()
-    [trace] = keeper.find(sought := Words("more sertraline please"))
+    [trace] = keeper.find(sought := Words("reorder sertraline"))
     assert "spool" in " ".join(keeper.forget(sought, [trace.key]))
     record(waiting)
-    assert "More sertraline" not in everything_in(root)
+    assert "Reorder" not in everything_in(root)

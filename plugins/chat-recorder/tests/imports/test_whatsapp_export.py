@@ -4,7 +4,6 @@ import zipfile
 from datetime import timedelta
 
 import pytest
-from hermes_recorder.vault.forgetting import Plan, Wish
 from importing import run_import, said_in
 from support import MORNING, everything_in, message, png
 

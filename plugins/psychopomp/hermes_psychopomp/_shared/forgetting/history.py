@@ -21,8 +21,8 @@ from .sought import Copies
 
 OUT_OF_REACH = (
     "the chat itself, on your devices and the platform",
-    "Hermes's logs and cached files",
-    "backups",
+    "Hermes's logs, cached files, job outputs and terminal input history",
+    "backups and screen recordings",
     "what your model's provider has kept",
 )
 
