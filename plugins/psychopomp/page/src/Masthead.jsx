@@ -6,10 +6,10 @@ import { Problem } from "./parts/states.jsx";
 
 export function Masthead({ error }) {
   const { status, changed } = useContext(PageContext);
-  const { mood, sentence, can_say_here } = status.watch;
+  const { phase, mood, sentence, can_say_here } = status.watch;
 
   async function sayHere(call) {
-    await call("POST", "/alive");
+    await call("POST", phase === "carried" ? "/watch" : "/alive");
     await changed("Thank you. The count has begun afresh.");
   }
 

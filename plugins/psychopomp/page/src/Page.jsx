@@ -13,7 +13,7 @@ import { Watch } from "./watch/Watch.jsx";
 import { Witnesses } from "./witnesses/Witnesses.jsx";
 
 const API_VERSION = 1;
-const API_REVISION = 1;
+const API_REVISION = 2;
 const NOTICE_MS = 6000;
 const CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
 const MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";

@@ -110,7 +110,8 @@ export function useAction(perform, { about, name } = {}) {
 
   async function run(event) {
     event?.preventDefault();
-    if (memory.get(key)?.isBusy) return;
+    // By a double click's second half, the button may have become its own opposite.
+    if (memory.get(key)?.isBusy || event?.detail > 1) return;
     setState({ isBusy: true });
     try {
       await perform(call);

@@ -28,8 +28,11 @@ class Memory {
   }
 
   #store(key, value) {
-    // Files that are still to be sent would not fit.
-    const text = JSON.stringify(value, (name, part) => (name === "uploads" ? [] : part));
+    // Files that are still to be sent would not fit, so only their names are kept.
+    const lost = [...(value?.lost ?? []), ...(value?.uploads ?? []).map(({ name }) => name)];
+    const text = JSON.stringify(lost.length ? { ...value, lost } : value, (name, part) =>
+      name === "uploads" ? [] : part,
+    );
     value ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key);
   }
 

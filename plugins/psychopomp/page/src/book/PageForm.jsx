@@ -7,6 +7,7 @@ import { Discard } from "../parts/Discard.jsx";
 import { Field } from "../parts/Field.jsx";
 import { Files } from "../parts/Files.jsx";
 import { Form, moveOnWithEnter } from "../parts/Form.jsx";
+import { Problem } from "../parts/states.jsx";
 import { Unsent } from "../parts/Unsent.jsx";
 import { yearOf } from "../words.js";
 import { Clash, Gone } from "./Clash.jsx";
@@ -60,6 +61,7 @@ export function PageForm() {
     picture: file.is_photo && <Photo pageId={base.id} file={file} alt="" />,
     remove: () => change("dropped")([...form.dropped, file.id]),
   }));
+  const lost = [...new Set(form.lost)].filter((name) => !form.uploads.some((file) => file.name === name));
   const Obstacle = { clash: Clash, gone: Gone }[obstacle?.reason];
   return (
     <Form
@@ -81,6 +83,10 @@ export function PageForm() {
       <div className="pp-pair">
         <Field label="Its day" type="date" max={status.today} {...field("date")} />
       </div>
+      <Problem>
+        {lost.length > 0 &&
+          `The reload dropped ${lost.join(", ")}. Add ${lost.length > 1 ? "them" : "it"} again.`}
+      </Problem>
       <Files uploads={form.uploads} onChange={change("uploads")} stored={stored} />
       {Obstacle ? (
         <Obstacle form={form} page={obstacle.page} onSave={saveAs} onDiscard={close} />

@@ -6,10 +6,12 @@ import { Act } from "../parts/actions.jsx";
 import { saveFile } from "../parts/saving.js";
 import { Loading, Problem } from "../parts/states.jsx";
 import { count } from "../words.js";
+import { usePrinted } from "./printing.js";
 
 export function Preview({ onClose }) {
   const { book_stamp } = useContext(PageContext).status;
   const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
+  usePrinted(book?.html);
   return (
     <div className="pp-stack">
       <div className="pp-row">
@@ -20,6 +22,7 @@ export function Preview({ onClose }) {
           {book &&
             `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`}
         </p>
+        {book && <Button onClick={() => window.print()}>Print</Button>}
         <Download look="main" />
       </div>
       {book ? (

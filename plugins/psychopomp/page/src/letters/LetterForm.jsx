@@ -8,6 +8,7 @@ import { Discard } from "../parts/Discard.jsx";
 import { Field } from "../parts/Field.jsx";
 import { asSent, Files } from "../parts/Files.jsx";
 import { Form, moveOnWithEnter } from "../parts/Form.jsx";
+import { Language } from "../parts/Language.jsx";
 import { Message } from "../parts/states.jsx";
 import { Unsent } from "../parts/Unsent.jsx";
 import { CONFIDENTIAL_WINDOW } from "../words.js";
@@ -18,6 +19,7 @@ export function blankLetter() {
     subject: "",
     channel: "",
     day: "",
+    language: "",
     fallback: true,
     own_card: null,
     words: "",
@@ -110,6 +112,7 @@ export function LetterForm() {
           min={status.today}
           {...field("day")}
         />
+        <Language label="The language of Hermes’s greeting" disabled={isLocked} {...field("language")} />
       </div>
       <datalist id={`${id}chats`}>
         {status.witnesses.map(
@@ -165,8 +168,10 @@ function refusal(message) {
 }
 
 /** How the letter would travel, or what is wrong with its address, while it is still being written. */
-function Route({ channel, day, fallback }) {
-  const { data, error } = useRemote("/letters/check", { typed: { to: "them", channel, day, fallback } });
+function Route({ to, channel, day, fallback }) {
+  const { data, error } = useRemote("/letters/check", {
+    typed: { to: to.trim() || "them", channel, day, fallback },
+  });
   return (
     <p className={error ? "pp-soft pp-route pp-fails" : "pp-soft pp-route"} role="status">
       <Message>{error || data?.route || ""}</Message>

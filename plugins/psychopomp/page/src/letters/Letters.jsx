@@ -4,9 +4,11 @@ import { PageContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { AskFirst } from "../parts/actions.jsx";
 import { Drawing } from "../parts/Drawing.jsx";
+import { SavedLanguage } from "../parts/Language.jsx";
 import { Empty } from "../parts/states.jsx";
 import { StillHeld } from "../watch/Kit.jsx";
 import { count, spellDay, spellMoment } from "../words.js";
+import { Address } from "./Address.jsx";
 import { blankLetter, LetterForm } from "./LetterForm.jsx";
 
 export function Letters() {
@@ -35,7 +37,8 @@ export function Letters() {
   );
 }
 
-function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
+function Envelope(envelope) {
+  const { id, to, subject, route, sealed_at, carried_at, day, files, language } = envelope;
   const { changed } = useContext(PageContext);
   return (
     <li className="pp-stack">
@@ -57,6 +60,8 @@ function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files })
         </p>
       </div>
       <p className="pp-soft">{route}</p>
+      {!carried_at && <Address {...envelope} />}
+      {!carried_at && <SavedLanguage id={id} name={to} language={language} />}
       <div className="pp-row pp-centred">
         <AskFirst
           aria-label={`Withdraw the letter to ${to}`}

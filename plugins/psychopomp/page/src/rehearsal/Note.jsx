@@ -23,7 +23,9 @@ export function Note({ day, kind, role, to, address, text, envelope, waited_for,
           </h3>
           <p className="pp-soft">{[address, when].filter(Boolean).join(" · ")}</p>
         </header>
-        <p className="pp-said">{text}</p>
+        <p className="pp-said" dir="auto">
+          {text}
+        </p>
         {cargo && <p className="pp-cargo">{cargo}</p>}
       </div>
     </article>

@@ -1,16 +1,18 @@
 import { Button } from "kit";
-import { useState } from "react";
 import { useAction } from "../backend.js";
-import { useWish } from "../memory.js";
+import { useMemory, useWish } from "../memory.js";
 import { Empty, Problem } from "../parts/states.jsx";
 import { Run } from "./Run.jsx";
 
 export function Rehearsal() {
-  const [rehearsal, setRehearsal] = useState(null);
-  const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
+  const [rehearsal, setRehearsal] = useMemory("rehearsal");
+  const begin = useAction(async (call) =>
+    setRehearsal({ ...(await call("POST", "/rehearsal")), shown: 0, turns: [] }),
+  );
   useWish("a rehearsal", () => begin.run());
 
-  if (rehearsal) return <Run {...rehearsal} onClose={() => setRehearsal(null)} />;
+  const change = (parts) => setRehearsal((before) => before && { ...before, ...parts });
+  if (rehearsal) return <Run {...rehearsal} onChange={change} onClose={() => setRehearsal(null)} />;
   return (
     <Empty drawing="moon" title="See the whole passage, safely">
       <p className="pp-soft">

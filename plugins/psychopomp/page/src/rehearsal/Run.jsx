@@ -10,16 +10,14 @@ const ENDINGS = {
   watching: "And so it all begins again",
 };
 
-export function Run({ days, run, witness, code, notes, onClose }) {
-  const [shown, setShown] = useState(0);
+export function Run({ days, run, witness, code, notes, shown, turns, onChange, onClose }) {
   const [isPaused, setPaused] = useState(false);
-  const [turns, setTurns] = useState([]);
   const last = turns.at(-1);
   const ending = ENDINGS[last?.phase];
   const isPassing = shown < days.length;
   useEffect(() => {
     if (!isPassing || isPaused) return;
-    const timer = setTimeout(setShown, days[shown].seconds * 1000, shown + 1);
+    const timer = setTimeout(onChange, days[shown].seconds * 1000, { shown: shown + 1 });
     return () => clearTimeout(timer);
   }, [shown, isPaused]);
 
@@ -45,7 +43,7 @@ export function Run({ days, run, witness, code, notes, onClose }) {
               <Button look="quiet" autoFocus onClick={() => setPaused(!isPaused)}>
                 {isPaused ? "Go on" : "Pause"}
               </Button>
-              <Button look="quiet" onClick={() => setShown(days.length)}>
+              <Button look="quiet" onClick={() => onChange({ shown: days.length })}>
                 Skip ahead
               </Button>
             </>
@@ -78,7 +76,7 @@ export function Run({ days, run, witness, code, notes, onClose }) {
         !isPassing && (
           <PlayWitness
             {...{ run, witness, code, turns, onClose }}
-            onTurn={(turn) => setTurns([...turns, turn])}
+            onTurn={(turn) => onChange({ turns: [...turns, turn] })}
           />
         )
       )}

@@ -33,7 +33,7 @@ export function Chats({ detail }) {
           </div>
           <AskFirst
             aria-label={`Forget ${address}`}
-            question="Hermes will no longer check in there. Without a chat, the watch rests."
+            question={`Hermes will no longer check in there.${status.chats.length > 1 ? "" : " It is your only chat, so the watch will rest."}`}
             yes="Forget this chat"
             perform={(call) => call("POST", "/chats/forget", { address }).then(() => changed("Forgotten."))}
           >

@@ -7,6 +7,7 @@ import { Act, AskFirst } from "../parts/actions.jsx";
 import { land } from "../parts/focus.js";
 import { Detail } from "../parts/Standing.jsx";
 import { Invite } from "../witnesses/Invite.jsx";
+import { TestWitnesses } from "../witnesses/Witnesses.jsx";
 import { Chats } from "./Chats.jsx";
 import { Kit } from "./Kit.jsx";
 
@@ -58,6 +59,7 @@ function Witness({ done, detail }) {
   return (
     <>
       <Detail>{detail}</Detail>
+      {!done && <TestWitnesses />}
       {!done && <Invite />}
     </>
   );

@@ -3,6 +3,7 @@ import { PageContext } from "../contexts.js";
 import { spellMoment } from "../words.js";
 import { Checklist } from "./Checklist.jsx";
 import { HowItWorks } from "./HowItWorks.jsx";
+import { Settings } from "./Settings.jsx";
 
 const MOMENT = { dateStyle: "medium", timeStyle: "short" };
 
@@ -12,6 +13,7 @@ export function Watch() {
     <>
       <HowItWorks watch={watch} />
       <Checklist />
+      <Settings />
       <footer className="pp-colophon pp-narrow">
         {watch.last_sign && (
           <p>
@@ -19,10 +21,6 @@ export function Watch() {
             Looking at this page does not count; changing something does.
           </p>
         )}
-        <p>
-          Change your name (<code>owner_name</code>) or the days of silence in Desktop’s Settings › Plugins,
-          or with <code>hermes config set plugins.entries.psychopomp.settings.silence_days 45</code>
-        </p>
         {journal.length > 0 && (
           <details>
             <summary>What has happened</summary>

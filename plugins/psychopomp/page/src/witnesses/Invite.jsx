@@ -7,6 +7,7 @@ import { Copy } from "../parts/actions.jsx";
 import { Field } from "../parts/Field.jsx";
 import { land } from "../parts/focus.js";
 import { Form } from "../parts/Form.jsx";
+import { Language } from "../parts/Language.jsx";
 import { Message, Problem } from "../parts/states.jsx";
 
 /** The plugin gives an invitation once. Each is shown for as long as it is the one that would work. */
@@ -17,8 +18,8 @@ export function useInvitations() {
   const works = ({ id, invitation }) =>
     status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
 
-  async function invite(call, name, owner_name = "") {
-    const invitation = await call("POST", "/witnesses", { name, owner_name });
+  async function invite(call, name, owner_name = "", language = "") {
+    const invitation = await call("POST", "/witnesses", { name, owner_name, language });
     setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
     await changed();
     go({ wants: `invitation ${invitation.id}` });
@@ -31,9 +32,9 @@ export function Invite() {
   const { status } = useContext(PageContext);
   const { invitations, invite } = useInvitations();
   const [names, setNames] = useMemory("names");
-  const { name = "", owner = "" } = names ?? {};
+  const { name = "", owner = "", language = "" } = names ?? {};
   const action = useAction(
-    (call) => invite(call, name, status.name ? "" : owner).then(() => setNames(null)),
+    (call) => invite(call, name, status.name ? "" : owner, language).then(() => setNames(null)),
     {
       about: JSON.stringify([names, status.name]),
     },
@@ -45,10 +46,11 @@ export function Invite() {
           <Field
             label="Your own name, as they know you"
             value={owner}
-            onChange={(owner) => setNames({ name, owner })}
+            onChange={(owner) => setNames({ ...names, owner })}
           />
         )}
-        <Field label="Your witness’s name" value={name} onChange={(name) => setNames({ name, owner })} />
+        <Field label="Your witness’s name" value={name} onChange={(name) => setNames({ ...names, name })} />
+        <Language value={language} onChange={(language) => setNames({ ...names, language })} />
         <Button type="submit">Invite</Button>
         <Problem>{action.error}</Problem>
       </Form>
@@ -67,7 +69,7 @@ function Invitation({ id, name, message, notes }) {
       <p className="pp-label">
         Send this to <bdi>{name}</bdi> yourself
       </p>
-      <blockquote>{message}</blockquote>
+      <blockquote dir="auto">{message}</blockquote>
       {notes.map((note) => (
         <p className="pp-soft" key={note}>
           <Message>{note}</Message>

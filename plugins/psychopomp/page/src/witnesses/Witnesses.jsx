@@ -1,14 +1,13 @@
 import { useContext } from "react";
 import { PageContext } from "../contexts.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
+import { SavedLanguage } from "../parts/Language.jsx";
 import { Standing } from "../parts/Standing.jsx";
 import { Empty } from "../parts/states.jsx";
 import { Invite, useInvitations } from "./Invite.jsx";
 
 export function Witnesses() {
-  const { status, changed } = useContext(PageContext);
-  const { witnesses, test_refusal } = status;
-  const test = (call) => call("POST", "/test", { witnesses: true }).then(() => changed());
+  const { witnesses } = useContext(PageContext).status;
   return (
     <div className="pp-narrow pp-stack pp-roomy">
       <Empty
@@ -30,29 +29,38 @@ export function Witnesses() {
         )}
         <Invite />
       </div>
-      {witnesses.some((witness) => witness.address) && (
-        <div className="pp-row pp-centred">
-          {test_refusal ? (
-            <p className="pp-soft">{test_refusal}</p>
-          ) : (
-            <AskFirst
-              question="Each witness will get a real message, which says that all is well."
-              yes="Send it"
-              no="Not now"
-              perform={test}
-            >
-              Send my witnesses a test
-            </AskFirst>
-          )}
-        </div>
+      <TestWitnesses className="pp-row pp-centred" />
+    </div>
+  );
+}
+
+export function TestWitnesses({ className = "pp-row" }) {
+  const { status, changed } = useContext(PageContext);
+  if (!status.witnesses.some((witness) => witness.address)) return null;
+  return (
+    <div className={className}>
+      {status.test_refusal ? (
+        <p className="pp-soft">{status.test_refusal}</p>
+      ) : (
+        <AskFirst
+          question="Each witness will get a real message, which says that it is only a test."
+          yes="Send it"
+          no="Not now"
+          perform={(call) => call("POST", "/test", { witnesses: true }).then(() => changed())}
+        >
+          Send my witnesses a test
+        </AskFirst>
       )}
     </div>
   );
 }
 
-function Witness({ id, name, state, address, ...standing }) {
+function Witness({ id, name, state, address, language, ...standing }) {
   const { invite } = useInvitations();
-  const { changed } = useContext(PageContext);
+  const { status, changed } = useContext(PageContext);
+  const isLast = !status.witnesses.some((other) => other.id !== id && other.state === "ready");
+  const rests =
+    isLast && status.watch.phase !== "resting" ? " No other witness is ready, so the watch will rest." : "";
   return (
     <li className="pp-row">
       <span className="pp-mark" data-done={state === "ready" && !standing.is_failing} aria-hidden="true">
@@ -63,6 +71,7 @@ function Witness({ id, name, state, address, ...standing }) {
           <bdi>{name}</bdi>
         </h3>
         <Standing {...standing} />
+        <SavedLanguage {...{ id, name, language }} />
       </div>
       {!address && (
         <Act look="quiet" aria-label={`Invite again: ${name}`} perform={(call) => invite(call, name)}>
@@ -71,10 +80,14 @@ function Witness({ id, name, state, address, ...standing }) {
       )}
       <AskFirst
         aria-label={`Remove ${name}`}
-        question={`Hermes will no longer turn to ${name}. Without a witness, the watch rests.`}
+        question={
+          address
+            ? `Hermes will no longer turn to ${name}.${rests}`
+            : `The invitation for ${name} will no longer work.`
+        }
         yes="Remove them"
         no="Keep them"
-        perform={(call) => call("DELETE", `/witnesses/${id}`).then(() => changed(`You removed ${name}.`))}
+        perform={(call) => call("DELETE", `/witnesses/${id}`).then(({ sentence }) => changed(sentence))}
       >
         Remove
       </AskFirst>
