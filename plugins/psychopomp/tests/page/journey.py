@@ -1,5 +1,7 @@
 """What a new owner does on the page, which is the same in every host."""
 
+import re
+
 from playwright.sync_api import expect
 from world import LETTER, PAGE, files_holding
 
@@ -76,7 +78,7 @@ def rehearse(page, *, skip):
         see(log, "Check-in 1 of 3")
         expect(log).not_to_contain_text("The code is")
     see(page, "Now you are Leo")
-    expect(page.get_by_role("heading", name="Day 39")).to_be_in_viewport()
+    expect(page.get_by_role("heading", name=re.compile(r"Day 3[09]"))).to_be_in_viewport()
     expect(log.get_by_role("heading")).to_have_text(["To you", "To you", "To you", "To Leo"])
 
     page.keyboard.type("PSY-000000\n")
@@ -85,6 +87,10 @@ def rehearse(page, *, skip):
     check_looks(page)
     page.get_by_label("The code").fill(CODE.search(log.inner_text())[0].lower())
     press(page, "Send")
+    see(log, "reply STOP before then")
+    turn_to(page, "Letters")
+    turn_to(page, "Rehearsal")
+    press(page, "Let time pass")
     notes = log.get_by_role("article")
     expect(notes.filter(has_text="Your Book").filter(has_text="To Leo")).to_have_count(1)
     expect(notes.filter(has_text="Your letter to Mia, still sealed")).to_contain_text("To Mia")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from world import LETTER, PAGE
 
+from shared.testing.telegram import OWNER
 from shared.testing.telegram import STRANGER as LEO
 
 from . import journey
@@ -45,11 +46,12 @@ def test_from_first_run_with_a_real_gateway_that_then_stops(chromium, backend, w
             journey.set_up(page, telegram.ask, lambda code: telegram.ask(code, LEO))
             press(page, "Send me a test")
             expect(step(page, "where to reach you")).to_contain_text("arrived")
+            _change_the_settings(page, home, telegram)
             journey.write_first_page(page, "Write a page")
             journey.seal_letter(page, home)
             journey.rehearse(page, skip=False)
             journey.keep_watch(page)
-            see(page, "Hermes is keeping watch, and will check in after 30 days")
+            see(page, "Hermes is keeping watch, and will check in after 21 days")
             make_a_kit(page, telegram, tmp_path)
             see(page, "Everything is in place")
             _test_a_witness_who_answers_and_then_blocks_the_bot(page, telegram)
@@ -65,6 +67,21 @@ def test_from_first_run_with_a_real_gateway_that_then_stops(chromium, backend, w
         expect(page.get_by_text(ASSURANCES)).to_have_count(0)
     assert not [sent for sent in telegram.sent if "Check-in" in sent.text or sent.chat_id == 77]
     assert not [secret for secret in (LETTER, PAGE) if secret in home.log() + repr(web_stage.model.prompts)]
+
+
+def _change_the_settings(page, home, telegram):
+    page.get_by_label("Your name").fill("Ada L.")
+    page.get_by_label("Days of silence").fill("0")
+    press(page, "Save the settings")
+    see(page, "a whole number from 1 to 3650")
+    page.get_by_label("Days of silence").fill("21")
+    page.get_by_label("Grace hours").fill("48")
+    press(page, "Save the settings")
+    see(page, "Your settings are saved")
+    saved = home.config["plugins"]["entries"]["psychopomp"]["settings"]
+    assert saved == {"owner_name": "Ada L.", "silence_days": 21, "grace_hours": 48, "weekly_page": False}
+    telegram.wait_for_message(OWNER, "shortened from 30 to 21")
+    expect(step(page, "where to reach you")).to_contain_text("has not been answered")
 
 
 def _test_a_witness_who_answers_and_then_blocks_the_bot(page, telegram):

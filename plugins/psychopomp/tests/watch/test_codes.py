@@ -189,5 +189,5 @@ def test_an_invitation_says_where_to_write_and_which_setting_stands_in_the_way(w
     world.post.platforms.add("discord")
     world.tick()
     invited = world.service.invite("Noor")
-    assert "@bot on Telegram" in invited.message
+    assert "@bot (Telegram)" in invited.message
     assert "DISCORD_ALLOWED_USERS" in " ".join(invited.notes)

@@ -1,8 +1,10 @@
 """Whatever happens, nothing is carried early, and what is due is carried in the end.
 
 The test keeps its own account of the silence and the holds, from what it did and what the post accepted.
+Whatever a message says has gone, or will go, is checked against that account.
 """
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,6 +52,18 @@ class Passage(RuleBasedStateMachine):
     def start_afresh(self):
         self.silence, self.check_ins, self.codes, self.code_was_sent = 0, {}, [], False
         self.code_of, self.holds = {}, {}
+        self.not_before, self.sends_until_stop = 0, None
+
+    def check_truth(self, text):
+        has_gone = any(LETTER in sent.text for sent in self.world.post.sent)
+        if re.search(
+            "letter to Mia (has not gone|has gone, but the letter itself has not)|No letter has", text
+        ):
+            self.require(not has_gone, "a letter that had gone was said not to have")
+        if re.search("letter to Mia was (sent|given)|Everything that is due has now been sent", text):
+            self.require(has_gone, "a letter was said to have gone")
+        if promise := re.search(r"left in (\d+) hours?", text):
+            self.not_before = max(self.not_before, self.uptime + (int(promise[1]) - 1) * HOUR)
 
     def learn_code(self, address, text):
         if "The code is" in text:
@@ -61,6 +75,7 @@ class Passage(RuleBasedStateMachine):
     def receive(self, sender, text, is_admitted=False):
         reply, _ = self.world.receive(sender, text, is_admitted)
         self.learn_code(sender.identity, reply)
+        self.check_truth(reply)
         self.times_answered[replace(sender, chat_type="dm")] += bool(reply)
         return reply
 
@@ -70,10 +85,18 @@ class Passage(RuleBasedStateMachine):
             self.require(self.silence >= SILENCE_DAYS * DAY, "a check-in was sent early")
         self.learn_code(sent.address, sent.text)
         self.require("good news" not in sent.text.lower(), "a message was taken for news")
+        self.check_truth(sent.text)
         if sent.is_carried:
+            self.require(self.uptime >= self.not_before, "something went sooner than was said")
             self.require(not self.holds, "something was carried through a hold")
             self.require(self.code_was_sent, "something was carried without a code")
             self.require(sent.address in (MIA, LEO.identity, NOOR.identity), "it went to the wrong person")
+        if self.sends_until_stop is not None and self.world.state.phase == "carrying":
+            self.sends_until_stop -= 1
+            if self.sends_until_stop < 0:
+                self.sends_until_stop = None
+                self.receive(LEO, "STOP")
+                self.holds.setdefault(LEO, self.uptime)
         if self.sends_until_crash is not None:
             self.sends_until_crash -= 1
             if self.sends_until_crash < 0:
@@ -114,12 +137,14 @@ class Passage(RuleBasedStateMachine):
         broken=st.sets(ADDRESSES, max_size=2),
         confirms=st.sampled_from([True, True, False]),
         outcry=st.lists(st.tuples(WITNESSES, TEXTS, st.booleans(), st.booleans()), max_size=2),
+        stops_after=st.none() | st.integers(0, 7),
     )
-    def begin(self, grace_hours, days, broken, confirms, outcry):
+    def begin(self, grace_hours, days, broken, confirms, outcry, stops_after):
         """Start anywhere along the road, since random steps alone seldom reach its end."""
         self.world.configure(grace_hours=grace_hours)
         self.days_pass(days)
         self.world.post.blocked |= broken
+        self.sends_until_stop = stops_after
         if confirms and self.codes:
             self.someone_sends_the_code(LEO)
         for message in outcry:
@@ -212,6 +237,10 @@ class Passage(RuleBasedStateMachine):
     @rule(years=st.sampled_from([-50, -1, 1, 30]))
     def the_calendar_jumps(self, years):
         self.world.calendar = 1_800_000_000 + years * 365 * DAY
+
+    @rule()
+    def the_grace_hours_are_cut(self):
+        self.world.configure(grace_hours=0)
 
     @rule(restarts=st.booleans())
     def the_machine_is_off(self, restarts):
