@@ -27,7 +27,6 @@ def test_slips(chromium, dashboard, profile):
         expect(step(page, "Leo").get_by_role("button", name="Send my witnesses a test")).to_be_visible()
         press(page, "Save the settings")
         expect(page.get_by_text("a setting cannot be read")).to_have_count(0)
-        page.screenshot(path="/tmp/passage/watch.png", full_page=True)
 
         turn_to(page, "Letters")
         see(page, "That address belongs to “Leo”")
@@ -36,15 +35,13 @@ def test_slips(chromium, dashboard, profile):
         press(page, "Ask for their chat")
         see(page, "PSY-JOIN")
         check_looks(page)
-        page.screenshot(path="/tmp/passage/letters.png", full_page=True)
         press(page, "Agree to this address")
         press(page, "Yes, use it")
         see(page, "The letter has its address")
 
         turn_to(page, "Book")
-        press(page, "Preview")
+        press(page, "Preview the Book")
         expect(page.get_by_role("button", name="Print")).to_be_visible()
-        open("/tmp/passage/book.pdf", "wb").write(page.pdf())
         sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages]
         assert len(sheets) == 4 and PAGE in " ".join(sheets) and "Witnesses" not in " ".join(sheets)
         press(page, "Back to my pages")
