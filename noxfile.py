@@ -173,11 +173,15 @@ def matrix(session: nox.Session, folder: str) -> None:
 
 @nox.session
 def page(session: nox.Session) -> None:
-    """Format psychopomp's page and generate its two bundles. `-- pictures` retakes the README's too."""
+    """Lint and format psychopomp's scripts, and bundle the page. `-- pictures` retakes the README's."""
     from shared.testing.browser import npm_packages
 
     with session.chdir(PLUGINS["psychopomp"].path):
         packages = npm_packages(Path("page").resolve())
+        sources = ("page", "tests/page", "hermes_psychopomp/kit/templates/*.js")
+        node = {"NODE_PATH": str(packages)}
+        eslint = packages / "eslint/bin/eslint.js"
+        session.run("node", eslint, "--config=page/eslint.config.mjs", *sources, env=node)
         prettier = packages / "prettier/bin/prettier.cjs"
         session.run(
             "node",
@@ -185,10 +189,9 @@ def page(session: nox.Session) -> None:
             "--log-level=warn",
             "--config=page/package.json",
             "--write",
-            "page",
-            "tests/page",
+            *sources,
         )
-        session.run("node", "page/build.mjs", env={"NODE_PATH": str(packages)})
+        session.run("node", "page/build.mjs", env=node)
         if "pictures" in session.posargs:
             paths = os.pathsep.join([str(ROOT), "tests", "."])
             session.run(tool(), "-P", "-m", "page.pictures", env={"PYTHONPATH": paths})

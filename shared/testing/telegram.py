@@ -182,7 +182,14 @@ class Telegram(StandIn):
         if name == "getFile":
             file_id = params["file_id"]
             return _ok({"file_id": file_id, "file_unique_id": file_id, "file_path": file_id})
-        if name in ("sendRichMessage", "sendRichMessageDraft", "getChat"):
+        if name == "getChat":
+            chats = {str(message["chat"]["id"]): message["chat"] for message in self.received}
+            if not (chat := chats.get(str(params["chat_id"]))):
+                return _error(400, "Bad Request: chat not found")
+            kinds = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription")
+            gifts = dict.fromkeys((*kinds, "gifts_from_channels"), False)
+            return _ok(chat | {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": gifts})
+        if name in ("sendRichMessage", "sendRichMessageDraft"):
             return _error(404, "Not Found: method not found")
         if name == "editMessageText" or (
             name.startswith("send") and name not in ("sendChatAction", "sendMessageDraft")

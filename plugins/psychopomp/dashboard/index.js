@@ -15,7 +15,7 @@
 
   // src/contexts.js
   var HostContext = createContext(null);
-  var PageContext = createContext(null);
+  var AppContext = createContext(null);
   var LockContext = createContext(false);
 
   // src/memory.js
@@ -39,7 +39,11 @@
       this.#listeners.forEach((listener) => listener());
     }
     #store(key, value) {
-      const text = JSON.stringify(value, (name, part) => name === "uploads" ? [] : part);
+      const lost = [...value?.lost ?? [], ...(value?.uploads ?? []).map(({ name }) => name)];
+      const text = JSON.stringify(
+        lost.length ? { ...value, lost } : value,
+        (name, part) => name === "uploads" ? [] : part
+      );
       value ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key);
     }
     subscribe = (listener) => {
@@ -183,7 +187,7 @@
     latest.current = about;
     async function run(event) {
       event?.preventDefault();
-      if (memory.get(key)?.isBusy) return;
+      if (memory.get(key)?.isBusy || event?.detail > 1) return;
       setState({ isBusy: true });
       try {
         await perform(call);
@@ -400,7 +404,7 @@
     );
   }
   function Found({ query, ...list }) {
-    const { book_stamp } = useContext(PageContext).status;
+    const { book_stamp } = useContext(AppContext).status;
     const { data, error, reload } = useRemote("/search", { typed: { query }, stamp: book_stamp });
     if (error) return /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error);
     return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("p", { className: "pp-soft", role: "status" }, data ? summary(data) : "Looking\u2026"), /* @__PURE__ */ createElement(Contents, { label: "Pages found", pages: data?.pages ?? [], withYears: true, ...list }));
@@ -413,7 +417,7 @@
   // src/parts/actions.jsx
   var COPIED_MS = 2500;
   function Act({ perform, ...props }) {
-    const action = useAction(perform, { about: useContext(PageContext)?.status });
+    const action = useAction(perform, { about: useContext(AppContext)?.status });
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { ...action.button, ...props }), /* @__PURE__ */ createElement(Problem, null, action.error));
   }
   function Question({ yes, no, action, problem, onClose, children }) {
@@ -433,7 +437,7 @@
   }
   function AskFirst({ question, yes, no = "Keep it", perform, ...props }) {
     const [stage, setStage] = useState("unasked");
-    const action = useAction((call) => perform(call).then(close), { about: useContext(PageContext).status });
+    const action = useAction((call) => perform(call).then(close), { about: useContext(AppContext).status });
     function close() {
       action.forget();
       setStage("answered");
@@ -498,12 +502,12 @@
     return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement(Detail, null, detail), sheets && order ? /* @__PURE__ */ createElement(Sheets, null) : order ? /* @__PURE__ */ createElement(Agreeing, null) : /* @__PURE__ */ createElement(Choices, null));
   }
   function StillHeld({ id }) {
-    const { kit } = useContext(PageContext).status;
+    const { kit } = useContext(AppContext).status;
     const { data, error } = useRemote(kit.exists && `/kit/holding/${id}`);
     return kit.exists && ` ${data?.sentence ?? (error ? "A kit may still hold it." : "Looking in your kits\u2026")}`;
   }
   function Choices() {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const { kit } = status;
     const [, setOrder] = useMemory("order");
     const [numbers, setNumbers] = useState({ shares: `${kit.shares || 3}`, needed: `${kit.needed || 2}` });
@@ -554,7 +558,7 @@
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", null, "Cards open your letters, so Hermes needs to hear from you. Send it this in your chat, and come back here."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, order.command), /* @__PURE__ */ createElement(Copy, { text: order.command }, "Copy the command"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setOrder(null) }, "Cancel")), /* @__PURE__ */ createElement(Problem, null, problem));
   }
   function Sheets() {
-    const { changed } = useContext(PageContext);
+    const { changed } = useContext(AppContext);
     const [order, setOrder] = useMemory("order");
     const [sheets, setSheets] = useMemory("cards");
     const left = sheets.filter((sheet) => !sheet.isTaken);
@@ -629,7 +633,7 @@
     return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-grows" }, "To read a HEIC photo, Hermes needs pillow-heif, a download of about 15 MB."), /* @__PURE__ */ createElement(Act, { perform: (call) => call("POST", "/decoder", void 0, LONG_PATIENCE_MS).then(reload) }, "Install it"));
   }
   function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
-    const { limits } = useContext(PageContext).status;
+    const { limits } = useContext(AppContext).status;
     const isLocked = useContext(LockContext);
     const input = useRef(null);
     const [problem, setProblem] = useState("");
@@ -726,7 +730,7 @@
 
   // src/book/OpenPage.jsx
   function OpenPage({ page }) {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const { edit } = useWriting();
     const [, go] = usePlace();
     const { id, kept_back } = page;
@@ -791,7 +795,7 @@
 
   // src/book/PageForm.jsx
   function PageForm() {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const { form, setForm, current } = useWriting();
     const [, go] = usePlace();
     const headingId = useId();
@@ -831,6 +835,7 @@
       picture: file.is_photo && /* @__PURE__ */ createElement(Photo, { pageId: base.id, file, alt: "" }),
       remove: () => change("dropped")([...form.dropped, file.id])
     }));
+    const lost = [...new Set(form.lost)].filter((name) => !form.uploads.some((file) => file.name === name));
     const Obstacle = { clash: Clash, gone: Gone }[obstacle?.reason];
     return /* @__PURE__ */ createElement(
       Form,
@@ -854,16 +859,41 @@
         }
       ),
       /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "Its day", type: "date", max: status.today, ...field("date") })),
+      /* @__PURE__ */ createElement(Problem, null, lost.length > 0 && `The reload dropped ${lost.join(", ")}. Add ${lost.length > 1 ? "them" : "it"} again.`),
       /* @__PURE__ */ createElement(Files, { uploads: form.uploads, onChange: change("uploads"), stored }),
       Obstacle ? /* @__PURE__ */ createElement(Obstacle, { form, page: obstacle.page, onSave: saveAs, onDiscard: close }) : /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { look: "main", type: "submit", "aria-busy": saving.isBusy }, saving.isBusy ? "Saving\u2026" : base.id ? "Save" : "Add to my Book"), !saving.isBusy && /* @__PURE__ */ createElement(Discard, { hasWords: isChanged(form), onDiscard: close }), /* @__PURE__ */ createElement(Unsent, { words: form.text }, saving.error))
     );
   }
 
+  // src/book/printing.js
+  var ALONE = `
+  html, body { display: block !important; height: auto !important; max-height: none !important;
+    overflow: visible !important; background: #fff !important; color-scheme: light !important; }
+  html { font-size: 10.5pt !important; }
+  body > :not(.pp-printed), body::before, body::after { display: none !important; }
+  .pp-printed { display: block !important; color: var(--ink); font: 1.15rem/1.7 var(--serif); }`;
+  function usePrinted(html) {
+    useEffect(() => {
+      if (!html) return;
+      const book = new DOMParser().parseFromString(html, "text/html");
+      const { lang, dir } = book.documentElement;
+      const styles = book.querySelector("style");
+      const sheet = document.createElement("style");
+      Object.assign(sheet, { media: "print", textContent: styles.textContent + ALONE });
+      const printed = Object.assign(document.createElement("div"), { className: "pp-printed", lang, dir });
+      printed.style.display = "none";
+      printed.attachShadow({ mode: "closed" }).append(styles, ...book.body.childNodes);
+      document.body.append(sheet, printed);
+      return () => [sheet, printed].forEach((element) => element.remove());
+    }, [html]);
+  }
+
   // src/book/Preview.jsx
   function Preview({ onClose }) {
-    const { book_stamp } = useContext(PageContext).status;
+    const { book_stamp } = useContext(AppContext).status;
     const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
-    return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
+    usePrinted(book?.html);
+    return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), book && /* @__PURE__ */ createElement(Button, { onClick: () => window.print() }, "Print"), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
   }
   function withOwnLinks(html) {
     return html.replace("<head>", '<head><base href="about:srcdoc">');
@@ -879,7 +909,7 @@
   // src/book/StartPage.jsx
   function StartPage({ year }) {
     const { openChat } = useContext(HostContext);
-    const { today } = useContext(PageContext).status;
+    const { today } = useContext(AppContext).status;
     const { begin } = useWriting();
     if (year < yearOf(today)) {
       return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => begin({ date: `${year}-12-31` }) }, "Write a page for ", year));
@@ -890,7 +920,7 @@
   // src/book/Year.jsx
   var THURSDAY = 3;
   function Year({ year, chosenId, onRead, onTurn }) {
-    const thisYear = yearOf(useContext(PageContext).status.today);
+    const thisYear = yearOf(useContext(AppContext).status.today);
     const { begin } = useWriting();
     const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "short" }, THURSDAY));
     const written = year.weeks.filter((week) => week.pages.length).length;
@@ -949,7 +979,7 @@
     return view === "preview" ? /* @__PURE__ */ createElement(Preview, { onClose: () => go({ view: null, wants: "the contents" }) }) : /* @__PURE__ */ createElement(Spread, null);
   }
   function Spread() {
-    const { status } = useContext(PageContext);
+    const { status } = useContext(AppContext);
     const [place, go] = usePlace();
     const { query = "", view } = place;
     const number = place.year ?? yearOf(status.today);
@@ -996,6 +1026,57 @@
     return /* @__PURE__ */ createElement(Button, { look: "quiet", "aria-disabled": !to, onClick: () => to && onTurn(to) }, children);
   }
 
+  // src/parts/Language.jsx
+  function Language({ label = "Their language", value, onChange, ...props }) {
+    const { languages } = useContext(AppContext).status;
+    const id = useId();
+    return /* @__PURE__ */ createElement("div", { className: "pp-field" }, /* @__PURE__ */ createElement("label", { htmlFor: id }, label), /* @__PURE__ */ createElement("select", { id, value, onChange: (event) => onChange(event.target.value), ...props }, /* @__PURE__ */ createElement("option", { value: "" }, "The same as Hermes"), Object.entries(languages).map(([code, name]) => /* @__PURE__ */ createElement("option", { key: code, value: code }, name))));
+  }
+  function SavedLanguage({ id, name, language }) {
+    const { changed } = useContext(AppContext);
+    const chosen = useRef(language);
+    const saving = useAction(async (call) => {
+      for (let sent; sent !== chosen.current; ) {
+        sent = chosen.current;
+        await call("POST", "/language", { id, language: sent });
+        await changed();
+      }
+    });
+    const [shown, setShown] = useState(language);
+    function choose(code) {
+      setShown(chosen.current = code);
+      saving.run();
+    }
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Language, { label: `${name} reads`, value: saving.isBusy ? shown : language, onChange: choose }), /* @__PURE__ */ createElement(Problem, null, saving.error));
+  }
+
+  // src/letters/Address.jsx
+  function Address({ id, to, address, witness, whose, is_disputed, is_untried }) {
+    const { changed } = useContext(AppContext);
+    const [invitation, setInvitation] = useMemory(`invitation for ${id} at ${address}`);
+    const post = (step, notice) => (call) => call("POST", `/letters/${id}/${step}`).then(() => changed(notice));
+    const invite = async (call) => setInvitation((await call("POST", `/letters/${id}/invite`)).message);
+    return /* @__PURE__ */ createElement(Fragment, null, whose && /* @__PURE__ */ createElement("p", { className: is_disputed ? "pp-fails" : "pp-soft" }, whose), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, is_disputed && /* @__PURE__ */ createElement(
+      AskFirst,
+      {
+        question: `${whose} Should your letter to ${to} go there?`,
+        yes: "Yes, use it",
+        no: "Not now",
+        perform: post("agree", "The letter has its address.")
+      },
+      "Agree to this address"
+    ), is_untried && /* @__PURE__ */ createElement(
+      AskFirst,
+      {
+        question: `Hermes will greet ${to} at ${address}, and ask for an OK. It says nothing of a letter.`,
+        yes: "Send it",
+        no: "Not now",
+        perform: post("test", "The greeting will go as soon as it can.")
+      },
+      "Try the address"
+    ), (is_disputed || is_untried || !(address || witness)) && !invitation && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: invite }, "Ask for their chat")), invitation && /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${to}` }, /* @__PURE__ */ createElement("blockquote", { dir: "auto" }, invitation), /* @__PURE__ */ createElement(Copy, { text: invitation }, "Copy the message")));
+  }
+
   // src/letters/LetterForm.jsx
   function blankLetter() {
     return {
@@ -1003,6 +1084,7 @@
       subject: "",
       channel: "",
       day: "",
+      language: "",
       fallback: true,
       own_card: null,
       words: "",
@@ -1011,7 +1093,7 @@
     };
   }
   function LetterForm() {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const [letter, setLetter] = useMemory("letter");
     const id = useId();
     const [question, setQuestion] = useState(null);
@@ -1095,7 +1177,7 @@
           min: status.today,
           ...field("day")
         }
-      )),
+      ), /* @__PURE__ */ createElement(Language, { label: "The language of Hermes\u2019s greeting", disabled: isLocked, ...field("language") })),
       /* @__PURE__ */ createElement("datalist", { id: `${id}chats` }, status.witnesses.map(
         (witness) => witness.address && /* @__PURE__ */ createElement("option", { key: witness.id, value: witness.name })
       )),
@@ -1134,21 +1216,24 @@
   function refusal(message) {
     return Object.assign(new Error(message), { refusal: { message } });
   }
-  function Route({ channel, day, fallback }) {
-    const { data, error } = useRemote("/letters/check", { typed: { to: "them", channel, day, fallback } });
+  function Route({ to, channel, day, fallback }) {
+    const { data, error } = useRemote("/letters/check", {
+      typed: { to: to.trim() || "them", channel, day, fallback }
+    });
     return /* @__PURE__ */ createElement("p", { className: error ? "pp-soft pp-route pp-fails" : "pp-soft pp-route", role: "status" }, /* @__PURE__ */ createElement(Message, null, error || data?.route || ""));
   }
 
   // src/letters/Letters.jsx
   function Letters() {
-    const { envelopes } = useContext(PageContext).status;
+    const { envelopes } = useContext(AppContext).status;
     const [letter, setLetter] = useMemory("letter");
     if (letter) return /* @__PURE__ */ createElement(LetterForm, null);
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Empty, { drawing: "letter", title: envelopes.length ? "Your sealed letters" : "Is there something to say?" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A letter written here never passes through the model. It is encrypted as you seal it, and opened only to be delivered."), /* @__PURE__ */ createElement(Button, { look: "main", onClick: () => setLetter(blankLetter()) }, "Write a letter")), envelopes.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-envelopes", "aria-label": "Envelopes" }, envelopes.map((envelope) => /* @__PURE__ */ createElement(Envelope, { key: envelope.id, ...envelope }))));
   }
-  function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
-    const { changed } = useContext(PageContext);
-    return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
+  function Envelope(envelope) {
+    const { id, to, subject, route, sealed_at, carried_at, day, files, language } = envelope;
+    const { changed } = useContext(AppContext);
+    return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), !carried_at && /* @__PURE__ */ createElement(Address, { ...envelope }), !carried_at && /* @__PURE__ */ createElement(SavedLanguage, { id, name: to, language }), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
       AskFirst,
       {
         "aria-label": `Withdraw the letter to ${to}`,
@@ -1162,10 +1247,10 @@
 
   // src/Masthead.jsx
   function Masthead({ error }) {
-    const { status, changed } = useContext(PageContext);
-    const { mood, sentence, can_say_here } = status.watch;
+    const { status, changed } = useContext(AppContext);
+    const { phase, mood, sentence, can_say_here } = status.watch;
     async function sayHere(call) {
-      await call("POST", "/alive");
+      await call("POST", phase === "carried" ? "/watch" : "/alive");
       await changed("Thank you. The count has begun afresh.");
     }
     return /* @__PURE__ */ createElement("header", { className: "pp-masthead" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" }), /* @__PURE__ */ createElement("h1", null, status.name ? /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("i", null, "The Book of"), " ", /* @__PURE__ */ createElement("bdi", null, status.name)) : "Your Book"), /* @__PURE__ */ createElement("p", { className: `pp-sentence pp-${mood}`, role: "status" }, sentence), can_say_here && /* @__PURE__ */ createElement(Act, { look: "main", perform: sayHere }, "I am here"), /* @__PURE__ */ createElement(Problem, null, error && `${error} What you see may be out of date.`), status.warnings.map((warning) => /* @__PURE__ */ createElement(Problem, { key: warning }, warning)));
@@ -1180,13 +1265,13 @@
   function Note({ day, kind, role, to, address, text, envelope, waited_for, order = 0 }) {
     const cargo = kind === "book" ? "Your Book" : kind === "letter" && `Your letter to ${envelope}, still sealed`;
     const when = waited_for ? spellDay(waited_for, { dateStyle: "long" }) : day && `day ${day}`;
-    return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, when].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
+    return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, when].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said", dir: "auto" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
   }
 
   // src/rehearsal/Answers.jsx
   var FIRST = "Answer as they might: with the code, FINE, WAIT, or anything at all.";
   function PlayWitness({ run, witness, code, turns, onTurn, onClose }) {
-    const { changed } = useContext(PageContext);
+    const { changed } = useContext(AppContext);
     const [typed, setTyped] = useState("");
     const isSilent = useRef(false);
     const last = turns.at(-1) ?? { code, sentence: FIRST };
@@ -1219,16 +1304,14 @@
     carried: "And here you are, with pages still to write",
     watching: "And so it all begins again"
   };
-  function Run({ days, run, witness, code, notes, onClose }) {
-    const [shown, setShown] = useState(0);
+  function Run({ days, run, witness, code, notes, shown, turns, onChange, onClose }) {
     const [isPaused, setPaused] = useState(false);
-    const [turns, setTurns] = useState([]);
     const last = turns.at(-1);
     const ending = ENDINGS[last?.phase];
     const isPassing = shown < days.length;
     useEffect(() => {
       if (!isPassing || isPaused) return;
-      const timer = setTimeout(setShown, days[shown].seconds * 1e3, shown + 1);
+      const timer = setTimeout(onChange, days[shown].seconds * 1e3, { shown: shown + 1 });
       return () => clearTimeout(timer);
     }, [shown, isPaused]);
     const past = days.slice(0, shown + 1);
@@ -1241,32 +1324,35 @@
     useEffect(() => {
       if (ending) land(log.current.lastElementChild);
     }, [ending]);
-    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => setShown(days.length) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button, { look: "quiet", onClick: () => onChange({ shown: days.length }) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
       PlayWitness,
       {
         ...{ run, witness, code, turns, onClose },
-        onTurn: (turn) => setTurns([...turns, turn])
+        onTurn: (turn) => onChange({ turns: [...turns, turn] })
       }
     ), /* @__PURE__ */ createElement("div", { ref: end }));
   }
 
   // src/rehearsal/Rehearsal.jsx
   function Rehearsal() {
-    const [rehearsal, setRehearsal] = useState(null);
-    const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
+    const [rehearsal, setRehearsal] = useMemory("rehearsal");
+    const begin = useAction(
+      async (call) => setRehearsal({ ...await call("POST", "/rehearsal"), shown: 0, turns: [] })
+    );
     useWish("a rehearsal", () => begin.run());
-    if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onClose: () => setRehearsal(null) });
+    const change = (parts) => setRehearsal((before) => before && { ...before, ...parts });
+    if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onChange: change, onClose: () => setRehearsal(null) });
     return /* @__PURE__ */ createElement(Empty, { drawing: "moon", title: "See the whole passage, safely" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The real watch runs on a copy of your setup while the days fly by. You read every message, and then you play your witness. Nothing is sent, and no letter is opened."), /* @__PURE__ */ createElement(Button, { look: "main", ...begin.button }, "Rehearse it in 20 seconds"), /* @__PURE__ */ createElement(Problem, null, begin.error));
   }
 
   // src/witnesses/Invite.jsx
   function useInvitations() {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const [given, setGiven] = useMemory("invitations");
     const [, go] = usePlace();
     const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
-    async function invite(call, name, owner_name = "") {
-      const invitation = await call("POST", "/witnesses", { name, owner_name });
+    async function invite(call, name, owner_name = "", language = "") {
+      const invitation = await call("POST", "/witnesses", { name, owner_name, language });
       setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
       await changed();
       go({ wants: `invitation ${invitation.id}` });
@@ -1274,12 +1360,12 @@
     return { invitations: (given ?? []).filter(works), invite };
   }
   function Invite() {
-    const { status } = useContext(PageContext);
+    const { status } = useContext(AppContext);
     const { invitations, invite } = useInvitations();
     const [names, setNames] = useMemory("names");
-    const { name = "", owner = "" } = names ?? {};
+    const { name = "", owner = "", language = "" } = names ?? {};
     const action = useAction(
-      (call) => invite(call, name, status.name ? "" : owner).then(() => setNames(null)),
+      (call) => invite(call, name, status.name ? "" : owner, language).then(() => setNames(null)),
       {
         about: JSON.stringify([names, status.name])
       }
@@ -1289,20 +1375,64 @@
       {
         label: "Your own name, as they know you",
         value: owner,
-        onChange: (owner2) => setNames({ name, owner: owner2 })
+        onChange: (owner2) => setNames({ ...names, owner: owner2 })
       }
-    ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
+    ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ ...names, name: name2 }) }), /* @__PURE__ */ createElement(Language, { value: language, onChange: (language2) => setNames({ ...names, language: language2 }) }), /* @__PURE__ */ createElement(Button, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
   }
   function Invitation({ id, name, message, notes }) {
     const section = useRef(null);
     useWish(`invitation ${id}`, () => land(section.current));
-    return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+    return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", { dir: "auto" }, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+  }
+
+  // src/witnesses/Witnesses.jsx
+  function Witnesses() {
+    const { witnesses } = useContext(AppContext).status;
+    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-roomy" }, /* @__PURE__ */ createElement(
+      Empty,
+      {
+        drawing: "lantern",
+        title: witnesses.length ? "The people you trust" : "Who would know how you are?"
+      },
+      /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "If you fall silent and do not answer, Hermes asks your witnesses. Nothing is carried until one of them sends the code. Two are safer than one.")
+    ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness, { key: witness.id, ...witness }))), /* @__PURE__ */ createElement(Invite, null)), /* @__PURE__ */ createElement(TestWitnesses, { className: "pp-row pp-centred" }));
+  }
+  function TestWitnesses({ className = "pp-row" }) {
+    const { status, changed } = useContext(AppContext);
+    if (!status.witnesses.some((witness) => witness.address)) return null;
+    return /* @__PURE__ */ createElement("div", { className }, status.test_refusal ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.test_refusal) : /* @__PURE__ */ createElement(
+      AskFirst,
+      {
+        question: "Each witness will get a real message, which says that it is only a test.",
+        yes: "Send it",
+        no: "Not now",
+        perform: (call) => call("POST", "/test", { witnesses: true }).then(() => changed())
+      },
+      "Send my witnesses a test"
+    ));
+  }
+  function Witness({ id, name, state, address, language, ...standing }) {
+    const { invite } = useInvitations();
+    const { status, changed } = useContext(AppContext);
+    const isLast = !status.witnesses.some((other) => other.id !== id && other.state === "ready");
+    const rests = isLast && status.watch.phase !== "resting" ? " No other witness is ready, so the watch will rest." : "";
+    return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready" && !standing.is_failing, "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement(Standing, { ...standing }), /* @__PURE__ */ createElement(SavedLanguage, { ...{ id, name, language } })), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
+      AskFirst,
+      {
+        "aria-label": `Remove ${name}`,
+        question: address ? `Hermes will no longer turn to ${name}.${rests}` : `The invitation for ${name} will no longer work.`,
+        yes: "Remove them",
+        no: "Keep them",
+        perform: (call) => call("DELETE", `/witnesses/${id}`).then(({ sentence }) => changed(sentence))
+      },
+      "Remove"
+    ));
   }
 
   // src/watch/Chats.jsx
   var COMMAND = "/psychopomp here";
   function Chats({ detail }) {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     if (!status.chats.length) {
       return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.has_gateway ? "Send" : "Then send", " this to your Hermes from your phone, in a private chat."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, COMMAND), /* @__PURE__ */ createElement(Copy, { text: COMMAND }, "Copy")));
     }
@@ -1310,7 +1440,7 @@
       AskFirst,
       {
         "aria-label": `Forget ${address}`,
-        question: "Hermes will no longer check in there. Without a chat, the watch rests.",
+        question: `Hermes will no longer check in there.${status.chats.length > 1 ? "" : " It is your only chat, so the watch will rest."}`,
         yes: "Forget this chat",
         perform: (call) => call("POST", "/chats/forget", { address }).then(() => changed("Forgotten."))
       },
@@ -1328,14 +1458,14 @@
   // src/watch/Checklist.jsx
   var STEPS2 = {
     here: Chats,
-    witness: Witness,
+    witness: Witness2,
     page: FirstPage,
     rehearse: Rehearse,
     watch: KeepWatch,
     kit: Kit
   };
   function Checklist() {
-    const { checklist, heading } = useContext(PageContext).status;
+    const { checklist, heading } = useContext(AppContext).status;
     const list = useRef(null);
     useWish(
       "next step",
@@ -1347,8 +1477,8 @@
       return /* @__PURE__ */ createElement("li", { key: id }, /* @__PURE__ */ createElement("span", { className: "pp-mark", role: "img", "aria-label": done2 ? "Done" : "To do", "data-done": done2 }, done2 ? "\u2713" : index + 1), /* @__PURE__ */ createElement("h3", null, title), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement(Step, { done: done2, detail })));
     })));
   }
-  function Witness({ done, detail }) {
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(Invite, null));
+  function Witness2({ done, detail }) {
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(TestWitnesses, null), !done && /* @__PURE__ */ createElement(Invite, null));
   }
   function FirstPage({ done, detail }) {
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(StartPage, null));
@@ -1358,7 +1488,7 @@
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { onClick: () => go({ chapter: "Rehearsal", wants: "a rehearsal" }) }, "Rehearse it in 20 seconds")));
   }
   function KeepWatch({ done, detail }) {
-    const { status, changed } = useContext(PageContext);
+    const { status, changed } = useContext(AppContext);
     const isNext = status.checklist.find((step) => !step.done)?.id === "watch";
     const post = (path) => (call) => call("POST", path).then(() => changed());
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("div", { className: "pp-row" }, !done && /* @__PURE__ */ createElement(Act, { look: isNext ? "main" : "plain", perform: post("/watch") }, "Keep watch"), done && /* @__PURE__ */ createElement(
@@ -1385,60 +1515,55 @@
     return /* @__PURE__ */ createElement("section", { className: "pp-how", "aria-label": "How it works" }, /* @__PURE__ */ createElement("ol", null, stations.map(([drawing, title, text]) => /* @__PURE__ */ createElement("li", { key: drawing }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("div", null, /* @__PURE__ */ createElement("strong", null, title), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, text))))), /* @__PURE__ */ createElement("p", { className: "pp-way-back" }, /* @__PURE__ */ createElement("span", null, "One word from you, and it all begins again")));
   }
 
+  // src/watch/Settings.jsx
+  function Settings() {
+    const { status, changed } = useContext(AppContext);
+    const [edits, setEdits] = useMemory("settings");
+    const id = useId();
+    const values = { ...status.settings, ...edits };
+    const change = (name) => (value) => setEdits((before) => ({ ...before, [name]: value }));
+    const field = (name) => ({ value: String(values[name]), onChange: change(name) });
+    async function save(call) {
+      const { silence_days, grace_hours } = values;
+      await call("POST", "/settings", { silence_days, grace_hours, ...edits });
+      await changed("Your settings are saved.");
+      setEdits(null);
+    }
+    const saving = useAction(save, { about: edits });
+    return /* @__PURE__ */ createElement(Form, { className: "pp-paper pp-narrow pp-stack", "aria-labelledby": id, action: saving }, /* @__PURE__ */ createElement("h2", { id }, "Settings"), /* @__PURE__ */ createElement(Field, { label: "Your name", hint: "As your witnesses know you.", ...field("owner_name") }), /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(
+      Field,
+      {
+        label: "Days of silence",
+        hint: "Before the first check-in.",
+        inputMode: "numeric",
+        ...field("silence_days")
+      }
+    ), /* @__PURE__ */ createElement(
+      Field,
+      {
+        label: "Grace hours",
+        hint: "After a witness confirms, in which anyone can still stop it.",
+        inputMode: "numeric",
+        ...field("grace_hours")
+      }
+    )), /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(Checkbox, { id: `${id}weekly`, checked: values.weekly_page, onCheckedChange: change("weekly_page") }), /* @__PURE__ */ createElement("label", { htmlFor: `${id}weekly` }, "Offer to write a page with me each week")), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button, { type: "submit", "aria-busy": saving.isBusy }, "Save the settings"), /* @__PURE__ */ createElement(Problem, null, saving.error)));
+  }
+
   // src/watch/Watch.jsx
   var MOMENT = { dateStyle: "medium", timeStyle: "short" };
   function Watch() {
-    const { watch, journal } = useContext(PageContext).status;
-    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+    const { watch, journal } = useContext(AppContext).status;
+    return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement(Settings, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
   }
 
-  // src/witnesses/Witnesses.jsx
-  function Witnesses() {
-    const { status, changed } = useContext(PageContext);
-    const { witnesses, test_refusal } = status;
-    const test = (call) => call("POST", "/test", { witnesses: true }).then(() => changed());
-    return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-roomy" }, /* @__PURE__ */ createElement(
-      Empty,
-      {
-        drawing: "lantern",
-        title: witnesses.length ? "The people you trust" : "Who would know how you are?"
-      },
-      /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "If you fall silent and do not answer, Hermes asks your witnesses. Nothing is carried until one of them sends the code. Two are safer than one.")
-    ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness2, { key: witness.id, ...witness }))), /* @__PURE__ */ createElement(Invite, null)), witnesses.some((witness) => witness.address) && /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, test_refusal ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, test_refusal) : /* @__PURE__ */ createElement(
-      AskFirst,
-      {
-        question: "Each witness will get a real message, which says that all is well.",
-        yes: "Send it",
-        no: "Not now",
-        perform: test
-      },
-      "Send my witnesses a test"
-    )));
-  }
-  function Witness2({ id, name, state, address, ...standing }) {
-    const { invite } = useInvitations();
-    const { changed } = useContext(PageContext);
-    return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready" && !standing.is_failing, "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement(Standing, { ...standing })), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
-      AskFirst,
-      {
-        "aria-label": `Remove ${name}`,
-        question: `Hermes will no longer turn to ${name}. Without a witness, the watch rests.`,
-        yes: "Remove them",
-        no: "Keep them",
-        perform: (call) => call("DELETE", `/witnesses/${id}`).then(() => changed(`You removed ${name}.`))
-      },
-      "Remove"
-    ));
-  }
-
-  // src/Page.jsx
+  // src/App.jsx
   var API_VERSION = 1;
-  var API_REVISION = 1;
+  var API_REVISION = 2;
   var NOTICE_MS = 6e3;
   var CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
   var MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
   var UNKNOWN = "This page cannot tell how the watch stands just now.";
-  function Page() {
+  function App() {
     const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
     if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
       return /* @__PURE__ */ createElement(OpenBook, { status: error ? unchecked(data) : data, error, reload });
@@ -1468,7 +1593,7 @@
       if (text) setNotice({ text });
     }
     const Chapter = CHAPTERS[chapter];
-    return /* @__PURE__ */ createElement(PageContext.Provider, { value: { status, changed } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement(
+    return /* @__PURE__ */ createElement(AppContext.Provider, { value: { status, changed } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement(
       "div",
       {
         className: "pp-tabs",
@@ -1667,6 +1792,24 @@ form.pp-stack,
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 5px;
+}
+.pp-field select {
+  max-width: 100%;
+  min-height: max(36px, var(--pp-target));
+  padding: 0 8px;
+  border: 1px solid var(--pp-line);
+  border-radius: 4px;
+  background: transparent;
+  color: inherit;
+  font: inherit;
+}
+.pp-field option {
+  background: Canvas;
+  color: CanvasText;
+}
+.pp-people .pp-field {
+  max-width: 220px;
+  margin-top: 8px;
 }
 .pp label {
   font-size: 13px;
@@ -2578,7 +2721,7 @@ form.pp-turn {
       const timer = setTimeout(() => setHost(hostFor(new URLSearchParams(location.search).get("profile"))));
       return () => clearTimeout(timer);
     }, []);
-    return host && /* @__PURE__ */ createElement(Surface, { host }, /* @__PURE__ */ createElement(Page, null));
+    return host && /* @__PURE__ */ createElement(Surface, { host }, /* @__PURE__ */ createElement(App, null));
   }
   window.addEventListener("beforeunload", (event) => memories.hasUnsent && event.preventDefault());
   window.__HERMES_PLUGINS__.register("psychopomp", Tab);

@@ -12,7 +12,7 @@ import { useContext, useEffect, useSyncExternalStore } from "react";
 // src/contexts.js
 import { createContext } from "react";
 var HostContext = createContext(null);
-var PageContext = createContext(null);
+var AppContext = createContext(null);
 var LockContext = createContext(false);
 
 // src/memory.js
@@ -36,7 +36,11 @@ var Memory = class {
     this.#listeners.forEach((listener) => listener());
   }
   #store(key, value) {
-    const text = JSON.stringify(value, (name, part) => name === "uploads" ? [] : part);
+    const lost = [...value?.lost ?? [], ...(value?.uploads ?? []).map(({ name }) => name)];
+    const text = JSON.stringify(
+      lost.length ? { ...value, lost } : value,
+      (name, part) => name === "uploads" ? [] : part
+    );
     value ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key);
   }
   subscribe = (listener) => {
@@ -93,8 +97,8 @@ function Button2({ look = "plain", ...props }) {
   return /* @__PURE__ */ createElement(sdk.Button, { type: "button", className: `pp-button pp-${look}`, variant: VARIANTS[look], ...props });
 }
 
-// src/Page.jsx
-import { useEffect as useEffect8, useId as useId7, useState as useState10 } from "react";
+// src/App.jsx
+import { useEffect as useEffect9, useId as useId9, useState as useState10 } from "react";
 
 // src/backend.js
 import { useContext as useContext2, useEffect as useEffect2, useId, useRef, useState } from "react";
@@ -174,7 +178,7 @@ function useAction(perform, { about, name } = {}) {
   latest.current = about;
   async function run(event) {
     event?.preventDefault();
-    if (memory.get(key)?.isBusy) return;
+    if (memory.get(key)?.isBusy || event?.detail > 1) return;
     setState({ isBusy: true });
     try {
       await perform(call);
@@ -399,7 +403,7 @@ function Contents({ pages, chosenId, onTurn, onRead, label = "Contents", withYea
   );
 }
 function Found({ query, ...list }) {
-  const { book_stamp } = useContext4(PageContext).status;
+  const { book_stamp } = useContext4(AppContext).status;
   const { data, error, reload } = useRemote("/search", { typed: { query }, stamp: book_stamp });
   if (error) return /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error);
   return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("p", { className: "pp-soft", role: "status" }, data ? summary(data) : "Looking\u2026"), /* @__PURE__ */ createElement(Contents, { label: "Pages found", pages: data?.pages ?? [], withYears: true, ...list }));
@@ -416,7 +420,7 @@ import { useContext as useContext9 } from "react";
 import { useContext as useContext5, useEffect as useEffect5, useId as useId3, useState as useState2 } from "react";
 var COPIED_MS = 2500;
 function Act({ perform, ...props }) {
-  const action = useAction(perform, { about: useContext5(PageContext)?.status });
+  const action = useAction(perform, { about: useContext5(AppContext)?.status });
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button2, { ...action.button, ...props }), /* @__PURE__ */ createElement(Problem, null, action.error));
 }
 function Question({ yes, no, action, problem, onClose, children }) {
@@ -436,7 +440,7 @@ function Question({ yes, no, action, problem, onClose, children }) {
 }
 function AskFirst({ question, yes, no = "Keep it", perform, ...props }) {
   const [stage, setStage] = useState2("unasked");
-  const action = useAction((call) => perform(call).then(close), { about: useContext5(PageContext).status });
+  const action = useAction((call) => perform(call).then(close), { about: useContext5(AppContext).status });
   function close() {
     action.forget();
     setStage("answered");
@@ -504,12 +508,12 @@ function Kit({ detail }) {
   return /* @__PURE__ */ createElement("section", { className: "pp-stack", "aria-label": "The kit" }, /* @__PURE__ */ createElement(Detail, null, detail), sheets && order ? /* @__PURE__ */ createElement(Sheets, null) : order ? /* @__PURE__ */ createElement(Agreeing, null) : /* @__PURE__ */ createElement(Choices, null));
 }
 function StillHeld({ id }) {
-  const { kit } = useContext6(PageContext).status;
+  const { kit } = useContext6(AppContext).status;
   const { data, error } = useRemote(kit.exists && `/kit/holding/${id}`);
   return kit.exists && ` ${data?.sentence ?? (error ? "A kit may still hold it." : "Looking in your kits\u2026")}`;
 }
 function Choices() {
-  const { status, changed } = useContext6(PageContext);
+  const { status, changed } = useContext6(AppContext);
   const { kit } = status;
   const [, setOrder] = useMemory("order");
   const [numbers, setNumbers] = useState3({ shares: `${kit.shares || 3}`, needed: `${kit.needed || 2}` });
@@ -560,7 +564,7 @@ function Agreeing() {
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("p", null, "Cards open your letters, so Hermes needs to hear from you. Send it this in your chat, and come back here."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, order.command), /* @__PURE__ */ createElement(Copy, { text: order.command }, "Copy the command"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => setOrder(null) }, "Cancel")), /* @__PURE__ */ createElement(Problem, null, problem));
 }
 function Sheets() {
-  const { changed } = useContext6(PageContext);
+  const { changed } = useContext6(AppContext);
   const [order, setOrder] = useMemory("order");
   const [sheets, setSheets] = useMemory("cards");
   const left = sheets.filter((sheet) => !sheet.isTaken);
@@ -640,7 +644,7 @@ function Decoder() {
   return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("p", { className: "pp-grows" }, "To read a HEIC photo, Hermes needs pillow-heif, a download of about 15 MB."), /* @__PURE__ */ createElement(Act, { perform: (call) => call("POST", "/decoder", void 0, LONG_PATIENCE_MS).then(reload) }, "Install it"));
 }
 function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
-  const { limits } = useContext7(PageContext).status;
+  const { limits } = useContext7(AppContext).status;
   const isLocked = useContext7(LockContext);
   const input = useRef4(null);
   const [problem, setProblem] = useState5("");
@@ -737,7 +741,7 @@ function send(call, form) {
 
 // src/book/OpenPage.jsx
 function OpenPage({ page }) {
-  const { status, changed } = useContext9(PageContext);
+  const { status, changed } = useContext9(AppContext);
   const { edit } = useWriting();
   const [, go] = usePlace();
   const { id, kept_back } = page;
@@ -806,7 +810,7 @@ function Gone({ form, onSave, onDiscard }) {
 
 // src/book/PageForm.jsx
 function PageForm() {
-  const { status, changed } = useContext10(PageContext);
+  const { status, changed } = useContext10(AppContext);
   const { form, setForm, current } = useWriting();
   const [, go] = usePlace();
   const headingId = useId5();
@@ -846,6 +850,7 @@ function PageForm() {
     picture: file.is_photo && /* @__PURE__ */ createElement(Photo, { pageId: base.id, file, alt: "" }),
     remove: () => change("dropped")([...form.dropped, file.id])
   }));
+  const lost = [...new Set(form.lost)].filter((name) => !form.uploads.some((file) => file.name === name));
   const Obstacle = { clash: Clash, gone: Gone }[obstacle?.reason];
   return /* @__PURE__ */ createElement(
     Form,
@@ -869,6 +874,7 @@ function PageForm() {
       }
     ),
     /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(Field, { label: "Its day", type: "date", max: status.today, ...field("date") })),
+    /* @__PURE__ */ createElement(Problem, null, lost.length > 0 && `The reload dropped ${lost.join(", ")}. Add ${lost.length > 1 ? "them" : "it"} again.`),
     /* @__PURE__ */ createElement(Files, { uploads: form.uploads, onChange: change("uploads"), stored }),
     Obstacle ? /* @__PURE__ */ createElement(Obstacle, { form, page: obstacle.page, onSave: saveAs, onDiscard: close }) : /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { look: "main", type: "submit", "aria-busy": saving.isBusy }, saving.isBusy ? "Saving\u2026" : base.id ? "Save" : "Add to my Book"), !saving.isBusy && /* @__PURE__ */ createElement(Discard, { hasWords: isChanged(form), onDiscard: close }), /* @__PURE__ */ createElement(Unsent, { words: form.text }, saving.error))
   );
@@ -876,10 +882,37 @@ function PageForm() {
 
 // src/book/Preview.jsx
 import { useContext as useContext11 } from "react";
+
+// src/book/printing.js
+import { useEffect as useEffect7 } from "react";
+var ALONE = `
+  html, body { display: block !important; height: auto !important; max-height: none !important;
+    overflow: visible !important; background: #fff !important; color-scheme: light !important; }
+  html { font-size: 10.5pt !important; }
+  body > :not(.pp-printed), body::before, body::after { display: none !important; }
+  .pp-printed { display: block !important; color: var(--ink); font: 1.15rem/1.7 var(--serif); }`;
+function usePrinted(html) {
+  useEffect7(() => {
+    if (!html) return;
+    const book = new DOMParser().parseFromString(html, "text/html");
+    const { lang, dir } = book.documentElement;
+    const styles = book.querySelector("style");
+    const sheet = document.createElement("style");
+    Object.assign(sheet, { media: "print", textContent: styles.textContent + ALONE });
+    const printed = Object.assign(document.createElement("div"), { className: "pp-printed", lang, dir });
+    printed.style.display = "none";
+    printed.attachShadow({ mode: "closed" }).append(styles, ...book.body.childNodes);
+    document.body.append(sheet, printed);
+    return () => [sheet, printed].forEach((element) => element.remove());
+  }, [html]);
+}
+
+// src/book/Preview.jsx
 function Preview({ onClose }) {
-  const { book_stamp } = useContext11(PageContext).status;
+  const { book_stamp } = useContext11(AppContext).status;
   const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
-  return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
+  usePrinted(book?.html);
+  return /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { autoFocus: true, onClick: onClose }, "Back to my pages"), /* @__PURE__ */ createElement("p", { className: "pp-soft pp-grows" }, book && `${count(book.pages, "page")}, as your witness would receive it. Pages kept back are left out.`), book && /* @__PURE__ */ createElement(Button2, { onClick: () => window.print() }, "Print"), /* @__PURE__ */ createElement(Download, { look: "main" })), book ? /* @__PURE__ */ createElement("iframe", { className: "pp-preview", title: "The Book", sandbox: "", srcDoc: withOwnLinks(book.html) }) : error ? /* @__PURE__ */ createElement(Problem, { onRetry: reload }, error) : /* @__PURE__ */ createElement(Loading, null, "Binding your Book\u2026"));
 }
 function withOwnLinks(html) {
   return html.replace("<head>", '<head><base href="about:srcdoc">');
@@ -896,7 +929,7 @@ function Download({ look }) {
 import { useContext as useContext12 } from "react";
 function StartPage({ year }) {
   const { openChat: openChat2 } = useContext12(HostContext);
-  const { today } = useContext12(PageContext).status;
+  const { today } = useContext12(AppContext).status;
   const { begin } = useWriting();
   if (year < yearOf(today)) {
     return /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { onClick: () => begin({ date: `${year}-12-31` }) }, "Write a page for ", year));
@@ -908,7 +941,7 @@ function StartPage({ year }) {
 import { useContext as useContext13 } from "react";
 var THURSDAY = 3;
 function Year({ year, chosenId, onRead, onTurn }) {
-  const thisYear = yearOf(useContext13(PageContext).status.today);
+  const thisYear = yearOf(useContext13(AppContext).status.today);
   const { begin } = useWriting();
   const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "short" }, THURSDAY));
   const written = year.weeks.filter((week) => week.pages.length).length;
@@ -967,7 +1000,7 @@ function Book() {
   return view === "preview" ? /* @__PURE__ */ createElement(Preview, { onClose: () => go({ view: null, wants: "the contents" }) }) : /* @__PURE__ */ createElement(Spread, null);
 }
 function Spread() {
-  const { status } = useContext14(PageContext);
+  const { status } = useContext14(AppContext);
   const [place, go] = usePlace();
   const { query = "", view } = place;
   const number = place.year ?? yearOf(status.today);
@@ -1015,16 +1048,70 @@ function Turn({ to, onTurn, children }) {
 }
 
 // src/letters/Letters.jsx
+import { useContext as useContext18 } from "react";
+
+// src/parts/Language.jsx
+import { useContext as useContext15, useId as useId6, useRef as useRef6, useState as useState6 } from "react";
+function Language({ label = "Their language", value, onChange, ...props }) {
+  const { languages } = useContext15(AppContext).status;
+  const id = useId6();
+  return /* @__PURE__ */ createElement("div", { className: "pp-field" }, /* @__PURE__ */ createElement("label", { htmlFor: id }, label), /* @__PURE__ */ createElement("select", { id, value, onChange: (event) => onChange(event.target.value), ...props }, /* @__PURE__ */ createElement("option", { value: "" }, "The same as Hermes"), Object.entries(languages).map(([code, name]) => /* @__PURE__ */ createElement("option", { key: code, value: code }, name))));
+}
+function SavedLanguage({ id, name, language }) {
+  const { changed } = useContext15(AppContext);
+  const chosen = useRef6(language);
+  const saving = useAction(async (call) => {
+    for (let sent; sent !== chosen.current; ) {
+      sent = chosen.current;
+      await call("POST", "/language", { id, language: sent });
+      await changed();
+    }
+  });
+  const [shown, setShown] = useState6(language);
+  function choose(code) {
+    setShown(chosen.current = code);
+    saving.run();
+  }
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Language, { label: `${name} reads`, value: saving.isBusy ? shown : language, onChange: choose }), /* @__PURE__ */ createElement(Problem, null, saving.error));
+}
+
+// src/letters/Address.jsx
 import { useContext as useContext16 } from "react";
+function Address({ id, to, address, witness, whose, is_disputed, is_untried }) {
+  const { changed } = useContext16(AppContext);
+  const [invitation, setInvitation] = useMemory(`invitation for ${id} at ${address}`);
+  const post = (step, notice) => (call) => call("POST", `/letters/${id}/${step}`).then(() => changed(notice));
+  const invite = async (call) => setInvitation((await call("POST", `/letters/${id}/invite`)).message);
+  return /* @__PURE__ */ createElement(Fragment, null, whose && /* @__PURE__ */ createElement("p", { className: is_disputed ? "pp-fails" : "pp-soft" }, whose), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, is_disputed && /* @__PURE__ */ createElement(
+    AskFirst,
+    {
+      question: `${whose} Should your letter to ${to} go there?`,
+      yes: "Yes, use it",
+      no: "Not now",
+      perform: post("agree", "The letter has its address.")
+    },
+    "Agree to this address"
+  ), is_untried && /* @__PURE__ */ createElement(
+    AskFirst,
+    {
+      question: `Hermes will greet ${to} at ${address}, and ask for an OK. It says nothing of a letter.`,
+      yes: "Send it",
+      no: "Not now",
+      perform: post("test", "The greeting will go as soon as it can.")
+    },
+    "Try the address"
+  ), (is_disputed || is_untried || !(address || witness)) && !invitation && /* @__PURE__ */ createElement(Act, { look: "quiet", perform: invite }, "Ask for their chat")), invitation && /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${to}` }, /* @__PURE__ */ createElement("blockquote", { dir: "auto" }, invitation), /* @__PURE__ */ createElement(Copy, { text: invitation }, "Copy the message")));
+}
 
 // src/letters/LetterForm.jsx
-import { useContext as useContext15, useId as useId6, useState as useState6 } from "react";
+import { useContext as useContext17, useId as useId7, useState as useState7 } from "react";
 function blankLetter() {
   return {
     to: "",
     subject: "",
     channel: "",
     day: "",
+    language: "",
     fallback: true,
     own_card: null,
     words: "",
@@ -1033,10 +1120,10 @@ function blankLetter() {
   };
 }
 function LetterForm() {
-  const { status, changed } = useContext15(PageContext);
+  const { status, changed } = useContext17(AppContext);
   const [letter, setLetter] = useMemory("letter");
-  const id = useId6();
-  const [question, setQuestion] = useState6(null);
+  const id = useId7();
+  const [question, setQuestion] = useState7(null);
   const { words, uploads, request, ...envelope } = {
     ...letter,
     fallback: letter.fallback || !letter.channel.trim()
@@ -1117,7 +1204,7 @@ function LetterForm() {
         min: status.today,
         ...field("day")
       }
-    )),
+    ), /* @__PURE__ */ createElement(Language, { label: "The language of Hermes\u2019s greeting", disabled: isLocked, ...field("language") })),
     /* @__PURE__ */ createElement("datalist", { id: `${id}chats` }, status.witnesses.map(
       (witness) => witness.address && /* @__PURE__ */ createElement("option", { key: witness.id, value: witness.name })
     )),
@@ -1156,21 +1243,24 @@ function LetterForm() {
 function refusal(message) {
   return Object.assign(new Error(message), { refusal: { message } });
 }
-function Route({ channel, day, fallback }) {
-  const { data, error } = useRemote("/letters/check", { typed: { to: "them", channel, day, fallback } });
+function Route({ to, channel, day, fallback }) {
+  const { data, error } = useRemote("/letters/check", {
+    typed: { to: to.trim() || "them", channel, day, fallback }
+  });
   return /* @__PURE__ */ createElement("p", { className: error ? "pp-soft pp-route pp-fails" : "pp-soft pp-route", role: "status" }, /* @__PURE__ */ createElement(Message, null, error || data?.route || ""));
 }
 
 // src/letters/Letters.jsx
 function Letters() {
-  const { envelopes } = useContext16(PageContext).status;
+  const { envelopes } = useContext18(AppContext).status;
   const [letter, setLetter] = useMemory("letter");
   if (letter) return /* @__PURE__ */ createElement(LetterForm, null);
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Empty, { drawing: "letter", title: envelopes.length ? "Your sealed letters" : "Is there something to say?" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "A letter written here never passes through the model. It is encrypted as you seal it, and opened only to be delivered."), /* @__PURE__ */ createElement(Button2, { look: "main", onClick: () => setLetter(blankLetter()) }, "Write a letter")), envelopes.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-envelopes", "aria-label": "Envelopes" }, envelopes.map((envelope) => /* @__PURE__ */ createElement(Envelope, { key: envelope.id, ...envelope }))));
 }
-function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files }) {
-  const { changed } = useContext16(PageContext);
-  return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
+function Envelope(envelope) {
+  const { id, to, subject, route, sealed_at, carried_at, day, files, language } = envelope;
+  const { changed } = useContext18(AppContext);
+  return /* @__PURE__ */ createElement("li", { className: "pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-envelope pp-paper" }, /* @__PURE__ */ createElement("svg", { className: "pp-flap", viewBox: "0 0 100 30", preserveAspectRatio: "none", "aria-hidden": "true" }, /* @__PURE__ */ createElement("path", { d: "M0 0L50 30L100 0" })), /* @__PURE__ */ createElement("span", { className: "pp-seal" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" })), /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("i", null, "For"), " ", /* @__PURE__ */ createElement("bdi", null, to)), subject && /* @__PURE__ */ createElement("p", { dir: "auto" }, subject), day && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "For ", spellDay(day, { dateStyle: "long" })), files > 0 && /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "With ", count(files, "file")), /* @__PURE__ */ createElement("p", { className: "pp-label" }, carried_at ? `Carried ${spellMoment(carried_at)}` : `Sealed ${spellMoment(sealed_at)}`)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, route), !carried_at && /* @__PURE__ */ createElement(Address, { ...envelope }), !carried_at && /* @__PURE__ */ createElement(SavedLanguage, { id, name: to, language }), /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, /* @__PURE__ */ createElement(
     AskFirst,
     {
       "aria-label": `Withdraw the letter to ${to}`,
@@ -1183,25 +1273,22 @@ function Envelope({ id, to, subject, route, sealed_at, carried_at, day, files })
 }
 
 // src/Masthead.jsx
-import { useContext as useContext17 } from "react";
+import { useContext as useContext19 } from "react";
 function Masthead({ error }) {
-  const { status, changed } = useContext17(PageContext);
-  const { mood, sentence, can_say_here } = status.watch;
+  const { status, changed } = useContext19(AppContext);
+  const { phase, mood, sentence, can_say_here } = status.watch;
   async function sayHere(call) {
-    await call("POST", "/alive");
+    await call("POST", phase === "carried" ? "/watch" : "/alive");
     await changed("Thank you. The count has begun afresh.");
   }
   return /* @__PURE__ */ createElement("header", { className: "pp-masthead" }, /* @__PURE__ */ createElement(Drawing, { name: "sprig" }), /* @__PURE__ */ createElement("h1", null, status.name ? /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement("i", null, "The Book of"), " ", /* @__PURE__ */ createElement("bdi", null, status.name)) : "Your Book"), /* @__PURE__ */ createElement("p", { className: `pp-sentence pp-${mood}`, role: "status" }, sentence), can_say_here && /* @__PURE__ */ createElement(Act, { look: "main", perform: sayHere }, "I am here"), /* @__PURE__ */ createElement(Problem, null, error && `${error} What you see may be out of date.`), status.warnings.map((warning) => /* @__PURE__ */ createElement(Problem, { key: warning }, warning)));
 }
 
-// src/rehearsal/Rehearsal.jsx
-import { useState as useState9 } from "react";
-
 // src/rehearsal/Run.jsx
-import { useEffect as useEffect7, useRef as useRef7, useState as useState8 } from "react";
+import { useEffect as useEffect8, useRef as useRef8, useState as useState9 } from "react";
 
 // src/rehearsal/Answers.jsx
-import { useContext as useContext18, useRef as useRef6, useState as useState7 } from "react";
+import { useContext as useContext20, useRef as useRef7, useState as useState8 } from "react";
 
 // src/rehearsal/Note.jsx
 var DRAWINGS2 = { book: "book", letter: "letter", check_in: "checkIns", request: "lantern" };
@@ -1212,15 +1299,15 @@ function notesOf({ day, messages }) {
 function Note({ day, kind, role, to, address, text, envelope, waited_for, order = 0 }) {
   const cargo = kind === "book" ? "Your Book" : kind === "letter" && `Your letter to ${envelope}, still sealed`;
   const when = waited_for ? spellDay(waited_for, { dateStyle: "long" }) : day && `day ${day}`;
-  return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, when].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
+  return /* @__PURE__ */ createElement("article", { className: "pp-note", "data-role": role, style: { "--pp-order": Math.min(order, LONGEST_WAIT) } }, /* @__PURE__ */ createElement(Drawing, { name: DRAWINGS2[kind] ?? "sprig" }), /* @__PURE__ */ createElement("div", { className: "pp-paper" }, /* @__PURE__ */ createElement("header", null, /* @__PURE__ */ createElement("h3", null, "To ", /* @__PURE__ */ createElement("bdi", null, to)), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, [address, when].filter(Boolean).join(" \xB7 "))), /* @__PURE__ */ createElement("p", { className: "pp-said", dir: "auto" }, text), cargo && /* @__PURE__ */ createElement("p", { className: "pp-cargo" }, cargo)));
 }
 
 // src/rehearsal/Answers.jsx
 var FIRST = "Answer as they might: with the code, FINE, WAIT, or anything at all.";
 function PlayWitness({ run, witness, code, turns, onTurn, onClose }) {
-  const { changed } = useContext18(PageContext);
-  const [typed, setTyped] = useState7("");
-  const isSilent = useRef6(false);
+  const { changed } = useContext20(AppContext);
+  const [typed, setTyped] = useState8("");
+  const isSilent = useRef7(false);
   const last = turns.at(-1) ?? { code, sentence: FIRST };
   const send2 = useAction(async (call) => {
     const words = isSilent.current ? "" : typed.trim();
@@ -1251,61 +1338,62 @@ var ENDINGS = {
   carried: "And here you are, with pages still to write",
   watching: "And so it all begins again"
 };
-function Run({ days, run, witness, code, notes, onClose }) {
-  const [shown, setShown] = useState8(0);
-  const [isPaused, setPaused] = useState8(false);
-  const [turns, setTurns] = useState8([]);
+function Run({ days, run, witness, code, notes, shown, turns, onChange, onClose }) {
+  const [isPaused, setPaused] = useState9(false);
   const last = turns.at(-1);
   const ending = ENDINGS[last?.phase];
   const isPassing = shown < days.length;
-  useEffect7(() => {
+  useEffect8(() => {
     if (!isPassing || isPaused) return;
-    const timer = setTimeout(setShown, days[shown].seconds * 1e3, shown + 1);
+    const timer = setTimeout(onChange, days[shown].seconds * 1e3, { shown: shown + 1 });
     return () => clearTimeout(timer);
   }, [shown, isPaused]);
   const past = days.slice(0, shown + 1);
   const sent = past.flatMap(notesOf);
-  const end = useRef7(null);
-  useEffect7(() => {
+  const end = useRef8(null);
+  useEffect8(() => {
     reveal(end.current);
   }, [sent.length, isPassing]);
-  const log = useRef7(null);
-  useEffect7(() => {
+  const log = useRef8(null);
+  useEffect8(() => {
     if (ending) land(log.current.lastElementChild);
   }, [ending]);
-  return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button2, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => setShown(days.length) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button2, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
+  return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-run" }, /* @__PURE__ */ createElement("header", { className: "pp-calendar pp-stack" }, /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("h2", null, "Day ", (last ?? past.at(-1)).day), /* @__PURE__ */ createElement("p", { className: "pp-label pp-grows" }, "Only a rehearsal"), isPassing && /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Button2, { look: "quiet", autoFocus: true, onClick: () => setPaused(!isPaused) }, isPaused ? "Go on" : "Pause"), /* @__PURE__ */ createElement(Button2, { look: "quiet", onClick: () => onChange({ shown: days.length }) }, "Skip ahead"))), /* @__PURE__ */ createElement("div", { className: "pp-days", "aria-hidden": "true" }, days.map(({ day, messages }, index) => /* @__PURE__ */ createElement("i", { key: day, "data-past": index <= shown, "data-eventful": messages.length > 0 })))), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, notes.join(" ")), /* @__PURE__ */ createElement("div", { className: "pp-stack", role: "log", "aria-label": "Messages", ref: log }, sent.length === 0 && /* @__PURE__ */ createElement("p", { className: "pp-loading" }, "The days go by, and Hermes does not hear from you."), sent.map((note, index) => /* @__PURE__ */ createElement(Note, { key: index, ...note })), turns.map((turn, index) => /* @__PURE__ */ createElement(Turn2, { key: index, witness, ...turn }))), ending ? /* @__PURE__ */ createElement(Empty, { drawing: "book", title: ending }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, last.sentence, " Nothing was sent, and your letters are still sealed."), /* @__PURE__ */ createElement(Button2, { onClick: onClose }, "Close the rehearsal")) : !isPassing && /* @__PURE__ */ createElement(
     PlayWitness,
     {
       ...{ run, witness, code, turns, onClose },
-      onTurn: (turn) => setTurns([...turns, turn])
+      onTurn: (turn) => onChange({ turns: [...turns, turn] })
     }
   ), /* @__PURE__ */ createElement("div", { ref: end }));
 }
 
 // src/rehearsal/Rehearsal.jsx
 function Rehearsal() {
-  const [rehearsal, setRehearsal] = useState9(null);
-  const begin = useAction(async (call) => setRehearsal(await call("POST", "/rehearsal")));
+  const [rehearsal, setRehearsal] = useMemory("rehearsal");
+  const begin = useAction(
+    async (call) => setRehearsal({ ...await call("POST", "/rehearsal"), shown: 0, turns: [] })
+  );
   useWish("a rehearsal", () => begin.run());
-  if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onClose: () => setRehearsal(null) });
+  const change = (parts) => setRehearsal((before) => before && { ...before, ...parts });
+  if (rehearsal) return /* @__PURE__ */ createElement(Run, { ...rehearsal, onChange: change, onClose: () => setRehearsal(null) });
   return /* @__PURE__ */ createElement(Empty, { drawing: "moon", title: "See the whole passage, safely" }, /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "The real watch runs on a copy of your setup while the days fly by. You read every message, and then you play your witness. Nothing is sent, and no letter is opened."), /* @__PURE__ */ createElement(Button2, { look: "main", ...begin.button }, "Rehearse it in 20 seconds"), /* @__PURE__ */ createElement(Problem, null, begin.error));
 }
 
 // src/watch/Watch.jsx
-import { useContext as useContext22 } from "react";
+import { useContext as useContext26 } from "react";
 
 // src/watch/Checklist.jsx
-import { useContext as useContext21, useRef as useRef9 } from "react";
+import { useContext as useContext24, useRef as useRef10 } from "react";
 
 // src/witnesses/Invite.jsx
-import { useContext as useContext19, useRef as useRef8 } from "react";
+import { useContext as useContext21, useRef as useRef9 } from "react";
 function useInvitations() {
-  const { status, changed } = useContext19(PageContext);
+  const { status, changed } = useContext21(AppContext);
   const [given, setGiven] = useMemory("invitations");
   const [, go] = usePlace();
   const works = ({ id, invitation }) => status.witnesses.some((w) => w.id === id && w.state === "invited" && w.invitation === invitation);
-  async function invite(call, name, owner_name = "") {
-    const invitation = await call("POST", "/witnesses", { name, owner_name });
+  async function invite(call, name, owner_name = "", language = "") {
+    const invitation = await call("POST", "/witnesses", { name, owner_name, language });
     setGiven((before) => [invitation, ...(before ?? []).filter(({ id }) => id !== invitation.id)]);
     await changed();
     go({ wants: `invitation ${invitation.id}` });
@@ -1313,12 +1401,12 @@ function useInvitations() {
   return { invitations: (given ?? []).filter(works), invite };
 }
 function Invite() {
-  const { status } = useContext19(PageContext);
+  const { status } = useContext21(AppContext);
   const { invitations, invite } = useInvitations();
   const [names, setNames] = useMemory("names");
-  const { name = "", owner = "" } = names ?? {};
+  const { name = "", owner = "", language = "" } = names ?? {};
   const action = useAction(
-    (call) => invite(call, name, status.name ? "" : owner).then(() => setNames(null)),
+    (call) => invite(call, name, status.name ? "" : owner, language).then(() => setNames(null)),
     {
       about: JSON.stringify([names, status.name])
     }
@@ -1328,21 +1416,66 @@ function Invite() {
     {
       label: "Your own name, as they know you",
       value: owner,
-      onChange: (owner2) => setNames({ name, owner: owner2 })
+      onChange: (owner2) => setNames({ ...names, owner: owner2 })
     }
-  ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ name: name2, owner }) }), /* @__PURE__ */ createElement(Button2, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
+  ), /* @__PURE__ */ createElement(Field, { label: "Your witness\u2019s name", value: name, onChange: (name2) => setNames({ ...names, name: name2 }) }), /* @__PURE__ */ createElement(Language, { value: language, onChange: (language2) => setNames({ ...names, language: language2 }) }), /* @__PURE__ */ createElement(Button2, { type: "submit" }, "Invite"), /* @__PURE__ */ createElement(Problem, null, action.error)), invitations.map((invitation) => /* @__PURE__ */ createElement(Invitation, { key: invitation.id, ...invitation })));
 }
 function Invitation({ id, name, message, notes }) {
-  const section = useRef8(null);
+  const section = useRef9(null);
   useWish(`invitation ${id}`, () => land(section.current));
-  return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", null, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+  return /* @__PURE__ */ createElement("section", { className: "pp-invitation pp-stack", "aria-label": `Invitation for ${name}`, ref: section }, /* @__PURE__ */ createElement("p", { className: "pp-label" }, "Send this to ", /* @__PURE__ */ createElement("bdi", null, name), " yourself"), /* @__PURE__ */ createElement("blockquote", { dir: "auto" }, message), notes.map((note) => /* @__PURE__ */ createElement("p", { className: "pp-soft", key: note }, /* @__PURE__ */ createElement(Message, null, note))), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Copy, { look: "main", text: message }, "Copy the message")));
+}
+
+// src/witnesses/Witnesses.jsx
+import { useContext as useContext22 } from "react";
+function Witnesses() {
+  const { witnesses } = useContext22(AppContext).status;
+  return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-roomy" }, /* @__PURE__ */ createElement(
+    Empty,
+    {
+      drawing: "lantern",
+      title: witnesses.length ? "The people you trust" : "Who would know how you are?"
+    },
+    /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "If you fall silent and do not answer, Hermes asks your witnesses. Nothing is carried until one of them sends the code. Two are safer than one.")
+  ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness, { key: witness.id, ...witness }))), /* @__PURE__ */ createElement(Invite, null)), /* @__PURE__ */ createElement(TestWitnesses, { className: "pp-row pp-centred" }));
+}
+function TestWitnesses({ className = "pp-row" }) {
+  const { status, changed } = useContext22(AppContext);
+  if (!status.witnesses.some((witness) => witness.address)) return null;
+  return /* @__PURE__ */ createElement("div", { className }, status.test_refusal ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.test_refusal) : /* @__PURE__ */ createElement(
+    AskFirst,
+    {
+      question: "Each witness will get a real message, which says that it is only a test.",
+      yes: "Send it",
+      no: "Not now",
+      perform: (call) => call("POST", "/test", { witnesses: true }).then(() => changed())
+    },
+    "Send my witnesses a test"
+  ));
+}
+function Witness({ id, name, state, address, language, ...standing }) {
+  const { invite } = useInvitations();
+  const { status, changed } = useContext22(AppContext);
+  const isLast = !status.witnesses.some((other) => other.id !== id && other.state === "ready");
+  const rests = isLast && status.watch.phase !== "resting" ? " No other witness is ready, so the watch will rest." : "";
+  return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready" && !standing.is_failing, "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement(Standing, { ...standing }), /* @__PURE__ */ createElement(SavedLanguage, { ...{ id, name, language } })), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
+    AskFirst,
+    {
+      "aria-label": `Remove ${name}`,
+      question: address ? `Hermes will no longer turn to ${name}.${rests}` : `The invitation for ${name} will no longer work.`,
+      yes: "Remove them",
+      no: "Keep them",
+      perform: (call) => call("DELETE", `/witnesses/${id}`).then(({ sentence }) => changed(sentence))
+    },
+    "Remove"
+  ));
 }
 
 // src/watch/Chats.jsx
-import { useContext as useContext20 } from "react";
+import { useContext as useContext23 } from "react";
 var COMMAND = "/psychopomp here";
 function Chats({ detail }) {
-  const { status, changed } = useContext20(PageContext);
+  const { status, changed } = useContext23(AppContext);
   if (!status.chats.length) {
     return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, status.has_gateway ? "Send" : "Then send", " this to your Hermes from your phone, in a private chat."), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement("code", { className: "pp-command" }, COMMAND), /* @__PURE__ */ createElement(Copy, { text: COMMAND }, "Copy")));
   }
@@ -1350,7 +1483,7 @@ function Chats({ detail }) {
     AskFirst,
     {
       "aria-label": `Forget ${address}`,
-      question: "Hermes will no longer check in there. Without a chat, the watch rests.",
+      question: `Hermes will no longer check in there.${status.chats.length > 1 ? "" : " It is your only chat, so the watch will rest."}`,
       yes: "Forget this chat",
       perform: (call) => call("POST", "/chats/forget", { address }).then(() => changed("Forgotten."))
     },
@@ -1368,15 +1501,15 @@ function Chats({ detail }) {
 // src/watch/Checklist.jsx
 var STEPS2 = {
   here: Chats,
-  witness: Witness,
+  witness: Witness2,
   page: FirstPage,
   rehearse: Rehearse,
   watch: KeepWatch,
   kit: Kit
 };
 function Checklist() {
-  const { checklist, heading } = useContext21(PageContext).status;
-  const list = useRef9(null);
+  const { checklist, heading } = useContext24(AppContext).status;
+  const list = useRef10(null);
   useWish(
     "next step",
     () => land(list.current.children[checklist.findIndex((step) => !step.done)] ?? list.current)
@@ -1387,8 +1520,8 @@ function Checklist() {
     return /* @__PURE__ */ createElement("li", { key: id }, /* @__PURE__ */ createElement("span", { className: "pp-mark", role: "img", "aria-label": done2 ? "Done" : "To do", "data-done": done2 }, done2 ? "\u2713" : index + 1), /* @__PURE__ */ createElement("h3", null, title), /* @__PURE__ */ createElement("div", { className: "pp-stack" }, /* @__PURE__ */ createElement(Step, { done: done2, detail })));
   })));
 }
-function Witness({ done, detail }) {
-  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(Invite, null));
+function Witness2({ done, detail }) {
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(TestWitnesses, null), !done && /* @__PURE__ */ createElement(Invite, null));
 }
 function FirstPage({ done, detail }) {
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement(StartPage, null));
@@ -1398,7 +1531,7 @@ function Rehearse({ done, detail }) {
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), !done && /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { onClick: () => go({ chapter: "Rehearsal", wants: "a rehearsal" }) }, "Rehearse it in 20 seconds")));
 }
 function KeepWatch({ done, detail }) {
-  const { status, changed } = useContext21(PageContext);
+  const { status, changed } = useContext24(AppContext);
   const isNext = status.checklist.find((step) => !step.done)?.id === "watch";
   const post = (path) => (call) => call("POST", path).then(() => changed());
   return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(Detail, null, detail), /* @__PURE__ */ createElement("div", { className: "pp-row" }, !done && /* @__PURE__ */ createElement(Act, { look: isNext ? "main" : "plain", perform: post("/watch") }, "Keep watch"), done && /* @__PURE__ */ createElement(
@@ -1425,61 +1558,56 @@ function HowItWorks({ watch }) {
   return /* @__PURE__ */ createElement("section", { className: "pp-how", "aria-label": "How it works" }, /* @__PURE__ */ createElement("ol", null, stations.map(([drawing, title, text]) => /* @__PURE__ */ createElement("li", { key: drawing }, /* @__PURE__ */ createElement(Drawing, { name: drawing }), /* @__PURE__ */ createElement("div", null, /* @__PURE__ */ createElement("strong", null, title), /* @__PURE__ */ createElement("p", { className: "pp-soft" }, text))))), /* @__PURE__ */ createElement("p", { className: "pp-way-back" }, /* @__PURE__ */ createElement("span", null, "One word from you, and it all begins again")));
 }
 
+// src/watch/Settings.jsx
+import { useContext as useContext25, useId as useId8 } from "react";
+function Settings() {
+  const { status, changed } = useContext25(AppContext);
+  const [edits, setEdits] = useMemory("settings");
+  const id = useId8();
+  const values = { ...status.settings, ...edits };
+  const change = (name) => (value) => setEdits((before) => ({ ...before, [name]: value }));
+  const field = (name) => ({ value: String(values[name]), onChange: change(name) });
+  async function save(call) {
+    const { silence_days, grace_hours } = values;
+    await call("POST", "/settings", { silence_days, grace_hours, ...edits });
+    await changed("Your settings are saved.");
+    setEdits(null);
+  }
+  const saving = useAction(save, { about: edits });
+  return /* @__PURE__ */ createElement(Form, { className: "pp-paper pp-narrow pp-stack", "aria-labelledby": id, action: saving }, /* @__PURE__ */ createElement("h2", { id }, "Settings"), /* @__PURE__ */ createElement(Field, { label: "Your name", hint: "As your witnesses know you.", ...field("owner_name") }), /* @__PURE__ */ createElement("div", { className: "pp-pair" }, /* @__PURE__ */ createElement(
+    Field,
+    {
+      label: "Days of silence",
+      hint: "Before the first check-in.",
+      inputMode: "numeric",
+      ...field("silence_days")
+    }
+  ), /* @__PURE__ */ createElement(
+    Field,
+    {
+      label: "Grace hours",
+      hint: "After a witness confirms, in which anyone can still stop it.",
+      inputMode: "numeric",
+      ...field("grace_hours")
+    }
+  )), /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(Checkbox, { id: `${id}weekly`, checked: values.weekly_page, onCheckedChange: change("weekly_page") }), /* @__PURE__ */ createElement("label", { htmlFor: `${id}weekly` }, "Offer to write a page with me each week")), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { type: "submit", "aria-busy": saving.isBusy }, "Save the settings"), /* @__PURE__ */ createElement(Problem, null, saving.error)));
+}
+
 // src/watch/Watch.jsx
 var MOMENT = { dateStyle: "medium", timeStyle: "short" };
 function Watch() {
-  const { watch, journal } = useContext22(PageContext).status;
-  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), /* @__PURE__ */ createElement("p", null, "Change your name (", /* @__PURE__ */ createElement("code", null, "owner_name"), ") or the days of silence in Desktop\u2019s Settings \u203A Plugins, or with ", /* @__PURE__ */ createElement("code", null, "hermes config set plugins.entries.psychopomp.settings.silence_days 45")), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
+  const { watch, journal } = useContext26(AppContext).status;
+  return /* @__PURE__ */ createElement(Fragment, null, /* @__PURE__ */ createElement(HowItWorks, { watch }), /* @__PURE__ */ createElement(Checklist, null), /* @__PURE__ */ createElement(Settings, null), /* @__PURE__ */ createElement("footer", { className: "pp-colophon pp-narrow" }, watch.last_sign && /* @__PURE__ */ createElement("p", null, "Hermes last heard from you on ", spellMoment(watch.last_sign.at, MOMENT), " (", watch.last_sign.text, "). Looking at this page does not count; changing something does."), journal.length > 0 && /* @__PURE__ */ createElement("details", null, /* @__PURE__ */ createElement("summary", null, "What has happened"), /* @__PURE__ */ createElement("ol", null, journal.toReversed().map(({ at, text }, index) => /* @__PURE__ */ createElement("li", { key: index }, /* @__PURE__ */ createElement("span", null, spellMoment(at, MOMENT)), " ", text))))));
 }
 
-// src/witnesses/Witnesses.jsx
-import { useContext as useContext23 } from "react";
-function Witnesses() {
-  const { status, changed } = useContext23(PageContext);
-  const { witnesses, test_refusal } = status;
-  const test = (call) => call("POST", "/test", { witnesses: true }).then(() => changed());
-  return /* @__PURE__ */ createElement("div", { className: "pp-narrow pp-stack pp-roomy" }, /* @__PURE__ */ createElement(
-    Empty,
-    {
-      drawing: "lantern",
-      title: witnesses.length ? "The people you trust" : "Who would know how you are?"
-    },
-    /* @__PURE__ */ createElement("p", { className: "pp-soft" }, "If you fall silent and do not answer, Hermes asks your witnesses. Nothing is carried until one of them sends the code. Two are safer than one.")
-  ), /* @__PURE__ */ createElement("div", { className: "pp-paper pp-stack" }, witnesses.length > 0 && /* @__PURE__ */ createElement("ul", { className: "pp-people", "aria-label": "Witnesses" }, witnesses.map((witness) => /* @__PURE__ */ createElement(Witness2, { key: witness.id, ...witness }))), /* @__PURE__ */ createElement(Invite, null)), witnesses.some((witness) => witness.address) && /* @__PURE__ */ createElement("div", { className: "pp-row pp-centred" }, test_refusal ? /* @__PURE__ */ createElement("p", { className: "pp-soft" }, test_refusal) : /* @__PURE__ */ createElement(
-    AskFirst,
-    {
-      question: "Each witness will get a real message, which says that all is well.",
-      yes: "Send it",
-      no: "Not now",
-      perform: test
-    },
-    "Send my witnesses a test"
-  )));
-}
-function Witness2({ id, name, state, address, ...standing }) {
-  const { invite } = useInvitations();
-  const { changed } = useContext23(PageContext);
-  return /* @__PURE__ */ createElement("li", { className: "pp-row" }, /* @__PURE__ */ createElement("span", { className: "pp-mark", "data-done": state === "ready" && !standing.is_failing, "aria-hidden": "true" }, [...name][0]), /* @__PURE__ */ createElement("div", { className: "pp-grows" }, /* @__PURE__ */ createElement("h3", null, /* @__PURE__ */ createElement("bdi", null, name)), /* @__PURE__ */ createElement(Standing, { ...standing })), !address && /* @__PURE__ */ createElement(Act, { look: "quiet", "aria-label": `Invite again: ${name}`, perform: (call) => invite(call, name) }, "Invite again"), /* @__PURE__ */ createElement(
-    AskFirst,
-    {
-      "aria-label": `Remove ${name}`,
-      question: `Hermes will no longer turn to ${name}. Without a witness, the watch rests.`,
-      yes: "Remove them",
-      no: "Keep them",
-      perform: (call) => call("DELETE", `/witnesses/${id}`).then(() => changed(`You removed ${name}.`))
-    },
-    "Remove"
-  ));
-}
-
-// src/Page.jsx
+// src/App.jsx
 var API_VERSION = 1;
-var API_REVISION = 1;
+var API_REVISION = 2;
 var NOTICE_MS = 6e3;
 var CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
 var MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
 var UNKNOWN = "This page cannot tell how the watch stands just now.";
-function Page() {
+function App() {
   const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
   if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
     return /* @__PURE__ */ createElement(OpenBook, { status: error ? unchecked(data) : data, error, reload });
@@ -1495,12 +1623,12 @@ function unchecked(status) {
   };
 }
 function OpenBook({ status, error, reload }) {
-  const id = useId7();
+  const id = useId9();
   const [place, go] = usePlace();
   const [first] = useState10(status.watch.mood === "watching" ? "Book" : "Watch");
   const chapter = place.chapter ?? first;
   const [notice, setNotice] = useState10(null);
-  useEffect8(() => {
+  useEffect9(() => {
     const timer = setTimeout(setNotice, NOTICE_MS, null);
     return () => clearTimeout(timer);
   }, [notice]);
@@ -1509,7 +1637,7 @@ function OpenBook({ status, error, reload }) {
     if (text) setNotice({ text });
   }
   const Chapter = CHAPTERS[chapter];
-  return /* @__PURE__ */ createElement(PageContext.Provider, { value: { status, changed } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement(
+  return /* @__PURE__ */ createElement(AppContext.Provider, { value: { status, changed } }, /* @__PURE__ */ createElement("div", { className: "pp-page" }, /* @__PURE__ */ createElement(Masthead, { error }), /* @__PURE__ */ createElement(
     "div",
     {
       className: "pp-tabs",
@@ -1542,7 +1670,7 @@ function WayBack({ checklist }) {
 }
 
 // src/Surface.jsx
-import { useRef as useRef10 } from "react";
+import { useRef as useRef11 } from "react";
 
 // src/styles/base.css
 var base_default = String.raw`
@@ -1711,6 +1839,24 @@ form.pp-stack,
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 5px;
+}
+.pp-field select {
+  max-width: 100%;
+  min-height: max(36px, var(--pp-target));
+  padding: 0 8px;
+  border: 1px solid var(--pp-line);
+  border-radius: 4px;
+  background: transparent;
+  color: inherit;
+  font: inherit;
+}
+.pp-field option {
+  background: Canvas;
+  color: CanvasText;
+}
+.pp-people .pp-field {
+  max-width: 220px;
+  margin-top: 8px;
 }
 .pp label {
   font-size: 13px;
@@ -2576,7 +2722,7 @@ var watch_default = String.raw`
 // src/Surface.jsx
 var STYLES = [touch_default, base_default, page_default, watch_default, book_default, letters_default, rehearsal_default].join("");
 function Surface({ host: host2, className = "", children }) {
-  const root = useRef10(null);
+  const root = useRef11(null);
   useKeptFocus(root);
   return /* @__PURE__ */ createElement(HostContext.Provider, { value: host2 }, /* @__PURE__ */ createElement("div", { className: `pp pp-in-${host2.name} ${className}`, lang: "en", ref: root }, /* @__PURE__ */ createElement("style", null, STYLES), children));
 }
@@ -2642,7 +2788,7 @@ function register(ctx) {
       area: sdk3.ROUTES_AREA,
       title: "Psychopomp",
       data: { path: PATH },
-      render: () => /* @__PURE__ */ createElement(InDesktop, { className: "pp-scrolls" }, /* @__PURE__ */ createElement(Page, null))
+      render: () => /* @__PURE__ */ createElement(InDesktop, { className: "pp-scrolls" }, /* @__PURE__ */ createElement(App, null))
     },
     { id: "sidebar", area: sdk3.SIDEBAR_NAV_AREA, data: { path: PATH, label: "Psychopomp", codicon: "book" } },
     {

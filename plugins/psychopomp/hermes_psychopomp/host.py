@@ -31,6 +31,7 @@ PRIVATE_NAMES = {
     f"{_TELEGRAM}._cache_replied_media": "a reply to the Book may show it to the model",
     f"{_DISCORD}._run_simple_slash": "Hermes may log the words of a slash command on Discord",
     f"{_DISCORD}._build_slash_event": "a slash command on Discord loses its words, and is refused",
+    "gateway.channel_directory:_build_from_sessions": "sealing may not know whose a new chat is",
     "tools.approval_context:_is_single_query_approval_context": _NO_APPROVAL,
     "tools.approval_context:_is_gateway_approval_context": _NO_APPROVAL,
     "tools.terminal_tool:_get_approval_callback": _NO_APPROVAL,
@@ -76,11 +77,19 @@ class HermesProfile(Profile):
         return self.with_any_settings()
 
     def name_at(self, address: str) -> str:
-        from gateway.channel_directory import load_directory
+        from gateway import channel_directory
+        from gateway.pairing import PairingStore
 
         platform, _, chat_id = address.partition(":")
-        chats = load_directory()["platforms"].get(platform, ())
-        name = next((str(chat.get("name") or "") for chat in chats if chat.get("id") == chat_id), "")
+        # The directory is rebuilt only now and then, so the conversations are read too.
+        chats = [*channel_directory.load_directory()["platforms"].get(platform, ())]
+        chats += getattr(channel_directory, "_build_from_sessions", lambda _: [])(platform)
+        chats += [
+            {"id": p["user_id"], "name": p.get("user_name")} for p in PairingStore().list_approved(platform)
+        ]
+        name = next(
+            (str(chat["name"]) for chat in chats if chat.get("id") == chat_id and chat.get("name")), ""
+        )
         return "" if name == chat_id else name
 
     def platforms(self) -> frozenset[str]:

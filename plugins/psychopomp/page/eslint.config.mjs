@@ -11,5 +11,6 @@ export default [
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["**/templates/*.js"], languageOptions: { sourceType: "script", globals: { find: "off" } } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

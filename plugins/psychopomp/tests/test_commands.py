@@ -30,7 +30,7 @@ def test_only_the_enrolled_owner_is_answered_and_never_a_witness(world, say, cal
 
 
 def test_a_second_chat_is_enrolled_once_the_setting_names_it(world, say):
-    assert "add `signal:ada`" in say("here", ADA_ON_SIGNAL).text
+    assert '"telegram:42", "signal:ada"' in say("here", ADA_ON_SIGNAL).text
     world.configure(owners=(ADA_ON_SIGNAL.identity,))
     say("here", ADA_ON_SIGNAL), say("here", ADA_ON_SIGNAL)
     assert [chat.address for chat in world.state.chats] == ["telegram:42", "signal:ada"]

@@ -63,7 +63,7 @@ asyncio.run(main())
 
 def run(home, script):
     prepare(home.data_dir("psychopomp"), person("signal", "leo"), person("signal", "ada"))
-    return json.loads(home.python(script, str(TESTS), str(TESTS.parent)))
+    return json.loads(home.python(script, str(TESTS), str(TESTS.parent), str(TESTS.parents[2])))
 
 
 def test_on_a_fake_0_23_only_a_person_at_the_terminal_is_a_sign_of_life(home):

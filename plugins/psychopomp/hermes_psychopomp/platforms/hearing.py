@@ -20,7 +20,7 @@ from ..model.refusal import Refusal
 from ..storage.roster import Roster
 from ..verbs.requests import Reply, Request
 from ..watch import answers, codes
-from ..watch.meaning import read
+from ..watch.reading import read
 from ..wording.languages import language
 from .replies import source_of
 

@@ -3,7 +3,7 @@
 import re
 
 from ..watch.codes import whole_code
-from ..watch.meaning import read
+from ..watch.reading import read
 
 _SUBJECT = re.compile(r"\[Subject: ([^\n]*)\]\s*")
 _EMPTY = "(empty email)"
@@ -43,16 +43,16 @@ def answer_in(text: str) -> str:
 
 
 def _is_answer(line: str) -> bool:
-    meaning = read(line)
+    reading = read(line)
     return bool(
-        whole_code(line) or meaning.says not in ("", "ok") or meaning.language or meaning.is_bare_code
+        whole_code(line) or reading.says not in ("", "ok") or reading.language or reading.is_bare_code
     )
 
 
 def _is_greeting(line: str) -> bool:
-    meaning = read(line)
-    is_plain = not (meaning.is_doubtful or meaning.is_question or meaning.mentions or _is_answer(line))
-    return is_plain and meaning.length <= _WORDS_IN_A_GREETING
+    reading = read(line)
+    is_plain = not (reading.is_doubtful or reading.is_question or reading.mentions or _is_answer(line))
+    return is_plain and reading.length <= _WORDS_IN_A_GREETING
 
 
 def _is_signature(lines: list[str]) -> bool:

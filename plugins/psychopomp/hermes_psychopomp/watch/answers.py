@@ -11,8 +11,8 @@ from ..wording.languages import Language
 from . import allowance, holds, passage, recipients, witnesses
 from .codes import Guess, whole_code
 from .machine import PASSED, Watch
-from .meaning import read
 from .people import chat_of, is_at, witness_of
+from .reading import read
 
 TRIES_PER_CODE = 5
 TRIES_PER_REST = 3 * TRIES_PER_CODE
@@ -47,8 +47,8 @@ def receive(
 
 def may_be_an_answer(text: str) -> bool:
     """Whether a witness could mean this for the watch, whatever its phase."""
-    meaning = read(text)
-    return bool(meaning.says or meaning.is_bare_code or meaning.language or "ok" in meaning.asserts)
+    reading = read(text)
+    return bool(reading.says or reading.is_bare_code or reading.language or "ok" in reading.asserts)
 
 
 def _heard_from(watch: Watch, sender: Caller, witness: Witness | None) -> None:

@@ -7,8 +7,8 @@ from ..model.refusal import Refusal
 from ..model.state import Envelope, Trial
 from . import codes
 from .machine import CALM, Watch
-from .meaning import read
 from .people import chat_of, is_at, respelled
+from .reading import read
 
 
 def known_name(watch: Watch, address: str) -> str:
@@ -92,8 +92,8 @@ def hear(watch: Watch, sender: Caller, text: str, name: str) -> str:
                 judge(envelope, name)
             news = f"The invitation for {envelope.to} was accepted from {envelope.destination}."
         elif state.phase in CALM and envelope.is_being_tested and is_at(sender, envelope.destination):
-            meaning = read(text)
-            if meaning.is_doubtful or meaning.is_question or not meaning.asserts & {"ok", "yes"}:
+            reading = read(text)
+            if reading.is_doubtful or reading.is_question or not reading.asserts & {"ok", "yes"}:
                 continue
             watch.note_answer(envelope.test)
             envelope.check, news = "right", f"{envelope.to} has answered my test at {envelope.destination}."

@@ -7,7 +7,7 @@ from .. import wording
 from ..model.state import DAY, Witness
 from . import codes, holds, passage
 from .machine import CALM, CHECK_IN_GAP, CODE_LIFE, PASSED, Watch
-from .meaning import Reading, read
+from .reading import Reading, read
 
 WAIT = 14 * DAY
 _REGULAR = 60 * DAY
@@ -17,17 +17,17 @@ _STOPPING = {"stop", "wait", "fine"}
 
 def hear(watch: Watch, witness: Witness, text: str, *, is_admitted: bool) -> tuple[str, bool]:
     """The answer to a private message, and whether the message ends here."""
-    phase, meaning = watch.state.phase, read(text)
-    witness.language = meaning.language or witness.language
+    phase, reading = watch.state.phase, read(text)
+    witness.language = reading.language or witness.language
     t = watch.to(witness)
-    if meaning.language and phase != "grace" and not watch.is_held_by(witness):
+    if reading.language and phase != "grace" and not watch.is_held_by(witness):
         return _in_their_language(watch, witness), True
     was_awaited, witness.awaited = witness.awaited, False
     question, witness.question = witness.question, ""
-    says = question if question and meaning.says == "yes" else _said(watch, meaning)
+    says = question if question and reading.says == "yes" else _said(watch, reading)
     is_regular = is_admitted and _is_regular(watch, witness, was_awaited)
     if phase in PASSED:
-        return _after_the_passage(watch, witness, text, meaning, is_regular)
+        return _after_the_passage(watch, witness, text, reading, is_regular)
     is_asked = witness.worried or phase in ("asking", "grace")
     if says == "fine" and is_asked:
         return _vouch(watch, witness), True
@@ -35,17 +35,17 @@ def hear(watch: Watch, witness: Witness, text: str, *, is_admitted: bool) -> tup
         return _hold(watch, witness, text, says), True
     if phase == "asking" and says in ("wait", "stop"):
         return _wait(watch, witness), True
-    if phase == "asking" and meaning.is_bare_code:
+    if phase == "asking" and reading.is_bare_code:
         return wording.code_alone(t), True
-    meant = meaning.asserts & ({"fine", "wait"} if phase == "asking" else {"fine"})
-    if is_asked and len(meant) == 1 and not meaning.is_question:
+    meant = reading.asserts & ({"fine", "wait"} if phase == "asking" else {"fine"})
+    if is_asked and len(meant) == 1 and not reading.is_question:
         [witness.question] = meant
         return wording.did_you_mean(t, witness.question), not is_admitted
     if is_regular and not was_awaited:
         return "", False
     if phase == "asking":
         return wording.guidance(t), not is_admitted
-    if was_awaited and _is_acknowledgement(text, meaning):
+    if was_awaited and _is_acknowledgement(text, reading):
         return wording.nothing_needed(t), True
     if is_admitted and says:
         return "", False
@@ -65,15 +65,15 @@ def _in_their_language(watch: Watch, witness: Witness) -> str:
     return wording.paragraphs(wording.language_changed(t), again)
 
 
-def _said(watch: Watch, meaning: Reading) -> str:
-    return meaning.says if meaning.is_about(watch.name) else ""
+def _said(watch: Watch, reading: Reading) -> str:
+    return reading.says if reading.is_about(watch.name) else ""
 
 
-def _is_acknowledgement(text: str, meaning: Reading) -> bool:
+def _is_acknowledgement(text: str, reading: Reading) -> bool:
     """The OK that a test asks for, or a thumb. Other short messages may be the worst news."""
-    is_a_symbol = bool(text.strip()) and not (meaning.length or meaning.is_question)
-    is_agreeable = bool(meaning.asserts & {"ok", "yes", "fine"}) and not meaning.is_grave
-    return is_a_symbol or (is_agreeable and meaning.length <= _LONGEST_THANKS)
+    is_a_symbol = bool(text.strip()) and not (reading.length or reading.is_question)
+    is_agreeable = bool(reading.asserts & {"ok", "yes", "fine"}) and not reading.is_grave
+    return is_a_symbol or (is_agreeable and reading.length <= _LONGEST_THANKS)
 
 
 def overhear(watch: Watch, witness: Witness, text: str) -> None:
@@ -147,25 +147,25 @@ def _has_more_to_go(watch: Watch) -> bool:
 
 
 def _after_the_passage(
-    watch: Watch, witness: Witness, text: str, meaning: Reading, is_regular: bool
+    watch: Watch, witness: Witness, text: str, reading: Reading, is_regular: bool
 ) -> tuple[str, bool]:
-    says, t = _said(watch, meaning), watch.to(witness)
+    says, t = _said(watch, reading), watch.to(witness)
     report = passage.report(watch, t)
     # Someone who talks to Hermes of other things must use the word alone, once the first day is over.
     is_loose = not is_regular or watch.is_fresh
     # While things are leaving, "she is not dead, stop" must do. Later, "I can't stop crying" must not.
-    heard = meaning.mentions if watch.is_fresh else meaning.asserts
+    heard = reading.mentions if watch.is_fresh else reading.asserts
     wants_to_stop = says in _STOPPING or (is_loose and bool(heard & _STOPPING))
     if (wants_to_stop and _has_more_to_go(watch)) or (watch.is_held_by(witness) and not is_regular):
         return _hold(watch, witness, text, says), True
-    if wants_to_stop and meaning.is_about(watch.name):
+    if wants_to_stop and reading.is_about(watch.name):
         return wording.too_late(t, report), True
     is_taken = not is_regular or says in ("book", "status")
-    if not (is_taken or (meaning.is_question and meaning.mentions & {"book", "status"})):
+    if not (is_taken or (reading.is_question and reading.mentions & {"book", "status"})):
         return "", False
     if watch.is_held:
         return wording.paragraphs(wording.paused_by(t, watch.holders_for(t)), report), is_taken
-    asks_again = says == "book" or (meaning.is_question and not is_regular)
-    if "book" in meaning.mentions and (asks_again or not witness.has_book):
+    asks_again = says == "book" or (reading.is_question and not is_regular)
+    if "book" in reading.mentions and (asks_again or not witness.has_book):
         return wording.book_coming(t), is_taken
     return wording.how_it_stands(t, report, can_stop=_has_more_to_go(watch)), is_taken

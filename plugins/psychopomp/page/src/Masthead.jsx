@@ -1,11 +1,11 @@
 import { useContext } from "react";
-import { PageContext } from "./contexts.js";
+import { AppContext } from "./contexts.js";
 import { Act } from "./parts/actions.jsx";
 import { Drawing } from "./parts/Drawing.jsx";
 import { Problem } from "./parts/states.jsx";
 
 export function Masthead({ error }) {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const { phase, mood, sentence, can_say_here } = status.watch;
 
   async function sayHere(call) {

@@ -4,7 +4,7 @@ import { createContext } from "react";
 export const HostContext = createContext(null);
 
 /** What every chapter shares: { status, changed(notice?) }. */
-export const PageContext = createContext(null);
+export const AppContext = createContext(null);
 
 /** Whether the surrounding form is being sent, and so takes no changes. */
 export const LockContext = createContext(false);

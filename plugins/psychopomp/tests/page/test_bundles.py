@@ -36,6 +36,9 @@ def test_the_bundles_are_what_the_source_builds(packages, tmp_path):
 
 
 @pytest.mark.browser
-def test_the_source_is_formatted(packages):
+def test_the_source_is_formatted_and_passes_eslint(packages):
+    sources = ["page", "tests/page", "hermes_psychopomp/kit/templates/*.js"]
     prettier = [program("node"), packages / "prettier/bin/prettier.cjs", "--config=page/package.json"]
-    assert subprocess.run([*prettier, "--check", "page", "tests/page"], cwd=PLUGIN).returncode == 0, REPAIR
+    assert subprocess.run([*prettier, "--check", *sources], cwd=PLUGIN).returncode == 0, REPAIR
+    eslint = [program("node"), packages / "eslint/bin/eslint.js", "--config=page/eslint.config.mjs", *sources]
+    assert subprocess.run(eslint, cwd=PLUGIN, env={"NODE_PATH": str(packages)}).returncode == 0

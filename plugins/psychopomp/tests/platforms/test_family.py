@@ -36,9 +36,12 @@ def test_one_witness_in_spanish_by_email_and_one_in_arabic(stage):
         telegram.ask("/psychopomp write 1998: 🌊", expect="is in your Book")
         telegram.ask("/psychopomp seal Carmen via Carmen: Te quiero.", expect="greet them in Spanish")
         telegram.ask("Good morning", HOUSEMATE)
-        telegram.ask("/psychopomp seal Mia via telegram:43: 🍐", expect="is sealed")
-        telegram.wait_for_message(OWNER, "belongs to “Ben")
-        telegram.ask("/psychopomp withdraw Mia", expect="withdrawn")
+        telegram.ask("/psychopomp seal Mia via telegram:43: 🍐", expect="belongs to “Ben")
+        telegram.say("Who is this?", Person(66, "Eve"))
+        telegram.ask("/psychopomp seal Kit via telegram:66: 🍐", expect="is sealed")
+        telegram.wait_for_message(OWNER, "belongs to “Eve")
+        for name in ("Mia", "Kit"):
+            telegram.ask(f"/psychopomp withdraw {name}", expect="withdrawn")
 
         home.set("plugins.entries.psychopomp.settings.silence_days", 0)
         telegram.ask("/psychopomp read nothing", expect="no such page")

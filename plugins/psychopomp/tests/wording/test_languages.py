@@ -9,7 +9,7 @@ from hermes_psychopomp._shared.privacy.markers import CODE
 from hermes_psychopomp.platforms.mail_text import answer_in
 from hermes_psychopomp.verbs import rehearsal_text
 from hermes_psychopomp.verbs.heading import split_heading
-from hermes_psychopomp.watch.meaning import read
+from hermes_psychopomp.watch.reading import read
 from hermes_psychopomp.wording.languages import languages
 
 

@@ -1,12 +1,17 @@
 "use strict";
 
 // Reading the cards, which are shares as BIP 93 (codex32) specifies them.
+/* exported firstAndRest, judge, recover, tidied */
 
 const ALPHABET = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
 const INDEXES = "acdefghjklmnpqrtuvwxyz023456789";
 const LOOKALIKES = { o: "0", b: "8", i: "l", 1: "l" };
 const GENERATORS = [
-  0x19dc500ce73fde210n, 0x1bfae00def77fe529n, 0x1fbd920fffe7bee52n, 0x1739640bdeee3fdadn, 0x07729a039cfc75f5an,
+  0x19dc500ce73fde210n,
+  0x1bfae00def77fe529n,
+  0x1fbd920fffe7bee52n,
+  0x1739640bdeee3fdadn,
+  0x07729a039cfc75f5an,
 ];
 const LENGTH = 48;
 
@@ -83,14 +88,18 @@ function times(left, right) {
   return product;
 }
 
-const over = (dividend, divisor) => [...ALPHABET].findIndex((_, quotient) => times(quotient, divisor) === dividend);
+const over = (dividend, divisor) =>
+  [...ALPHABET].findIndex((_, quotient) => times(quotient, divisor) === dividend);
 
 /** The 16 bytes that the cards share, by Lagrange's formula at the index "s". */
 function recover(codes) {
   const shares = codes.map(valuesOf);
   const [points, wanted] = [shares.map((share) => share[5]), ALPHABET.indexOf("s")];
   const weights = points.map((point) =>
-    points.filter((other) => other !== point).map((other) => over(wanted ^ other, point ^ other)).reduce(times, 1),
+    points
+      .filter((other) => other !== point)
+      .map((other) => over(wanted ^ other, point ^ other))
+      .reduce(times, 1),
   );
   let bits = "";
   for (let at = 6; at < 32; at++) {

@@ -1,5 +1,5 @@
-
 // Opening the kit, and showing what is in it. A long file is still loading meanwhile, and its words come first.
+/* global firstAndRest, judge, recover, tidied */
 
 const PART_ADDRESS = /(src|href)="part:(\d+)"/;
 const [FILES_AT_FIRST, FILES_AT_MOST] = [10, 80];
@@ -19,7 +19,10 @@ const wording = (name, values = {}) =>
 function say(element, name, values) {
   Object.assign(element.dataset, { say: name, values: JSON.stringify(values ?? {}) });
   const day = values?.day && new Date(`${values.day}T00:00`);
-  const date = day?.toLocaleDateString(spoken() === "en" ? "en-GB" : spoken(), { dateStyle: "long", calendar: "gregory" });
+  const date = day?.toLocaleDateString(spoken() === "en" ? "en-GB" : spoken(), {
+    dateStyle: "long",
+    calendar: "gregory",
+  });
   element.textContent = wording(name, { ...values, date });
 }
 
@@ -43,7 +46,11 @@ function bytesOf(base64) {
 
 function decrypt(key, name, box) {
   const bytes = bytesOf(box);
-  const method = { name: "AES-GCM", iv: bytes.subarray(0, 12), additionalData: new TextEncoder().encode(name) };
+  const method = {
+    name: "AES-GCM",
+    iv: bytes.subarray(0, 12),
+    additionalData: new TextEncoder().encode(name),
+  };
   return crypto.subtle.decrypt(method, key, bytes.subarray(12));
 }
 
@@ -87,7 +94,9 @@ const sayDamaged = (isDamaged = true) => say(find("#trouble"), isDamaged ? "dama
 /** One damaged photo must not cost the reader the rest. A document is given no type that a browser would open. */
 async function fileOf(key, number) {
   const [content, type] = [await partOf(key, number).catch(() => sayDamaged()), contents.types[number]];
-  return new Blob(content ? [content] : [], { type: /^(image|audio)\//.test(type) ? type : "application/octet-stream" });
+  return new Blob(content ? [content] : [], {
+    type: /^(image|audio)\//.test(type) ? type : "application/octet-stream",
+  });
 }
 
 function reportingDamage(work) {
@@ -164,7 +173,11 @@ function fillShelf() {
     say(find(".to", envelope), "for", { name: letter.to });
     find(".subject", envelope).textContent = letter.subject;
     // A chat's id would mean nothing to a relative, but an email address or a phone number helps.
-    find(".channel", envelope).textContent = letter.channel.match(/^email:(.*)|:(\+\d+)$/)?.slice(1).join("") ?? "";
+    find(".channel", envelope).textContent =
+      letter.channel
+        .match(/^email:(.*)|:(\+\d+)$/)
+        ?.slice(1)
+        .join("") ?? "";
     if (letter.day) say(find(".day", envelope), "day", { day: letter.day });
     if (new Date(`${letter.day}T00:00`) > new Date()) {
       say(Object.assign(find(".read", envelope), { className: "button read" }), "early");
@@ -209,7 +222,8 @@ async function follow() {
   const item = named && !isLocked(named) ? named : null;
   if (item && item === shown?.item) return;
   const key = item && (await keyOf(item));
-  const html = item && (await textOf(key, item.part)).replace(new RegExp(PART_ADDRESS, "g"), 'data-part="$2"');
+  const html =
+    item && (await textOf(key, item.part)).replace(new RegExp(PART_ADDRESS, "g"), 'data-part="$2"');
   if (address !== location.hash) return;
   const page = html && new DOMParser().parseFromString(html, "text/html");
   shown?.addresses.forEach(URL.revokeObjectURL);
@@ -218,7 +232,9 @@ async function follow() {
   document.title = page ? page.title : wording("title");
   find("#own-style").sheet.disabled = find("#shelf").hidden = find("#language").hidden = Boolean(page);
   find("#bar").hidden = find("#reading").hidden = !page;
-  find("#reading").replaceChildren(...(page ? [...page.querySelectorAll("style"), ...page.body.children] : []));
+  find("#reading").replaceChildren(
+    ...(page ? [...page.querySelectorAll("style"), ...page.body.children] : []),
+  );
   if (page) Object.assign(find("#reading"), { lang: page.documentElement.lang, dir: page.dir || "ltr" });
   find(page ? "#reading" : "#shelf h1").focus({ preventScroll: true });
   (document.getElementById(name) ?? document.documentElement).scrollIntoView();
@@ -235,7 +251,9 @@ async function addFiles(showing) {
     const files = await Promise.all(batch.map((element) => fileOf(showing.key, element.dataset.part)));
     if (showing !== shown) return;
     const loads = batch.map((element, at) => {
-      showing.addresses.push((element[element.tagName === "A" ? "href" : "src"] = URL.createObjectURL(files[at])));
+      showing.addresses.push(
+        (element[element.tagName === "A" ? "href" : "src"] = URL.createObjectURL(files[at])),
+      );
       return element.tagName === "IMG" && new Promise((done) => (element.onload = element.onerror = done));
     });
     await Promise.all(loads);
@@ -252,7 +270,8 @@ function asDataAddress(file) {
 async function save(item) {
   const key = await keyOf(item);
   const pieces = (await textOf(key, item.part)).split(PART_ADDRESS);
-  for (let at = 2; at < pieces.length; at += 3) pieces[at] = `="${await asDataAddress(await fileOf(key, pieces[at]))}"`;
+  for (let at = 2; at < pieces.length; at += 3)
+    pieces[at] = `="${await asDataAddress(await fileOf(key, pieces[at]))}"`;
   const href = URL.createObjectURL(new Blob(pieces, { type: "text/html" }));
   Object.assign(document.createElement("a"), { href, download: item.file_name }).click();
 }

@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useRef } from "react";
 import { useRemote } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory, usePlace, useWish } from "../memory.js";
 import { Field } from "../parts/Field.jsx";
 import { land } from "../parts/focus.js";
@@ -27,7 +27,7 @@ export function Book() {
 
 /** The contents beside a page. A narrow window has room for one of them, and `view` says which. */
 function Spread() {
-  const { status } = useContext(PageContext);
+  const { status } = useContext(AppContext);
   const [place, go] = usePlace();
   const { query = "", view } = place;
   const number = place.year ?? yearOf(status.today);

@@ -1,6 +1,6 @@
 import { useContext, useEffect, useRef } from "react";
 import { useRemote } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { moveWithArrows } from "../parts/arrows.js";
 import { Problem } from "../parts/states.jsx";
 import { count, spellDay } from "../words.js";
@@ -56,7 +56,7 @@ export function Contents({ pages, chosenId, onTurn, onRead, label = "Contents", 
 }
 
 export function Found({ query, ...list }) {
-  const { book_stamp } = useContext(PageContext).status;
+  const { book_stamp } = useContext(AppContext).status;
   const { data, error, reload } = useRemote("/search", { typed: { query }, stamp: book_stamp });
   if (error) return <Problem onRetry={reload}>{error}</Problem>;
   return (

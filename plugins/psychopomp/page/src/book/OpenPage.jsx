@@ -1,6 +1,6 @@
 import { Button } from "kit";
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { usePlace } from "../memory.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
 import { StillHeld } from "../watch/Kit.jsx";
@@ -8,7 +8,7 @@ import { Leaf } from "./Leaf.jsx";
 import { useWriting } from "./writing.js";
 
 export function OpenPage({ page }) {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const { edit } = useWriting();
   const [, go] = usePlace();
   const { id, kept_back } = page;

@@ -1,7 +1,7 @@
 import { Button, Textarea } from "kit";
 import { useContext, useId } from "react";
 import { useAction } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { usePlace } from "../memory.js";
 import { Discard } from "../parts/Discard.jsx";
 import { Field } from "../parts/Field.jsx";
@@ -15,7 +15,7 @@ import { Photo } from "./Leaf.jsx";
 import { isChanged, keptFiles, rebased, send, useWriting } from "./writing.js";
 
 export function PageForm() {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const { form, setForm, current } = useWriting();
   const [, go] = usePlace();
   const headingId = useId();

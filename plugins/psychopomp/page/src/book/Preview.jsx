@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext } from "react";
 import { LONG_PATIENCE_MS, useRemote } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { Act } from "../parts/actions.jsx";
 import { saveFile } from "../parts/saving.js";
 import { Loading, Problem } from "../parts/states.jsx";
@@ -9,7 +9,7 @@ import { count } from "../words.js";
 import { usePrinted } from "./printing.js";
 
 export function Preview({ onClose }) {
-  const { book_stamp } = useContext(PageContext).status;
+  const { book_stamp } = useContext(AppContext).status;
   const { data: book, error, reload } = useRemote("/book", { stamp: book_stamp, patience: LONG_PATIENCE_MS });
   usePrinted(book?.html);
   return (

@@ -1,6 +1,6 @@
 import { Button } from "kit";
 import { useContext } from "react";
-import { HostContext, PageContext } from "../contexts.js";
+import { HostContext, AppContext } from "../contexts.js";
 import { Act } from "../parts/actions.jsx";
 import { PAGE_PROMPT, yearOf } from "../words.js";
 import { useWriting } from "./writing.js";
@@ -8,7 +8,7 @@ import { useWriting } from "./writing.js";
 /** From an earlier `year`, the page is for that year. Hermes helps with this week's alone. */
 export function StartPage({ year }) {
   const { openChat } = useContext(HostContext);
-  const { today } = useContext(PageContext).status;
+  const { today } = useContext(AppContext).status;
   const { begin } = useWriting();
   if (year < yearOf(today)) {
     return (

@@ -1,6 +1,6 @@
 import { Button } from "kit";
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { moveWithArrows } from "../parts/arrows.js";
 import { spellDay, yearOf } from "../words.js";
 import { useWriting } from "./writing.js";
@@ -8,7 +8,7 @@ import { useWriting } from "./writing.js";
 const THURSDAY = 3;
 
 export function Year({ year, chosenId, onRead, onTurn }) {
-  const thisYear = yearOf(useContext(PageContext).status.today);
+  const thisYear = yearOf(useContext(AppContext).status.today);
   const { begin } = useWriting();
   // A week belongs to the month of its Thursday.
   const months = Map.groupBy(year.weeks, (week) => spellDay(week.monday, { month: "short" }, THURSDAY));

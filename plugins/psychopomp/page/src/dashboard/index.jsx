@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { Memories } from "../memory.js";
-import { Page } from "../Page.jsx";
+import { App } from "../App.jsx";
 import { Surface } from "../Surface.jsx";
 import { send } from "./send.js";
 
@@ -26,7 +26,7 @@ function Tab() {
   return (
     host && (
       <Surface host={host}>
-        <Page />
+        <App />
       </Surface>
     )
   );

@@ -1,7 +1,7 @@
 // A named import that an older Desktop lacks would stop the whole module from loading.
 import * as sdk from "@hermes/plugin-sdk";
 import { Memories } from "../memory.js";
-import { Page } from "../Page.jsx";
+import { App } from "../App.jsx";
 import { Surface } from "../Surface.jsx";
 import { Card } from "./Card.jsx";
 import { openChat } from "./chat.js";
@@ -42,7 +42,7 @@ function register(ctx) {
       data: { path: PATH },
       render: () => (
         <InDesktop className="pp-scrolls">
-          <Page />
+          <App />
         </InDesktop>
       ),
     },

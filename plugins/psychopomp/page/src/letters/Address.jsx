@@ -1,11 +1,11 @@
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { Act, AskFirst, Copy } from "../parts/actions.jsx";
 
 /** The ways to make sure that a waiting letter's address is its recipient's. None mentions a letter. */
 export function Address({ id, to, address, witness, whose, is_disputed, is_untried }) {
-  const { changed } = useContext(PageContext);
+  const { changed } = useContext(AppContext);
   const [invitation, setInvitation] = useMemory(`invitation for ${id} at ${address}`);
   const post = (step, notice) => (call) => call("POST", `/letters/${id}/${step}`).then(() => changed(notice));
   const invite = async (call) => setInvitation((await call("POST", `/letters/${id}/invite`)).message);

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Textarea } from "kit";
 import { useContext, useId, useState } from "react";
 import { LONG_PATIENCE_MS, newRequestKey, useAction, useRemote } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { Question } from "../parts/actions.jsx";
 import { Discard } from "../parts/Discard.jsx";
@@ -29,7 +29,7 @@ export function blankLetter() {
 }
 
 export function LetterForm() {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const [letter, setLetter] = useMemory("letter");
   const id = useId();
   const [question, setQuestion] = useState(null);

@@ -1,6 +1,6 @@
 import { Button } from "kit";
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { AskFirst } from "../parts/actions.jsx";
 import { Drawing } from "../parts/Drawing.jsx";
@@ -12,7 +12,7 @@ import { Address } from "./Address.jsx";
 import { blankLetter, LetterForm } from "./LetterForm.jsx";
 
 export function Letters() {
-  const { envelopes } = useContext(PageContext).status;
+  const { envelopes } = useContext(AppContext).status;
   const [letter, setLetter] = useMemory("letter");
   if (letter) return <LetterForm />;
   return (
@@ -39,7 +39,7 @@ export function Letters() {
 
 function Envelope(envelope) {
   const { id, to, subject, route, sealed_at, carried_at, day, files, language } = envelope;
-  const { changed } = useContext(PageContext);
+  const { changed } = useContext(AppContext);
   return (
     <li className="pp-stack">
       <div className="pp-envelope pp-paper">

@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useRef, useState } from "react";
 import { LONG_PATIENCE_MS, useRemote } from "../backend.js";
-import { LockContext, PageContext } from "../contexts.js";
+import { LockContext, AppContext } from "../contexts.js";
 import { Act } from "./actions.jsx";
 import { Problem } from "./states.jsx";
 
@@ -36,7 +36,7 @@ function Decoder() {
 
 /** Chooses files, which stay in memory until their form is sent. `stored` are those it already has. */
 export function Files({ uploads, onChange, stored = [], takesDocuments = false }) {
-  const { limits } = useContext(PageContext).status;
+  const { limits } = useContext(AppContext).status;
   const isLocked = useContext(LockContext);
   const input = useRef(null);
   const [problem, setProblem] = useState("");

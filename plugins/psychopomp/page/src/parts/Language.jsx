@@ -1,11 +1,11 @@
 import { useContext, useId, useRef, useState } from "react";
 import { useAction } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { Problem } from "./states.jsx";
 
 /** The language in which Hermes writes to someone. An empty one follows Hermes's own. */
 export function Language({ label = "Their language", value, onChange, ...props }) {
-  const { languages } = useContext(PageContext).status;
+  const { languages } = useContext(AppContext).status;
   const id = useId();
   return (
     <div className="pp-field">
@@ -24,7 +24,7 @@ export function Language({ label = "Their language", value, onChange, ...props }
 
 /** For a witness or a letter that is already there. A choice is saved at once. */
 export function SavedLanguage({ id, name, language }) {
-  const { changed } = useContext(PageContext);
+  const { changed } = useContext(AppContext);
   const chosen = useRef(language);
   const saving = useAction(async (call) => {
     // Arrow keys pass through several languages, faster than each can be saved.

@@ -1,14 +1,14 @@
 import { Button } from "kit";
 import { useContext, useEffect, useId, useState } from "react";
 import { useAction } from "../backend.js";
-import { HostContext, PageContext } from "../contexts.js";
+import { HostContext, AppContext } from "../contexts.js";
 import { Problem } from "./states.jsx";
 
 const COPIED_MS = 2500;
 
 /** A button that runs `perform(call)`, and shows beside it what went wrong. */
 export function Act({ perform, ...props }) {
-  const action = useAction(perform, { about: useContext(PageContext)?.status });
+  const action = useAction(perform, { about: useContext(AppContext)?.status });
   return (
     <>
       <Button {...action.button} {...props} />
@@ -45,7 +45,7 @@ export function Question({ yes, no, action, problem, onClose, children }) {
 /** A button for something that cannot be undone, so it asks first. */
 export function AskFirst({ question, yes, no = "Keep it", perform, ...props }) {
   const [stage, setStage] = useState("unasked");
-  const action = useAction((call) => perform(call).then(close), { about: useContext(PageContext).status });
+  const action = useAction((call) => perform(call).then(close), { about: useContext(AppContext).status });
 
   function close() {
     action.forget();

@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useRef, useState } from "react";
 import { useAction } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { Field } from "../parts/Field.jsx";
 import { Form } from "../parts/Form.jsx";
 import { Problem } from "../parts/states.jsx";
@@ -11,7 +11,7 @@ const FIRST = "Answer as they might: with the code, FINE, WAIT, or anything at a
 
 /** The owner answers as their witness, and the plugin says what the real watch would do. */
 export function PlayWitness({ run, witness, code, turns, onTurn, onClose }) {
-  const { changed } = useContext(PageContext);
+  const { changed } = useContext(AppContext);
   const [typed, setTyped] = useState("");
   const isSilent = useRef(false);
   const last = turns.at(-1) ?? { code, sentence: FIRST };

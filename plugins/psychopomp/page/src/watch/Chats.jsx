@@ -1,5 +1,5 @@
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { Act, AskFirst, Copy } from "../parts/actions.jsx";
 import { Detail, Standing } from "../parts/Standing.jsx";
 
@@ -7,7 +7,7 @@ const COMMAND = "/psychopomp here";
 
 /** A chat counts only after a round trip, so this step has to begin on the phone. */
 export function Chats({ detail }) {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   if (!status.chats.length) {
     return (
       <>

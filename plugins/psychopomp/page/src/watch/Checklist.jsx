@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useRef } from "react";
 import { StartPage } from "../book/StartPage.jsx";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { usePlace, useWish } from "../memory.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
 import { land } from "../parts/focus.js";
@@ -21,7 +21,7 @@ const STEPS = {
 };
 
 export function Checklist() {
-  const { checklist, heading } = useContext(PageContext).status;
+  const { checklist, heading } = useContext(AppContext).status;
   const list = useRef(null);
   useWish("next step", () =>
     land(list.current.children[checklist.findIndex((step) => !step.done)] ?? list.current),
@@ -91,7 +91,7 @@ function Rehearse({ done, detail }) {
 }
 
 function KeepWatch({ done, detail }) {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const isNext = status.checklist.find((step) => !step.done)?.id === "watch";
   const post = (path) => (call) => call("POST", path).then(() => changed());
   return (

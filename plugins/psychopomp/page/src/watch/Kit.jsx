@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useEffect, useRef, useState } from "react";
 import { LONG_PATIENCE_MS, useAction, useRemote } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { Act, Copy } from "../parts/actions.jsx";
 import { Field } from "../parts/Field.jsx";
@@ -27,13 +27,13 @@ export function Kit({ detail }) {
 
 /** Which kits still hold a page or a letter, for the question before it is taken back. */
 export function StillHeld({ id }) {
-  const { kit } = useContext(PageContext).status;
+  const { kit } = useContext(AppContext).status;
   const { data, error } = useRemote(kit.exists && `/kit/holding/${id}`);
   return kit.exists && ` ${data?.sentence ?? (error ? "A kit may still hold it." : "Looking in your kits…")}`;
 }
 
 function Choices() {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const { kit } = status;
   const [, setOrder] = useMemory("order");
   const [numbers, setNumbers] = useState({ shares: `${kit.shares || 3}`, needed: `${kit.needed || 2}` });
@@ -150,7 +150,7 @@ function Agreeing() {
 }
 
 function Sheets() {
-  const { changed } = useContext(PageContext);
+  const { changed } = useContext(AppContext);
   const [order, setOrder] = useMemory("order");
   const [sheets, setSheets] = useMemory("cards");
   const left = sheets.filter((sheet) => !sheet.isTaken);

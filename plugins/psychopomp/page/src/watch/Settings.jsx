@@ -1,14 +1,14 @@
 import { Button, Checkbox } from "kit";
 import { useContext, useId } from "react";
 import { useAction } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory } from "../memory.js";
 import { Field } from "../parts/Field.jsx";
 import { Form } from "../parts/Form.jsx";
 import { Problem } from "../parts/states.jsx";
 
 export function Settings() {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const [edits, setEdits] = useMemory("settings");
   const id = useId();
   const values = { ...status.settings, ...edits };

@@ -1,5 +1,5 @@
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { spellMoment } from "../words.js";
 import { Checklist } from "./Checklist.jsx";
 import { HowItWorks } from "./HowItWorks.jsx";
@@ -8,7 +8,7 @@ import { Settings } from "./Settings.jsx";
 const MOMENT = { dateStyle: "medium", timeStyle: "short" };
 
 export function Watch() {
-  const { watch, journal } = useContext(PageContext).status;
+  const { watch, journal } = useContext(AppContext).status;
   return (
     <>
       <HowItWorks watch={watch} />

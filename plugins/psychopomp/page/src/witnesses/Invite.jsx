@@ -1,7 +1,7 @@
 import { Button } from "kit";
 import { useContext, useRef } from "react";
 import { useAction } from "../backend.js";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { useMemory, usePlace, useWish } from "../memory.js";
 import { Copy } from "../parts/actions.jsx";
 import { Field } from "../parts/Field.jsx";
@@ -12,7 +12,7 @@ import { Message, Problem } from "../parts/states.jsx";
 
 /** The plugin gives an invitation once. Each is shown for as long as it is the one that would work. */
 export function useInvitations() {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const [given, setGiven] = useMemory("invitations");
   const [, go] = usePlace();
   const works = ({ id, invitation }) =>
@@ -29,7 +29,7 @@ export function useInvitations() {
 }
 
 export function Invite() {
-  const { status } = useContext(PageContext);
+  const { status } = useContext(AppContext);
   const { invitations, invite } = useInvitations();
   const [names, setNames] = useMemory("names");
   const { name = "", owner = "", language = "" } = names ?? {};

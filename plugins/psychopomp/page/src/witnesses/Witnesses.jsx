@@ -1,5 +1,5 @@
 import { useContext } from "react";
-import { PageContext } from "../contexts.js";
+import { AppContext } from "../contexts.js";
 import { Act, AskFirst } from "../parts/actions.jsx";
 import { SavedLanguage } from "../parts/Language.jsx";
 import { Standing } from "../parts/Standing.jsx";
@@ -7,7 +7,7 @@ import { Empty } from "../parts/states.jsx";
 import { Invite, useInvitations } from "./Invite.jsx";
 
 export function Witnesses() {
-  const { witnesses } = useContext(PageContext).status;
+  const { witnesses } = useContext(AppContext).status;
   return (
     <div className="pp-narrow pp-stack pp-roomy">
       <Empty
@@ -35,7 +35,7 @@ export function Witnesses() {
 }
 
 export function TestWitnesses({ className = "pp-row" }) {
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   if (!status.witnesses.some((witness) => witness.address)) return null;
   return (
     <div className={className}>
@@ -57,7 +57,7 @@ export function TestWitnesses({ className = "pp-row" }) {
 
 function Witness({ id, name, state, address, language, ...standing }) {
   const { invite } = useInvitations();
-  const { status, changed } = useContext(PageContext);
+  const { status, changed } = useContext(AppContext);
   const isLast = !status.witnesses.some((other) => other.id !== id && other.state === "ready");
   const rests =
     isLast && status.watch.phase !== "resting" ? " No other witness is ready, so the watch will rest." : "";

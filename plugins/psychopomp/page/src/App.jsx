@@ -2,7 +2,7 @@ import { Button } from "kit";
 import { useEffect, useId, useState } from "react";
 import { useRemote } from "./backend.js";
 import { Book } from "./book/Book.jsx";
-import { PageContext } from "./contexts.js";
+import { AppContext } from "./contexts.js";
 import { Letters } from "./letters/Letters.jsx";
 import { Masthead } from "./Masthead.jsx";
 import { usePlace } from "./memory.js";
@@ -19,7 +19,7 @@ const CHAPTERS = { Watch, Book, Letters, Witnesses, Rehearsal };
 const MISMATCH = "This page and the plugin in your Hermes are of different versions. Update them both.";
 const UNKNOWN = "This page cannot tell how the watch stands just now.";
 
-export function Page() {
+export function App() {
   const { data, error, reload } = useRemote("/status", { poll: true, firstPath: "/status/quick" });
   if (data?.api_version === API_VERSION && data.api_revision >= API_REVISION) {
     return <OpenBook status={error ? unchecked(data) : data} error={error} reload={reload} />;
@@ -65,7 +65,7 @@ function OpenBook({ status, error, reload }) {
 
   const Chapter = CHAPTERS[chapter];
   return (
-    <PageContext.Provider value={{ status, changed }}>
+    <AppContext.Provider value={{ status, changed }}>
       <div className="pp-page">
         <Masthead error={error} />
         <div
@@ -97,7 +97,7 @@ function OpenBook({ status, error, reload }) {
           {chapter !== "Watch" && <WayBack key={chapter} checklist={status.checklist} />}
         </div>
       </div>
-    </PageContext.Provider>
+    </AppContext.Provider>
   );
 }
 
