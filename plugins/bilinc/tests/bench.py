@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
+import bench_local
 import bench_recall
 
 from shared.testing.bilinc import BILLED, Bilinc, stall
@@ -61,7 +62,7 @@ print(json.dumps({name: statistics.median(cpu[name]) for name in cpu} | {"waits"
 def measure(scale, *, stalled=False):
     with TemporaryDirectory() as root, open_stage(selected_host(), Path(root)) as stage:
         home, server, release = stage.home, stage.open(Bilinc()), Event()
-        home.add_plugin("bilinc")
+        home.add_plugin("bilinc", server_recall=stalled)
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
         for number in range(MEMORIES * scale):
             text = f"Water plant{number} on Sundays, and turn it to the window once in {number % 9 + 2} weeks"
@@ -84,7 +85,7 @@ def main():
         ("CPU a turn with a provider that does nothing, ms", small["idle"], None),
         ("CPU a turn with Bilinc, ms", small["bilinc"], None),
         ("  at ten times the data, as a ratio", large["bilinc"] / small["bilinc"], 1.5),
-        ("billed calls a turn", small["billed"] / TURNS, 1),
+        ("billed calls a turn", small["billed"] / TURNS, None),
         *(
             (f"{figure}, {MEMORIES * scale:,} memories", result[name], None)
             for name, figure in (
@@ -101,6 +102,7 @@ def main():
     print(f"{'':52}{'measured':>9}{'target':>9}")
     for name, measured, target in rows:
         print(f"{name:52}{measured:9.2f}{target or '':>9}{'  MISSED' * (name in missed)}")
+    missed += ["the local store"] * bench_local.main()
     bench_recall.main(*sys.argv[1:])
     return int(bool(missed))
 

@@ -99,7 +99,7 @@ def test_a_shell_started_for_a_housemate_is_refused(home, server):
     who = {"PLATFORM": "telegram", "USER_ID": "43", "CHAT_ID": "43", "CHAT_TYPE": "dm"}
     result = home.run("bilinc", "export", env={f"HERMES_SESSION_{k}": v for k, v in who.items()}, check=False)
     assert (result.returncode, result.stdout) == (1, "")
-    assert "memory.bilinc.owners" in result.stderr
+    assert "plugins.owners" in result.stderr
     assert server.received == []
 
 
@@ -176,6 +176,20 @@ def test_turning_durable_writes_off_removes_the_copy(home, model, server):
     assert "Biscuit" in model.prompt_for("my dog").user_text
     files = contents(home.data_dir("bilinc").iterdir())
     assert not [file for file, content in files.items() if b"Biscuit" in content]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_key", [False, True])
+def test_a_renamed_profile_keeps_its_memories(home, model, server, has_key):
+    work = home.profile("work")
+    work.use_model(model)
+    work.add_plugin("bilinc")
+    work.set_secrets(BILINC_API_KEY=server.key * has_key, BILINC_BASE_URL=server.url)
+    model.when("new client", Call("bilinc_remember", {"key": "client", "value": "It is Initech."}), "Kept")
+    work.ask("Note the new client")
+    home.run("profile", "rename", "work", "job")
+    home.profile("job").ask("Who is the client?")
+    assert ("Initech" in model.prompt_for("Who is").user_text, bool(server.entries)) == (True, has_key)
 
 
 SESSION_OPENED_BY = """
