@@ -113,7 +113,6 @@ def test_recall_skips_the_system_prompt_and_the_mirror_follows_every_edit(stage,
     edit = {"action": verb, "target": "user", "old_text": "Ada lives in York", "content": "Home: a houseboat"}
     add = {"action": "add", "target": "user", "content": "Ben lives in York"}
     talk(stage, "We both moved", Call("memory", add), Call("memory", edit))
-    stage.telegram.ask("/new")
     wait_for(lambda: server.entries[key].value == "Home: a houseboat", "the tool's edit")
     wait_for(lambda: "Ben lives in York" in server.values("::owner::builtin::"), "the new entry")
     assert "Ben lives in York" in talk(stage, "Who lives in York these days?").user_text
