@@ -178,6 +178,6 @@ def set_up(config: dict[str, Any]) -> None:
     except (SettingsError, BilincError, OSError) as error:
         verb = "connect" if wanted else "disconnect"
         raise SystemExit(
-            f"  Saved, but not moved: {str(error).rstrip('.')}. See `hermes bilinc {verb}`."
+            f"  Saved, but not moved: {str(error).rstrip('.')}. See `hermes bilinc {verb} --help`."
         ) from None
     print("\n  bilinc is now Hermes's memory provider. Start a new session, or restart the gateway.\n")

@@ -75,8 +75,7 @@ def _admit_group(caller: Caller, active: host.Active, *, joins: bool, is_owners:
     if not is_owners:
         raise Refused("only this Hermes's owner can say which groups are the household's")
     label = Space.of(active.store.profile, caller).label
-    others = [group for group in active.choice.household_groups if group != label]
-    host.choice_file(hermes_home()).change(household_groups=(*others, label) if joins else tuple(others))
+    host.choice_file(hermes_home()).admit_group(label, is_admitted=joins)
     return f"Everyone in this group can {'now' if joins else 'no longer'} use the household's memories."
 
 
@@ -145,6 +144,7 @@ class _Chat:
         return self.space.keys(alike.pop()) if len(alike) == 1 else keys
 
     def _entry(self, item: Found) -> str:
+        item = self.store.told_apart(self.space, item)
         pin = " · pinned" * item.memory.is_pinned
         return f"{_as_code(item.name)} · {item.date(self.zone)}{pin}\n{_as_code(item.memory.text)}"
 

@@ -37,7 +37,7 @@ _SWITCHES = {"memory": "memory_enabled", "user": "user_profile_enabled"}
 
 # Hermes calls register() for every conversation, and offers no place for what they share. An entry is
 # one profile's alone, and lasts while one of its conversations or its sender does.
-_stores: weakref.WeakValueDictionary[tuple[Path, str, str, bool], LocalStore | HostedStore] = (
+_stores: weakref.WeakValueDictionary[tuple[object, ...], LocalStore | HostedStore] = (
     weakref.WeakValueDictionary()
 )
 _sources: weakref.WeakKeyDictionary[LocalStore | HostedStore, SettingsSource[Settings]] = (
@@ -78,15 +78,14 @@ def configure(store: LocalStore | HostedStore, settings: Settings) -> None:
 
 def local_store(home: Path) -> LocalStore:
     file = MemoryFile(data_dir(PLUGIN_ID), Meaning(_folder(home)))
-    return LocalStore(file, BuiltinMemory(home, _scrub_entry), partial(choice_file(home).require, "local"))
+    return LocalStore(file, BuiltinMemory(home, _scrub_entry), partial(choice_file(home).uses, "local"))
 
 
 def hosted_store(home: Path, choice: Choice, settings: Settings, account: Account) -> HostedStore:
-    folder, chosen = data_dir(PLUGIN_ID), choice_file(home)
-    outbox = Outbox(folder if settings.durable_writes else None, partial(chosen.require, "hosted"))
+    folder, is_current = data_dir(PLUGIN_ID), partial(choice_file(home).uses, "hosted")
+    outbox = Outbox(folder if settings.durable_writes else None, is_current)
     builtin, kept = BuiltinMemory(home, _scrub_entry), MemoryFile(folder, None)
-    is_current = partial(chosen.uses, "hosted")
-    return HostedStore(choice.id, Connection(account), outbox, builtin, Meaning(folder), kept, is_current)
+    return HostedStore(choice.id, Connection(account), outbox, builtin, Meaning(folder), kept)
 
 
 def choice_file(home: Path) -> ChoiceFile:
@@ -97,7 +96,7 @@ def settled_choice(home: Path) -> Choice:
     from hermes_cli.profiles import get_active_profile_name, read_profile_meta
 
     name, file = get_active_profile_name(), choice_file(home)
-    if (choice := file.read()) and choice.name == name:
+    if (choice := file.read()).name == name:
         return choice
     data_dir(PLUGIN_ID)
     former_names = read_profile_meta(home).get("previous_names") or ()

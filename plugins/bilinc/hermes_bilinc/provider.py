@@ -216,7 +216,13 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
     def _access_of(self, caller: Caller, active: host.Active) -> Access:
         """A cron job reads the space of the chat in which it was made."""
         # Reading Hermes's allow-lists is slow, so their verdict on a speaker lasts for the conversation.
-        key = (caller, active.settings, active.choice, tuple(named_owners(active.settings.owners)))
+        key = (
+            caller,
+            active.settings,
+            active.store.profile,
+            active.choice.household_groups,
+            tuple(named_owners(active.settings.owners)),
+        )
         if not (access := self._access.get(key)):
             access = Access(
                 host.space_for(maker_of(self._job) if self._job else caller, active), caller.is_person

@@ -14,6 +14,7 @@ from .memories.errors import BilincError, Refused, refusal
 from .memories.records import PINNED, Change, Json, text_of, with_cues
 from .memories.spaces import (
     CAPTURED,
+    EARLIER,
     HOUSEHOLD,
     LONGEST_KEY,
     MIRRORED,
@@ -139,6 +140,7 @@ class Tools:
         return {"success": True, "memories": memories} | note
 
     def _shown(self, item: Found) -> Json:
+        item = self.store.told_apart(self._space, item)
         shown: Json = {"key": item.name, "value": _clipped(item.memory.text), "changed": item.date(self.zone)}
         shown |= {"cues": item.memory.cues} if item.memory.cues else {}
         shown |= {mark: True for mark in ("pinned", "queued") if getattr(item.memory, f"is_{mark}")}
@@ -170,7 +172,7 @@ class Tools:
         name = scrub(_text(args, "key", LONGEST_NAME))
         is_shared = self._is_shared(args)
         name = name.removeprefix(SHARED) if is_shared else name
-        if name.startswith((SCHEME, MIRRORED, CAPTURED, SHARED)) or not name:
+        if name.startswith((SCHEME, MIRRORED, CAPTURED, SHARED, EARLIER)) or not name:
             raise ToolError("keys that begin like this one are the plugin's own. Choose another")
         name = SHARED + name if is_shared else name
         if wire_length(self._space.key(name)) > LONGEST_KEY:

@@ -58,11 +58,10 @@ class Process:
         self.home, self.now, self.choice = home, 0.0, ChoiceFile(home)
         self.settings = {}
         self.connection = Connection(account, lambda: self.now)
-        self.outbox = Outbox(home if durable else None, partial(self.choice.require, "hosted"))
+        self.outbox = Outbox(home if durable else None, partial(self.choice.uses, "hosted"))
         builtin, kept = BuiltinMemory(home, scrub), MemoryFile(home, None)
-        self.local = LocalStore(MemoryFile(home, None), builtin, partial(self.choice.require, "local"))
-        is_current = partial(self.choice.uses, "hosted")
-        self.hosted = HostedStore(name, self.connection, self.outbox, builtin, None, kept, is_current)
+        self.local = LocalStore(MemoryFile(home, None), builtin, partial(self.choice.uses, "local"))
+        self.hosted = HostedStore(name, self.connection, self.outbox, builtin, None, kept)
         for store in (self.local, self.hosted):
             store.configure(tuple(FILES), 30)
         if kind == "hosted":

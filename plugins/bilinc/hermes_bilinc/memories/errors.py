@@ -38,6 +38,11 @@ class FileError(OSError):
     """One of the plugin's files cannot be used. A precious one is left as it is."""
 
 
+class Moved(FileError):
+    def __init__(self) -> None:
+        super().__init__("the memories have just moved to another store. Try again in the next turn")
+
+
 _REFUSALS = {
     "memory_exists": "a memory with this key already exists",
     "memory_not_found": "there is no memory with this key",

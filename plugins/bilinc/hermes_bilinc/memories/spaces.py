@@ -15,6 +15,8 @@ MIRRORED = "builtin::"
 CAPTURED = "hermes_session::"
 HOUSEHOLD = "household"
 SHARED = f"{HOUSEHOLD}::"
+EARLIER = "earlier::"
+"""Before the name of a memory that another of the same name would hide."""
 _OWNER = "owner"
 LONGEST_KEY = 512
 
@@ -76,6 +78,8 @@ class Space:
 
     def keys(self, name: str) -> tuple[str, ...]:
         """Each key under which this space may hold ``name``, ours first."""
+        if name.startswith(EARLIER):
+            return (*self.keys(name.removeprefix(EARLIER))[1:], self.prefix + name)
         keys = dict.fromkeys((self.key(name), *(self._prefix(label) + name for label in self.labels), name))
         return tuple(key for key in keys if self.name(key) == name and wire_length(key) <= LONGEST_KEY)
 

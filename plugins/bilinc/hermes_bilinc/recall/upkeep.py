@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from .._shared.hermes.failures import Outage, describe
@@ -18,8 +18,9 @@ INTERVAL = 300.0
 
 
 class Upkeep:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, is_current: Callable[[], bool]) -> None:
+        """A conversation can outlast its store, which must then neither ask a server nor make files again."""
+        self._table, self._is_current = table, is_current
         self._outage = Outage(logging.getLogger(__name__), "Keeping bilinc's files")
         self._changed = threading.Condition()
         self._is_running = self._is_wanted = self._is_updating = False
@@ -73,7 +74,8 @@ class Upkeep:
                 if not self._is_running:
                     return
             try:
-                self._round()
+                if self._is_current():
+                    self._round()
             except Exception as error:
                 self._outage.began(describe(error))
 

@@ -15,7 +15,7 @@ from typing import Any
 from .._shared.search.index_query import AMONG
 from .._shared.storage.database import Database, is_damage
 from .._shared.storage.files import locked
-from ..memories.errors import FileError
+from ..memories.errors import FileError, Moved
 from ..memories.writes import Write
 
 FILE_NAME = "outbox.db"
@@ -35,11 +35,11 @@ class OutboxError(FileError):
 
 
 class Outbox:
-    def __init__(self, folder: Path | None, require_current: Callable[[], None]) -> None:
-        """Without a folder, it stays in memory. ``require_current`` raises once the memories have moved."""
+    def __init__(self, folder: Path | None, is_current: Callable[[], bool]) -> None:
+        """Without a folder, it stays in memory. ``is_current`` is false once the memories have moved."""
         self.path = folder / FILE_NAME if folder else None
         self._file = Database(self.path, [_TABLES], is_precious=True)
-        self._require_current = require_current
+        self.is_current = is_current
         self._sender = threading.Lock()
 
     def sending(self, patience: float) -> AbstractContextManager[object]:
@@ -53,7 +53,8 @@ class Outbox:
 
     def add(self, write: Write) -> None:
         with self.transaction():
-            self._require_current()
+            if not self.is_current():
+                raise Moved
             if self._run("SELECT count(*) FROM writes")[0][0] >= MOST_WRITES:
                 raise OutboxError(f"the outbox already holds {MOST_WRITES:,} writes")
             if write.origin == "mirror":

@@ -14,7 +14,7 @@ from .refresh import refresh
 
 class Refresher(Upkeep):
     def __init__(self, copy: LocalCopy, connection: Connection, outbox: Outbox) -> None:
-        super().__init__(copy)
+        super().__init__(copy, outbox.is_current)
         self._copy, self._connection, self._outbox = copy, connection, outbox
         self._recalled: dict[str, Memory] = {}
 

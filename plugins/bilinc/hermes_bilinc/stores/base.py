@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ..memories.errors import BilincError, Refused
 from ..memories.records import History, Memory, Page, text_of
-from ..memories.spaces import Space
+from ..memories.spaces import EARLIER, Space
 from ..memories.writes import Queued, Receipt, Write
 from ..mirror.copies import Mirror
 from ..recall.block import MOST_PINNED, Found
@@ -115,6 +115,14 @@ class Store(ABC):
     def is_outdated(self, space: Space, found: Found) -> bool:
         """Whether a change to it, or its removal, is still on its way."""
         return False
+
+    def told_apart(self, space: Space, item: Found) -> Found:
+        """The owner may have used one name both before and after being named the owner."""
+        if item.memory.key != (own := space.key(item.name)):
+            with self.finder.sparing():
+                if any(row.is_live for row in self.table.rows([own]).values()):
+                    return Found(EARLIER + item.name, item.memory)
+        return item
 
     def wordings(self, keys: Collection[str]) -> list[str]:
         """All that a conversation may have been shown of a memory."""

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from .._shared.storage.database import read_only
-from .._shared.storage.files import locked, write_atomically
+from .._shared.storage.state import StateFile, Unreadable
 from ..memories.errors import FileError
 from ..server import outbox
 from ..server.local_copy import COPY_NAME
@@ -21,11 +21,12 @@ FILE_NAME = "profile.json"
 Kind = Literal["local", "hosted"]
 
 
-class Choice(BaseModel, frozen=True):
-    version: Literal[1]
-    store: Kind
-    id: str
-    name: str
+class Choice(BaseModel):
+    format: Literal[1] = 1
+    store: Kind | None = None
+    """None until the plugin's first use."""
+    id: str = ""
+    name: str = ""
     """What the profile was called when this was written."""
     household_groups: tuple[str, ...] = ()
     """The spaces of the group chats that may use the household's memories."""
@@ -35,51 +36,47 @@ class Choice(BaseModel, frozen=True):
 class ChoiceFile:
     folder: Path
 
-    def read(self) -> Choice | None:
-        path = self.folder / FILE_NAME
+    @property
+    def _file(self) -> StateFile[Choice]:
+        return StateFile(self.folder / FILE_NAME, Choice)
+
+    def read(self) -> Choice:
         try:
-            return Choice.model_validate_json(path.read_text(encoding="utf-8-sig"))
-        except FileNotFoundError:
-            return None
-        except (ValidationError, UnicodeError):
-            raise FileError(
-                f"{path} is damaged, or a newer version of the plugin wrote it. Update the plugin, "
-                "restore the file from `hermes backup`, or move it aside"
-            ) from None
+            return self._file.read()
+        except Unreadable as error:
+            raise FileError(f"{error}. Update the plugin, restore the file, or move it aside") from None
 
     def settle(
         self, name: str, former_names: Collection[str], has_key: bool, others: Iterable[Path]
     ) -> Choice:
         """Make the choice at first use, or follow a new name. ``others`` are other profiles' folders."""
-        with locked(self.folder / f"{FILE_NAME}.lock"):
-            before = self._name_in_copy()
-            store = self._first_store(has_key)
-            choice = self.read() or Choice(version=1, store=store, id=before or name, name=before or "")
-            if choice.name == name or choice.name in former_names:
-                return self._write(choice, name=name)
-            # A clone comes with its source's id, and a new profile may be given a renamed one's name.
-            taken = {_id_in(folder) for folder in others}
-            ids = (choice.id, name, f"{name}-{os.urandom(3).hex()}")
-            return self._write(choice, name=name, id=next(id_ for id_ in ids if id_ not in taken))
+        with self._file.changing() as choice:
+            if not choice.store:
+                choice.store, choice.name = self._first_store(has_key), self._name_in_copy() or ""
+                choice.id = choice.name or name
+            if choice.name not in (name, *former_names):
+                # A clone comes with its source's id, and a new profile may be given a renamed one's name.
+                taken = {_id_in(folder) for folder in others}
+                ids = (choice.id, name, f"{name}-{os.urandom(3).hex()}")
+                choice.id = next(each for each in ids if each not in taken)
+            choice.name = name
+        return choice
 
-    def change(self, **changes: object) -> None:
-        with locked(self.folder / f"{FILE_NAME}.lock"):
-            choice = self.read()
-            assert choice
-            self._write(choice, **changes)
+    def switch(self, store: Kind) -> None:
+        with self._file.changing() as choice:
+            choice.store = store
+
+    def admit_group(self, label: str, *, is_admitted: bool) -> None:
+        with self._file.changing() as choice:
+            others = tuple(group for group in choice.household_groups if group != label)
+            choice.household_groups = (*others, label) if is_admitted else others
 
     def is_hosted(self, *, has_key: bool) -> bool:
         """Also before the choice has been made."""
-        choice = self.read()
-        return (choice.store if choice else self._first_store(has_key)) == "hosted"
+        return (self.read().store or self._first_store(has_key)) == "hosted"
 
     def uses(self, store: Kind) -> bool:
-        choice = self.read()
-        return choice is None or choice.store == store
-
-    def require(self, store: Kind) -> None:
-        if not self.uses(store):
-            raise FileError("the memories have just moved to another store. Try again in the next turn")
+        return self.read().store in (None, store)
 
     def _first_store(self, has_key: bool) -> Kind:
         """Whoever came with a key, or has used one, stays on Bilinc."""
@@ -96,14 +93,9 @@ class ChoiceFile:
                 return str(account).partition(" ")[2]
         return None
 
-    def _write(self, choice: Choice, **changes: object) -> Choice:
-        choice = choice.model_copy(update=changes)
-        write_atomically(self.folder / FILE_NAME, choice.model_dump_json(indent=2).encode())
-        return choice
-
 
 def _id_in(folder: Path) -> str | None:
     file = ChoiceFile(folder)
     with suppress(OSError):
-        return choice.id if (choice := file.read()) else file._name_in_copy()
+        return file.read().id or file._name_in_copy()
     return None

@@ -3,7 +3,7 @@
 import logging
 import time
 import uuid
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -40,10 +40,9 @@ class HostedStore(base.Store):
         builtin: BuiltinMemory,
         meaning: Meaning | None,
         kept: MemoryFile,
-        is_current: Callable[[], bool],
     ) -> None:
         """``kept`` is the file from before ``connect``, if there is one. What is forgotten leaves it too."""
-        self.connection, self.outbox, self._kept, self._is_current = connection, outbox, kept, is_current
+        self.connection, self.outbox, self._kept = connection, outbox, kept
         self.copy = LocalCopy(profile, outbox.path and outbox.path.parent, meaning)
         self.copy.on_gone = self._erase_kept
         self.refresher = Refresher(self.copy, connection, outbox)
@@ -221,7 +220,7 @@ class HostedStore(base.Store):
 
     def _erase_kept(self, keys: Collection[str]) -> None:
         try:
-            if self._kept.exists() and self._is_current():
+            if self._kept.exists() and self.outbox.is_current():
                 self._kept.erase_uploaded(keys)
                 self._kept.tidy(with_index=False)
             self._kept_outage.ended()
@@ -229,7 +228,7 @@ class HostedStore(base.Store):
             self._kept_outage.began(describe(error))
 
     def _verify_mirror(self) -> bool:
-        if not self._is_current():
+        if not self.outbox.is_current():
             return True
         if not (self.mirror.is_verified(self.connection.api) or self.connection.is_down):
             try:

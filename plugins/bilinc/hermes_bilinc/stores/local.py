@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from typing import Any
 
-from ..memories.errors import Refused, refusal
+from ..memories.errors import Moved, Refused, refusal
 from ..memories.records import History, Memory
 from ..memories.spaces import Space
 from ..memories.writes import Queued, Receipt, Write
@@ -19,15 +19,18 @@ from .memory_file import PROFILE, MemoryFile, Record, Step
 class FileJournal:
     """Applies each write at once, as the outbox would have Bilinc do."""
 
-    def __init__(self, file: MemoryFile, require_current: Callable[[], None]) -> None:
-        self._file, self.require_current, self.path = file, require_current, file.path
+    def __init__(self, file: MemoryFile, is_current: Callable[[], bool]) -> None:
+        self._file, self.is_current, self.path = file, is_current, file.path
 
-    def transaction(self) -> AbstractContextManager[object]:
-        return self._file.opened(writing=True)
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._file.opened(writing=True):
+            if not self.is_current():
+                raise Moved
+            yield
 
     def add(self, write: Write) -> Receipt:
         with self.transaction():
-            self.require_current()
             return apply(write, self._file)
 
     def is_mirroring(self) -> bool:
@@ -63,10 +66,10 @@ def apply(write: Write, file: MemoryFile) -> Receipt:
 
 
 class LocalStore(Store):
-    def __init__(self, file: MemoryFile, builtin: BuiltinMemory, require_current: Callable[[], None]) -> None:
-        """``require_current`` raises once the memories have moved to Bilinc."""
-        self.file, self.journal = file, FileJournal(file, require_current)
-        super().__init__(file, Upkeep(file), Mirror(builtin, Space(PROFILE), self.journal))
+    def __init__(self, file: MemoryFile, builtin: BuiltinMemory, is_current: Callable[[], bool]) -> None:
+        """``is_current`` is false once the memories have moved to Bilinc."""
+        self.file, self.journal = file, FileJournal(file, is_current)
+        super().__init__(file, Upkeep(file, is_current), Mirror(builtin, Space(PROFILE), self.journal))
 
     def submit(self, write: Write, patience: float) -> Receipt | Refused | Queued:
         try:
@@ -112,6 +115,8 @@ class LocalStore(Store):
         return self.file.memories(prefix)
 
     def follow_files(self, session_id: str) -> None:
+        if not self.journal.is_current():
+            return
         if not self.mirror.is_verified(self.file):
             self.mirror.verify(self.file)
         if self.mirror.catch_up(session_id):

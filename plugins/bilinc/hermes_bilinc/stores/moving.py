@@ -33,7 +33,7 @@ def connect(
             if local.file.edition() != uploader.edition:
                 return False
             hosted.mirror.take_over(local.mirror)
-            choice.change(store="hosted")
+            choice.switch("hosted")
             local.mirror.forget_record()
         local.file.index.clear()
         return True
@@ -62,7 +62,7 @@ def disconnect(
             with file.opened(writing=True):
                 apply_unsent(file, hosted.unsent())
                 local.mirror.take_over(hosted.mirror)
-            choice.change(store="local")
+            choice.switch("local")
             hosted.outbox.clear()
     erase(choice.folder)
     file.tidy()

@@ -114,7 +114,10 @@ class Commands:
             _warn(f"{error}. This is the local copy of {moment(refreshed, self.zone)}")
             self.store.renew(0)
             found = [Found(self.owner.name(m.key) or "", m) for m in self.store.table.newest(self.owner)]
-        print_lines(listing([item for item in found if item.name.startswith(args.prefix)], self.zone))
+        found = [item for item in found if item.name.startswith(args.prefix)]
+        print_lines(
+            listing(found if args.all else [self.store.told_apart(self.owner, i) for i in found], self.zone)
+        )
         return 0
 
     def export(self, args: Namespace) -> int:

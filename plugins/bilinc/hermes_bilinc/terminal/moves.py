@@ -16,10 +16,12 @@ from ..stores import exports, moving
 from ..stores.choice import ChoiceFile
 from ..stores.hosted import HostedStore
 from ..stores.local import LocalStore
-from ..stores.memory_file import PROFILE
+from ..stores.memory_file import PROFILE, Record
 from ..stores.upload import Outcome, Uploader
 from .report import memories, print_lines
 
+_TAKEN_AT_ONCE = 1000
+"""A running Hermes cannot write meanwhile."""
 _KINDS = {"owner": "yours", "person": "other people's", "group": "of groups", HOUSEHOLD: "the household's"}
 
 
@@ -66,13 +68,7 @@ def import_file(store: LocalStore | HostedStore, path: Path, source: str | None,
     source = source or next(iter(found), PROFILE)
     staged = exports.staged(export, source, store.capture_seconds)
     if isinstance(store, LocalStore):
-        outcome = Outcome()
-        with store.file.opened(writing=True):
-            store.journal.require_current()
-            for record in staged.records():
-                if key := moving.take(store.file, record):
-                    outcome.sent.add(key)
-                    outcome.renamed |= {record.key: key} if key != record.key else {}
+        outcome = _take_all(store, staged.records())
     else:
         uploader = Uploader(staged, store.connection.api, store.profile)
         if uploader.cost:
@@ -91,6 +87,20 @@ def import_file(store: LocalStore | HostedStore, path: Path, source: str | None,
             [f"Left out: {memories(others)} of other profiles ({names}). `--profile-id` takes those."]
         )
     return int(bool(outcome.refused))
+
+
+def _take_all(store: LocalStore, records: list[Record]) -> Outcome:
+    outcome = Outcome()
+    with _progress(len(records)) as progress:
+        for start in range(0, len(records), _TAKEN_AT_ONCE):
+            with store.journal.transaction():
+                for record in records[start : start + _TAKEN_AT_ONCE]:
+                    if key := moving.take(store.file, record):
+                        outcome.sent.add(key)
+                        outcome.renamed |= {record.key: key} if key != record.key else {}
+                    progress()
+            store.file.update_index()
+    return outcome
 
 
 def _offer(uploader: Uploader, hosted: HostedStore) -> Iterator[str]:

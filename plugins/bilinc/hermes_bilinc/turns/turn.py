@@ -68,6 +68,7 @@ class Turn:
         chosen = pinned + self._unheld(space, [item for item in found if item not in pinned], is_blocked)
         if query and answer:
             chosen = self.store.confirmed(chosen, query, answer, began + DEADLINE - time.monotonic())
+        chosen = [self.store.told_apart(space, item) for item in chosen]
         for item in chosen:
             conversation.saw(space.key(item.name), item.memory.text)
         return render(chosen, zone)

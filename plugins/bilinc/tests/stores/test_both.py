@@ -129,6 +129,14 @@ def test_what_the_owner_stored_before_being_named_is_theirs(process, chat):
     assert (process.store.table.size(), texts(chat_of(process, BEN))) == (1, {})
 
 
+def test_one_name_from_before_and_after_reaches_both(process, chat):
+    chat.tool("remember", key="car", value="Ada drives a Skoda")
+    chat_of(process, ADA).tool("remember", key="car", value="Ada drives a Fiat")
+    assert texts(chat) == {"car": "Ada drives a Skoda", "earlier::car": "Ada drives a Fiat"}
+    assert chat.tool("forget", key="earlier::car")["success"]
+    assert texts(chat) == {"car": "Ada drives a Skoda"}
+
+
 def test_a_captured_turn_expires(process, monkeypatch):
     process.chat(capture_turns=True, capture_ttl_days=1).turn.capture("my quokkazebra", "Noted.")
     process.end_turn()

@@ -22,7 +22,7 @@ from hermes_bilinc.stores.local import LocalStore
 from hermes_bilinc.stores.memory_file import MemoryFile
 
 home = pathlib.Path(sys.argv[1])
-store = LocalStore(MemoryFile(home, None), BuiltinMemory(home, str), lambda: None)
+store = LocalStore(MemoryFile(home, None), BuiltinMemory(home, str), lambda: True)
 for number in itertools.count():
     store.submit(Write("create", (key := f"{sys.argv[2]}n{number}",), f"Parcel {key}"), 0)
     print(key, flush=True)
@@ -109,9 +109,9 @@ def test_an_id_follows_a_renaming_and_no_other_profile_gets_it(tmp_path):
     assert ChoiceFile(folder(tmp_path, "work")).settle("work", (), True, [job, clone]).id.startswith("work-")
 
 
-@pytest.mark.parametrize("content", ["", '{"version": 2, "store": "local", "id": "a", "name": "a"}'])
+@pytest.mark.parametrize("content", ["", '{"format": 2, "store": "local", "id": "a", "name": "a"}'])
 def test_a_choice_that_cannot_be_read_is_not_guessed(tmp_path, content):
     (tmp_path / "profile.json").write_text(content)
     with pytest.raises(FileError, match="damaged, or a newer"):
-        ChoiceFile(tmp_path).settle("a", (), True, ())
+        ChoiceFile(tmp_path).is_hosted(has_key=True)
     assert (tmp_path / "profile.json").read_text() == content

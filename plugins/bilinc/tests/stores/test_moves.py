@@ -93,6 +93,17 @@ def test_connect_resumes_without_doubles(lived_in, server, fault, after):
     assert (sum(map(len, server.changes.values())), len(server.entries)) == (STEPS, 5)
 
 
+def test_a_conversation_that_outlasts_its_store_revives_nothing(lived_in, server):
+    for move, old, file in ((connect, lived_in.local, "search.db"), (disconnect, lived_in.hosted, "copy.db")):
+        assert old.upkeep.settle(90, with_meaning=True)
+        move(lived_in)
+        server.received.clear()
+        old.upkeep.hasten()
+        old.catch_up("s1")
+        old.settle(90)
+        assert (server.received, (lived_in.home / file).exists()) == ([], False)
+
+
 def test_a_write_during_the_upload_goes_too(lived_in, server):
     def meanwhile(answer):
         lived_in.chat().tool("remember", key="late", value="Just in time")
