@@ -125,8 +125,9 @@ def _run(args: Namespace) -> int:
 
 def _move(verb: str, *, is_agreed: bool = False, from_copy: bool = False) -> int:
     from . import host
-    from ._shared.hermes.host import hermes_home
-    from .server.account import Account
+    from ._shared.hermes.host import hermes_home, secret
+    from .memories.errors import Refused
+    from .server.account import KEY_VARIABLE, Account
     from .settings import current_account, current_settings
     from .terminal import moves
 
@@ -135,6 +136,10 @@ def _move(verb: str, *, is_agreed: bool = False, from_copy: bool = False) -> int
     if choice.store == ("hosted" if verb == "connect" else "local"):
         print(f"The memories live {'in Bilinc' if verb == 'connect' else 'on this machine'}.")
         return 0
+    if verb == "disconnect" and not (from_copy or secret(KEY_VARIABLE)):
+        raise Refused(
+            f"{KEY_VARIABLE} is not set. Put it back, or use `hermes bilinc disconnect --from-copy`"
+        )
     # The copy needs no account, and stays its own whatever key is set now.
     hosted = host.hosted_store(home, choice, settings, Account("", "") if from_copy else current_account())
     local = host.local_store(home)
@@ -176,8 +181,5 @@ def set_up(config: dict[str, Any]) -> None:
     try:
         _move("connect" if wanted else "disconnect")
     except (SettingsError, BilincError, OSError) as error:
-        verb = "connect" if wanted else "disconnect"
-        raise SystemExit(
-            f"  Saved, but not moved: {str(error).rstrip('.')}. See `hermes bilinc {verb} --help`."
-        ) from None
+        raise SystemExit(f"  Saved, but not moved: {str(error).rstrip('.')}.") from None
     print("\n  bilinc is now Hermes's memory provider. Start a new session, or restart the gateway.\n")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import tzinfo
 from itertools import islice
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ._shared.settings.parsers import choice, flag, number, whole_number
 from ._shared.text.folding import words
@@ -24,25 +24,22 @@ from .memories.spaces import (
     digest,
     wire_length,
 )
-from .memories.writes import FORGOTTEN, Queued, Receipt, Write, provenance, sendable_reason
+from .memories.writes import FORGOTTEN, Queued, Receipt, Write, provenance
 from .recall.block import Found, staleness
-from .recall.cues import are_alike, tidy_cues
+from .recall.cues import are_alike
 from .recall.evidence import Question
 from .recall.query import LONGEST_QUERY, is_personal
 from .stores.base import Store
+from .turns.arguments import ToolError, cues_in, option_in, reason_in, text_in
 from .turns.conversation import Conversation
 from .turns.schemas import (
-    LONGEST_CUES,
     LONGEST_NAME,
-    LONGEST_REASON,
     LONGEST_VALUE,
     MEMORY_TYPES,
     MOST_RESULTS,
 )
 from .turns.speech import scrub
 from .turns.turn import Turn
-
-T = TypeVar("T")
 
 PATIENCE = 5.0
 _RESULT_BUDGET = 40_000
@@ -57,10 +54,6 @@ _PHONE_MASKED = (
     "Hermes masked a phone number, so it is not stored. Say so. To keep it, revise the memory with spaces "
     "in the number, as in +1 416 555 0100."
 )
-
-
-class ToolError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -103,8 +96,8 @@ class Tools:
     def _recall(self, args: Json) -> Json:
         if not str(args.get("query") or "").strip():
             return self._list(args)
-        query = scrub(_text(args, "query", LONGEST_QUERY))[:LONGEST_QUERY]
-        limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 8)
+        query = scrub(text_in(args, "query", LONGEST_QUERY))[:LONGEST_QUERY]
+        limit = option_in(args, "limit", whole_number(1, MOST_RESULTS), 8)
         space, answer, problem = self._space, None, None
         try:
             if self.turn.settings.server_recall is not False and not self.conversation.is_confidential:
@@ -122,8 +115,8 @@ class Tools:
         return self._listing(found, trouble)
 
     def _list(self, args: Json) -> Json:
-        limit = _option(args, "limit", whole_number(1, _MOST_LISTED), 50)
-        offset = _option(args, "offset", whole_number(0, 10**9), 0)
+        limit = option_in(args, "limit", whole_number(1, _MOST_LISTED), 50)
+        offset = option_in(args, "offset", whole_number(0, 10**9), 0)
         space, table, problem = self._space, self.store.table, self.store.renew(PATIENCE)
         found = [Found(space.name(m.key) or "", m) for m in table.newest(space, limit, offset)]
         result: Json = self._listing(found, problem) | {"total": table.size(space)}
@@ -151,7 +144,7 @@ class Tools:
 
     def _history(self, args: Json) -> Json:
         name = self._name(args)
-        limit = _option(args, "limit", whole_number(1, MOST_RESULTS), 10)
+        limit = option_in(args, "limit", whole_number(1, MOST_RESULTS), 10)
         history = self.store.history(self._space.keys(name), limit)
         if (latest := history.changes[0].after) is not None:
             self.conversation.saw(self._space.key(name), text_of(latest))
@@ -169,7 +162,7 @@ class Tools:
 
     def _remember(self, args: Json) -> Json:
         self._require_person()
-        name = scrub(_text(args, "key", LONGEST_NAME))
+        name = scrub(text_in(args, "key", LONGEST_NAME))
         is_shared = self._is_shared(args)
         name = name.removeprefix(SHARED) if is_shared else name
         if name.startswith((SCHEME, MIRRORED, CAPTURED, SHARED, EARLIER)) or not name:
@@ -177,15 +170,15 @@ class Tools:
         name = SHARED + name if is_shared else name
         if wire_length(self._space.key(name)) > LONGEST_KEY:
             raise ToolError("`key` is too long")
-        importance = _option(args, "importance", number(0, 1), 1.0)
+        importance = option_in(args, "importance", number(0, 1), 1.0)
         options = {
-            "memoryType": _option(args, "memory_type", choice(*MEMORY_TYPES), "semantic"),
+            "memoryType": option_in(args, "memory_type", choice(*MEMORY_TYPES), "semantic"),
             "importance": PINNED if self._pins(args, name) else round(importance, 2),
             **provenance(self.turn.session_id),
         }
-        value = _text(args, "value", LONGEST_VALUE)
+        value = text_in(args, "value", LONGEST_VALUE)
         keys = (self._space.key(name),) if is_shared else self._space.keys(name)
-        write = Write("create", keys, with_cues(scrub(value), _cues(args)), options=options)
+        write = Write("create", keys, with_cues(scrub(value), cues_in(args)), options=options)
         result = self._submit(name, write, was_masked=scrub(value) != value)
         if result.get("success") is not False:
             result |= {"shared": "Everyone in the household can now read this. Say so."} if is_shared else {}
@@ -214,14 +207,14 @@ class Tools:
         return {"similar": list(map(self._shown, alike[:2])), "advice": _KEEP_ONE} if alike else {}
 
     def _revise(self, args: Json) -> Json:
-        pins = _option(args, "pinned", flag, None)
-        if pins is None or args.get("value") not in (None, "") or _cues(args):
-            if args.get("value") in (None, "") and _cues(args):  # New cues for the same text.
+        pins = option_in(args, "pinned", flag, None)
+        if pins is None or args.get("value") not in (None, "") or cues_in(args):
+            if args.get("value") in (None, "") and cues_in(args):  # New cues for the same text.
                 keys = self._space.keys(self._name(args))
                 if not (memory := self.store.find(keys)):
                     raise refusal("memory_not_found")
                 args = {**args, "value": memory.text}
-            value = _text(args, "value", LONGEST_VALUE)
+            value = text_in(args, "value", LONGEST_VALUE)
             changed = self._alter(
                 "change", {**args, "reason": args.get("reason") or "Revised in Hermes"}, value
             )
@@ -240,7 +233,7 @@ class Tools:
         return changed if changed and pinned["status"] == "unchanged" else changed | pinned
 
     def _pins(self, args: Json, name: str) -> bool:
-        if pins := _option(args, "pinned", flag, False):
+        if pins := option_in(args, "pinned", flag, False):
             self.store.require_room_to_pin(self._space, name)
         return pins
 
@@ -256,14 +249,16 @@ class Tools:
         self, action: Literal["change", "forget", "pin", "unpin"], args: Json, value: str | None
     ) -> Json:
         self._require_person()
-        name, reason = self._name(args), _reason(_text(args, "reason", LONGEST_REASON))
+        name, reason = self._name(args), reason_in(args)
         if not (keys := self._space.keys(name)):
             raise refusal("memory_not_found")
         if action in ("change", "forget") and self.store.mirror.copy_at(keys):
             raise ToolError("this mirrors Hermes's built-in memory. Change it there, with the memory tool")
         seen = self._believed(name)
         seen = seen and (digest(seen, 32) if action == "forget" else seen)
-        write = Write(action, keys, value and with_cues(scrub(value), _cues(args)), reason=reason, seen=seen)
+        write = Write(
+            action, keys, value and with_cues(scrub(value), cues_in(args)), reason=reason, seen=seen
+        )
         return self._submit(name, write, was_masked=bool(value) and scrub(value or "") != value)
 
     def _believed(self, name: str) -> str | None:
@@ -308,7 +303,7 @@ class Tools:
         return {}
 
     def _name(self, args: Json) -> str:
-        name = _text(args, "key", LONGEST_KEY)
+        name = text_in(args, "key", LONGEST_KEY)
         # A key that came from Bilinc is no secret from it, whatever it looks like.
         return name if self._space.key(name) in self.conversation.seen else scrub(name)
 
@@ -319,37 +314,6 @@ class Tools:
 
 def failure(message: str) -> Json:
     return {"success": False, "error": f"{message[:1].upper()}{message[1:].rstrip('.')}."}
-
-
-def _reason(text: str) -> str:
-    reason = scrub(text)
-    if wire_length(reason) > LONGEST_REASON:
-        raise ToolError(f"`reason` is longer than {LONGEST_REASON} characters")
-    return sendable_reason(reason)
-
-
-def _cues(args: Json) -> str:
-    return (
-        _text({"cues": cues}, "cues", LONGEST_CUES)
-        if (cues := scrub(tidy_cues(args.get("cues") or "")))
-        else ""
-    )
-
-
-def _text(args: Json, name: str, longest: int) -> str:
-    text = "" if args.get(name) is None else text_of(args[name]).strip()
-    if not text:
-        raise ToolError(f"`{name}` is required")
-    if len(text) > longest:
-        raise ToolError(f"`{name}` has {len(text):,} characters, and the limit is {longest:,}")
-    return text
-
-
-def _option(args: Json, name: str, parse: Callable[[object], T], default: T) -> T:
-    try:
-        return default if args.get(name) in (None, "") else parse(args[name])
-    except ValueError as accepts:
-        raise ToolError(f"`{name}` must be {accepts}") from None
 
 
 def _clipped(text: str, longest: int = LONGEST_VALUE) -> str:

@@ -67,8 +67,11 @@ def exported(store: Store, named: Iterable[tuple[str, Memory]], *, with_history:
 
 
 def read(path: Path) -> Export:
-    with path.open("rb") as file:
-        content = file.read(_LARGEST_FILE + 1)
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise FileError(f"{path} cannot be read: {error.strerror}") from None
     if len(content) > _LARGEST_FILE or content.count(b",") > _MOST_FIELDS:
         raise FileError(f"{path} is over the limit of {_LARGEST_FILE >> 20} MB or {_MOST_FIELDS:,} fields")
     try:

@@ -11,7 +11,7 @@ from ..server.account import HOSTED_URL, Account, api_key
 from ..server.client import Api
 
 T = TypeVar("T")
-_SHORTEST_KEY = 8
+_SHORTEST_KEY = 12
 
 
 def ask_where(is_hosted: bool) -> bool | str:
@@ -20,13 +20,13 @@ def ask_where(is_hosted: bool) -> bool | str:
     print("    1  On this machine. It needs no account, and nothing leaves.")
     print("    2  In Bilinc, with an API key.")
 
-    def parse(typed: object) -> int | str:
-        if len(str(typed)) < _SHORTEST_KEY or " " in str(typed):
-            return whole_number(1, 2)(typed) == 2
-        return str(typed)
-
-    answer: int | str = _ask("Choose", 2 if is_hosted else 1, parse)
-    return answer if isinstance(answer, bool | str) else answer == 2
+    while answer := _read(f"  Choose [{2 if is_hosted else 1}] ").strip():
+        if answer in ("1", "2"):
+            return answer == "2"
+        if len(answer) >= _SHORTEST_KEY and " " not in answer:
+            return answer
+        print("  Please answer with 1 or 2.")
+    return is_hosted
 
 
 def ask_for_settings(recall_limit: int, mirror_builtin: bool) -> Json:
