@@ -191,7 +191,7 @@ def test_a_reference_is_not_expanded_even_during_a_turn(household):
 
     def interrupt(_):
         telegram.say("/queue Later @file:vault/day.txt:1-2, please", HOUSEMATE)
-        telegram.wait_for_message(HOUSEMATE, "queue", since=sent)
+        telegram.wait_for_message(HOUSEMATE, "ueued", since=sent)
         return "Done."
 
     model.when("take your time", interrupt)

@@ -4,6 +4,7 @@ import sys
 import time
 from datetime import datetime
 
+from . import PLUGIN_ID
 from ._shared.hermes.caller import Caller, current_caller
 from ._shared.hermes.host import data_dir, timezone
 from ._shared.hermes.owners import refusal
@@ -13,7 +14,7 @@ from .counting.formats import as_csv, as_json, as_text, fenced
 from .counting.query import USAGE, Query, QueryError, parse_query
 from .counting.reports import Clock, Report, build_report
 from .host import available_commands
-from .settings import PLUGIN_ID, Source, new_source
+from .settings import Source, new_source
 from .storage.ledger import Ledger
 
 

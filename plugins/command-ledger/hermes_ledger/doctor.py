@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from . import PLUGIN_ID
 from ._shared.doctor.checks import Check, examine, failed, passed
 from ._shared.doctor.common import check_folder, check_gateway, common_steps
 from ._shared.hermes.host import data_dir
 from .host import PRIVATE_NAMES
-from .settings import PLUGIN_ID, new_source
+from .settings import new_source
 from .storage.ledger import Ledger
 
 

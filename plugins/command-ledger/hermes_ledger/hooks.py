@@ -5,11 +5,15 @@ from collections import deque
 from contextvars import ContextVar
 from typing import Any
 
+from . import COMMAND, PLUGIN_ID
 from ._shared.hermes.caller import caller_of, current_caller
 from ._shared.hermes.host import data_dir, is_isolated
 from ._shared.hermes.owners import is_owner
 from ._shared.settings.parsers import SettingsError
-from .settings import COMMAND, PLUGIN_ID, Source
+from .host import admitted_session, commands_meant, nearest_command, skills_invoked
+from .settings import Source
+from .storage.ledger import Ledger
+from .storage.rows import UNKNOWN, new_row
 
 
 class Hooks:
@@ -23,9 +27,6 @@ class Hooks:
         self._is_counted.set(False)
         if is_isolated() or not (typed := event.get_command()):
             return
-        from .host import admitted_session, commands_meant, nearest_command
-        from .storage.rows import UNKNOWN
-
         if (session := admitted_session(gateway, event.source)) is None:
             return
         commands = commands_meant(gateway, typed, event.get_command_args())
@@ -57,17 +58,12 @@ class Hooks:
         self, user_message: object = "", session_id: str = "", platform: str = "", **_: object
     ) -> None:
         """Outside chats, a skill command is seen only as the turn that it starts."""
-        from .host import skills_invoked
-
         if (skills := skills_invoked(user_message)) and current_caller(platform).origin == "local":
             for skill in skills:
                 record({"session_key": session_id, "surface": "cli", "platform": platform, "command": skill})
 
 
 def record(event: dict[str, object], is_guest: bool = False, meant: str = "") -> None:
-    from .storage.ledger import Ledger
-    from .storage.rows import new_row
-
     fields = (
         str(event.get(key) or "") for key in ("session_key", "surface", "platform", "command", "alias_used")
     )

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from . import COMMAND
 from .counting.insights import Command
-from .settings import COMMAND
 from .storage.rows import UNKNOWN
 
 _UNCOUNTED = "in chats, skill commands and commands sent during a turn are not counted"

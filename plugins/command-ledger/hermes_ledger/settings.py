@@ -1,11 +1,9 @@
 from dataclasses import dataclass
 
+from . import COMMAND, PLUGIN_ID
 from ._shared.hermes.owners import identities
 from ._shared.settings.parsers import setting
 from ._shared.settings.source import SettingsSource
-
-PLUGIN_ID = "command-ledger"
-COMMAND = "command-log"
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """psychopomp: your Book, your sealed letters, and the watch that carries them."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._shared.hermes.host import PluginContext, require_host
+from ._shared.hermes.host import PluginContext, deferred, require_host
 
 if TYPE_CHECKING:
     from .actions.forgetting import BookKeeper
@@ -17,7 +17,7 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 
 def register(ctx: PluginContext) -> None:
     require_host(PLUGIN_ID)
-    from . import cli, hooks
+    from . import cli
     from ._shared.doctor.checkup import register_checkup
     from ._shared.forgetting.keepers import Forgetting
     from ._shared.guard.guard import Guard
@@ -27,10 +27,15 @@ def register(ctx: PluginContext) -> None:
     from .platforms import Platforms
 
     platforms = Platforms()
-    ctx.register_hook("pre_llm_call", never_raises(hooks.Turns().before, "Noting signs of life"))
-    ctx.register_hook("pre_gateway_dispatch", never_raises(hooks.mask_codes, "Masking codes"))
+    turns = cache(deferred(__name__, "hooks:Turns"))
+    ctx.register_hook(
+        "pre_llm_call", never_raises(lambda **turn: turns().before(**turn), "Noting signs of life")
+    )
+    ctx.register_hook(
+        "pre_gateway_dispatch", never_raises(deferred(__name__, "hooks:mask_codes"), "Masking codes")
+    )
     register_checkup(ctx, PLUGIN_ID, __name__)
-    Guard(PLUGIN_ID, _named_owners, owners=_owners).register(ctx)
+    Guard(PLUGIN_ID, _named_owners, owners=deferred(__name__, "host:owner_identities")).register(ctx)
     Forgetting(PLUGIN_ID, _keeper).register(ctx)
     ctx.register_command(
         PLUGIN_ID,
@@ -54,12 +59,6 @@ def _named_owners() -> tuple[str, ...]:
     from .settings import new_source
 
     return new_source().current().owners
-
-
-def _owners() -> tuple[str, ...]:
-    from .host import owner_identities
-
-    return owner_identities()
 
 
 def _keeper() -> "BookKeeper":

@@ -15,7 +15,7 @@ from .account import API_PATH, Account
 
 T = TypeVar("T")
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
 TIMEOUT = 10.0
 _WRITE_TIMEOUT = 45.0
 PAGE = 100

@@ -5,7 +5,6 @@ A plugin makes an offer on a topic. It waits among Hermes's hooks, so it ends wh
 Each plugin has its own copy of every class, so an offer is known by its attributes, and so is what it holds.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 from .host import PluginContext
@@ -13,13 +12,10 @@ from .host import PluginContext
 _HOOK = "pre_gateway_dispatch"
 
 
-@dataclass(frozen=True, eq=False)
 class Offer:
-    suite_topic: str
-    plugin_id: str
-    value: Any
-    version: int = 1
-    """Raise it when the shared work improves. A value that older plugins cannot use needs a new topic."""
+    def __init__(self, topic: str, plugin_id: str, value: Any, version: int = 1) -> None:
+        """Raise ``version`` when the shared work improves. A value of another shape needs a new topic."""
+        self.suite_topic, self.plugin_id, self.value, self.version = topic, plugin_id, value, version
 
     def __call__(self, **_: object) -> None:
         """Hermes calls it as a hook."""

@@ -3,10 +3,9 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ..hermes.host import PluginContext
+from ..hermes.host import PluginContext, deferred
 from ..hermes.peers import Offer
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ _SUMMARY = "Check that the installed plugins work"
 
 def register_checkup(ctx: PluginContext, plugin_id: str, package: str, *arguments: object) -> None:
     """``arguments`` go to ``diagnose`` in the package's ``doctor.py``."""
-    offer = Offer(_TOPIC, plugin_id, lambda: import_module(".doctor", package).diagnose(*arguments))
+    offer = Offer(_TOPIC, plugin_id, lambda: deferred(package, "doctor:diagnose")(*arguments))
     offer.register(ctx)
     # Hermes keeps the last of several commands of one name, and each can do the whole work.
     ctx.register_command("checkup", lambda _: _in_chat(offer), description=_SUMMARY)

@@ -15,7 +15,7 @@ def watch_gateway(gateway: Any, topic: str) -> None:
     gateway.suite_topic = topic
 
     def guard() -> Any:
-        return leader(claims).value if (claims := offers(topic)) else None
+        return leader(claims).value.enforcer if (claims := offers(topic)) else None
 
     async def expand(call_next: Any, source: Any, session_key: str, message_text: str) -> Any:
         text = active.prepare_text(source, message_text) if (active := guard()) else message_text

@@ -11,12 +11,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..hermes.busy import hold_while_busy
-from ..hermes.caller import Caller
 from ..hermes.failures import never_raises
 from ..hermes.host import PluginContext
 from ..hermes.peers import Offer
 
 if TYPE_CHECKING:
+    from ..hermes.caller import Caller
     from .command import ForgetCommand
     from .replay import Replay
 
@@ -52,7 +52,7 @@ class Trace:
 
 
 class Keeper(Protocol):
-    def refusal(self, caller: Caller) -> str | None: ...
+    def refusal(self, caller: "Caller") -> str | None: ...
 
     def find(self, sought: Sought) -> Iterable[Trace]:
         """It may block, and changes nothing."""

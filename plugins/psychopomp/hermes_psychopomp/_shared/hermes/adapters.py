@@ -1,16 +1,20 @@
 # Generated from shared/runtime/hermes/adapters.py by `nox -s vendor`. Do not edit.
 """Reaching a profile's live platform adapters, and observing one instance without patching its class."""
 
+from __future__ import annotations
+
 import contextvars
 import functools
 import inspect
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..settings.config import config_value
 from .host import PluginContext, hermes_home, is_isolated
-from .protocols import Adapter, Client
+
+if TYPE_CHECKING:
+    from .protocols import Adapter, Client
 
 # Adapters built into the gateway. The others are plugins, which the registry names.
 _BUILT_IN = (
@@ -27,15 +31,22 @@ def on_every_adapter(ctx: PluginContext, attach: Callable[[Client, Adapter], Non
     """
     if is_isolated():
         return
+    # One factory serves all of a plugin's callers, since each is registered for some thirty platforms.
+    attachers = ctx.suite_attachers = [*getattr(ctx, "suite_attachers", ()), attach]
+    if len(attachers) > 1:
+        return
     from gateway.platform_registry import platform_registry
 
     handovers: dict[object, Callable[[], None]] = {}
 
     def factory(native: Client, adapter: Adapter) -> None:
+        from .failures import never_raises
+
         handovers[adapter.platform] = _handover(adapter)
         profile = contextvars.copy_context()
         profile.run(_bind_secrets)
-        profile.run(attach, native, adapter)
+        for each in ctx.suite_attachers:
+            profile.run(never_raises(each, "Attaching to a chat platform"), native, adapter)
 
     def hand_over() -> None:
         while handovers:

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import tzinfo
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -48,6 +49,12 @@ def require_host(plugin_id: str) -> None:
 
     if not hasattr(plugins.PluginContext, "register_platform_handler"):
         raise RuntimeError(f"{plugin_id} needs Hermes {MINIMUM_HERMES} or newer. Run `hermes update`.")
+
+
+def deferred(package: str, name: str) -> Callable[..., Any]:
+    """The function ``module:name`` of a package, imported at its first call, and not by register()."""
+    module, _, function = name.partition(":")
+    return lambda *args, **kwargs: getattr(import_module(f".{module}", package), function)(*args, **kwargs)
 
 
 def is_isolated() -> bool:

@@ -7,8 +7,6 @@ import traceback
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from ..settings.parsers import SettingsError
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -34,6 +32,8 @@ class Outage:
 
 def describe(error: BaseException) -> str:
     """An error for the log. Most messages are left out, because they can quote the data at fault."""
+    from ..settings.parsers import SettingsError
+
     if isinstance(error, SettingsError | OSError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
