@@ -3,6 +3,7 @@
 ``python -m shared.testing.demo hermes ARGS`` runs Hermes in the home that the demo left.
 """
 
+import json
 import shutil
 import subprocess
 import sys
@@ -19,9 +20,10 @@ from shared.tooling.hosts import selected_host
 from shared.tooling.manifests import discover
 
 from .installs import Repository, from_git, prepare_package_manager
+from .model import Call
 from .scenes import acts_of, scene_of
 from .stage import Stage, open_stage
-from .telegram import Telegram
+from .telegram import HOUSEMATE, OWNER, Telegram
 
 HOME = WORK / "demo"
 _LINES_SHOWN = 14
@@ -44,18 +46,32 @@ def demo() -> None:
             console.print(f"$ hermes plugins install 'file://…#plugins/{folder}' --enable", style="dim")
             from_git(stage, repository, folder)
             scene.prepare(stage)
+        stage.home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
+        stage.home.set("plugins.owners", [f"telegram:{OWNER.id}"])
         console.print("$ hermes gateway run\n", style="dim")
         with stage.home.gateway() as gateway:
             for folder in scenes:
                 console.rule(Text(folder, "bold"), align="left")
                 for act in acts_of(folder):
                     _show(stage, act)
+            console.rule(Text("All together", "bold"), align="left")
+            _show(stage, _household)
             gateway.stop()
         console.rule(Text("Look around", "bold"), align="left")
         console.print("python3 noxfile.py -s hermes -- command-log all    # Hermes, in the demo's home")
         for scene in scenes.values():
             for name, path in getattr(scene, "artefacts", lambda _: {})(stage).items():
                 print(f"{name}: {path}")
+
+
+def _household(stage: Stage) -> str:
+    request = "Show me Ada's chats"
+    reading = Call("terminal", {"command": "cat ~/hermes/plugin-data/chat_recorder/vault/*/Ada/*"})
+    stage.model.when(request, reading, lambda prompt: json.loads(prompt.tool_results[-1])["error"])
+    stage.telegram.ask(request, HOUSEMATE, expect="plugins.trusted")
+    stage.telegram.ask("/forget Hallam Heating", expect="/forget yes")
+    stage.telegram.ask("/checkup", expect="Owner")
+    return "Ben's agent was refused, /forget looked in every plugin, and /checkup checked all five."
 
 
 def _show(stage: Stage, act: Callable[[Stage], str]) -> None:

@@ -36,6 +36,56 @@ def test_every_tool_of_hermes_is_classified(home):
     assert plugins_with_tools <= 3, "another of Hermes's own plugins has tools"
 
 
+RIGHTS = """
+import contextvars, json, os, sys
+from unittest.mock import patch
+import model_tools
+from cron.jobs import create_job
+from gateway.session_context import set_session_vars
+from hermes_cli.plugins import get_pre_tool_call_block_message
+from tools.registry import registry
+
+def refusal(tool, env={}, session="", args={}, **variables):
+    def ask():
+        if variables:
+            set_session_vars(**variables)
+        return get_pre_tool_call_block_message(tool, args, session_id=session)
+    with patch.dict(os.environ, env):
+        return contextvars.copy_context().run(ask)
+
+def job(tool, deliver, **args):
+    ada = dict(platform="telegram", user_id="42", chat_id="42")
+    made = create_job("Sum up", "every 1d", deliver=deliver, origin=ada)
+    return refusal(tool, session=f"cron_{made['id']}_20260101_000000", args=args, cron_session="1")
+
+ben = dict(platform="telegram", user_id="43", chat_id="43", chat_type="dm")
+docker = dict(TERMINAL_ENV="docker")
+home = dict(TERMINAL_DOCKER_VOLUMES=json.dumps([os.environ["HOME"] + ":/home"]))
+registry.register("mcp_files_read", "mcp-files", dict(name="mcp_files_read"), lambda args, **_: "")
+notes = os.environ["HERMES_HOME"] + "/plugin-data/bilinc/memories.db"
+print(json.dumps(dict(
+    terminal=refusal("terminal"),
+    sandbox=refusal("terminal", docker, **ben),
+    mounted=refusal("terminal", docker | home, **ben),
+    mcp=refusal("mcp_files_read", **ben),
+    webhook=refusal("terminal", platform="webhook", user_id="x"),
+    api_server=refusal("terminal", platform="api_server"),
+    own_job=job("read_file", "origin", path=notes),
+    job_for_ben=job("read_file", "telegram:43", path=notes),
+    terminal_of_job_for_ben=job("terminal", "telegram:43"),
+)))
+"""
+
+
+def test_sandboxes_sources_and_the_audience_of_a_job(home):
+    home.add_plugin("psychopomp")
+    home.set("plugins.owners", "telegram:42")
+    home.set("plugins.trusted", "API_Server")
+    refusals = json.loads(home.python(RIGHTS).splitlines()[-1])
+    assert {case for case, text in refusals.items() if text} == {"mounted", "mcp", "webhook", "job_for_ben"}
+    assert """plugins.trusted '["api_server", "webhook"]'""" in refusals["webhook"]
+
+
 @pytest.fixture(scope="module")
 def household(module_stage):
     """The recorder is not installed, so the two others guard what it has left. Ada was admitted first."""

@@ -22,7 +22,7 @@ from ..storage.files import make_private
 from . import belongings
 from .gateway import watch_gateway
 from .paths import files_in, referred_to, without_references
-from .places import PLUGIN_IDS
+from .places import PLUGIN_IDS, data_of
 from .rights import Rights
 from .sieves import SIEVES, made_files
 from .succession import tell_former_owners
@@ -107,8 +107,9 @@ class Enforcer:
 
     def _start(self) -> None:
         self._look()
-        for name in (*PLUGIN_IDS, HOUSEHOLD):
-            make_private(hermes_home() / "plugin-data" / name)
+        for folder in {folder for name in (*PLUGIN_IDS, HOUSEHOLD) for folder in data_of(name)}:
+            if hermes_home().resolve() in folder.parents:  # Only those are in Hermes's backups.
+                make_private(folder)
         threading.Event().wait(_SECONDS_TO_CONNECT)  # For a notice that the first look could not yet send.
         self._look()
 
