@@ -1,8 +1,9 @@
-"""The LoCoMo benchmark, read from the folder that ``LOCOMO_DIR`` names, and plain BM25 to compare with.
+"""Conversations with questions, from the folder that ``LOCOMO_DIR`` names, and plain BM25 to compare with.
 
 LoCoMo is the work of Maharana, Lee, Tulyakov, Bansal, Barbieri and Fang, "Evaluating Very Long-Term
 Conversational Memory of LLM Agents" (2024). It is research data, and is never copied into this repository.
-The folder holds a JSON file for each conversation, with ``turns``, ``facts`` and ``questions``.
+REALTALK, in ``REALTALK_DIR``, is the same for Lee, Maharana, Pujara, Ren and Barbieri (2025).
+Each folder holds a JSON file for each conversation, with ``turns``, ``facts`` and ``questions``.
 """
 
 import calendar
@@ -16,6 +17,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+_COMMON_SENSE = 3
 _DATED = re.compile(rf"\b(?:{'|'.join(calendar.month_name[1:])}|(?:19|20)\d\d)\b")
 
 
@@ -57,16 +59,22 @@ class Conversation:
     """Without those that name a month or a year."""
 
 
-def conversations() -> list[Conversation]:
-    """Nothing when ``LOCOMO_DIR`` is not set."""
-    folder = os.environ.get("LOCOMO_DIR")
+def conversations(variable: str = "LOCOMO_DIR") -> list[Conversation]:
+    """Nothing when the variable is not set."""
+    folder = os.environ.get(variable)
     return [_read(path) for path in sorted(Path(folder).glob("*.json"))] if folder else []
+
+
+def unrelated_messages() -> list[str]:
+    """The ``text`` of each JSON line of the file that ``UNRELATED_FILE`` names."""
+    file = os.environ.get("UNRELATED_FILE")
+    return [json.loads(line)["text"] for line in Path(file).read_bytes().splitlines()] if file else []
 
 
 def _read(path: Path) -> Conversation:
     data = json.loads(path.read_bytes())
     turns = [Turn(t["id"], datetime.fromisoformat(t["at"]), t["speaker"], t["text"]) for t in data["turns"]]
-    facts = [Fact(fact["text"], tuple(fact["from"])) for fact in data["facts"]]
+    facts = [Fact(fact["text"], tuple(fact["from"])) for fact in data.get("facts", ())]
     questions = [
         Question(
             asked["question"],
@@ -75,7 +83,7 @@ def _read(path: Path) -> Conversation:
             tuple(fact.text for fact in facts if set(fact.sources) & set(asked["evidence"])),
         )
         for asked in data["questions"]
-        if not _DATED.search(asked["question"])
+        if not _DATED.search(asked["question"]) and asked.get("category") != _COMMON_SENSE
     ]
     return Conversation(path.stem, turns, facts, questions)
 

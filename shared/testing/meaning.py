@@ -3,23 +3,22 @@
 Both downloads run in processes of their own, which the loopback guard does not watch.
 """
 
-import json
 import os
 import subprocess
 from pathlib import Path
 
-from shared.runtime.search import meaning_worker
-from shared.runtime.search.meaning import Meaning
-from shared.runtime.search.meaning_command import DEFAULT_MODEL, LIBRARIES
+from shared.runtime.search import meaning_model
+from shared.runtime.search.meaning import LIBRARIES, Choice, Meaning
 from shared.tooling.environments import WORK, built_once, tool, uv
 
 from .home import Home
 
 
 def model_folder() -> Path:
-    folder = WORK / "models" / DEFAULT_MODEL.rpartition("/")[2]
-    download = [str(tool()), "-P", meaning_worker.__file__, "download", DEFAULT_MODEL, str(folder)]
-    return built_once(folder, DEFAULT_MODEL, lambda: subprocess.run(download, check=True))
+    folder = WORK / "models" / meaning_model.NAME.rpartition("/")[2]
+    prepare = [str(tool()), "-P", meaning_model.__file__, str(folder)]
+    recipe = Path(meaning_model.__file__).read_text(encoding="utf-8")
+    return built_once(folder, recipe, lambda: subprocess.run(prepare, check=True))
 
 
 def equip(home: Home) -> None:
@@ -27,9 +26,9 @@ def equip(home: Home) -> None:
 
     Call it before the gateway starts. ``meaning on --yes --model FOLDER`` then needs no network.
     """
-    folder = WORK / "models" / f"libraries-{home.host.venv.parent.name}"
+    folder = WORK / "models" / f"extra-{home.host.venv.parent.name}"
     # The hub's client comes without its dependencies, which would hide the versions that Hermes ships.
-    wanted = ["--no-deps", *(name + versions for name, versions in LIBRARIES.items())]
+    wanted = ["--no-deps", *LIBRARIES.values()]
     install = [
         "pip",
         "install",
@@ -47,6 +46,6 @@ def switched_on(data_dir: Path) -> Meaning:
     """Meaning for a test that starts no Hermes."""
     meaning = Meaning(data_dir)
     meaning.folder.mkdir(parents=True, exist_ok=True)
-    choice = {"name": DEFAULT_MODEL, "folder": str(model_folder()), "digest": DEFAULT_MODEL}
-    meaning.choice_file.write_text(json.dumps(choice), encoding="utf-8")
+    choice = Choice(name=meaning_model.NAME, folder=str(model_folder()), digest=meaning_model.REVISION)
+    meaning.choice_file.write_text(choice.model_dump_json(), encoding="utf-8")
     return meaning

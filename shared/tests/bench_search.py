@@ -12,13 +12,14 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from shared.runtime.search.index import Index, Item
+from shared.runtime.search.index import Index
 from shared.runtime.search.meaning import Meaning
+from shared.runtime.search.ranking import Item
 from shared.testing.locomo import PlainBM25, conversations
 from shared.testing.meaning import switched_on
 
-SIZES = (10_000, 100_000)
-TARGETS = {"by words": 1.5, "with meaning": 3.0}
+SIZES = (1000, 10_000, 100_000)
+TARGETS = {"by words": 0.75, "with meaning": 1.5}
 """The most that a query may take at the larger size, as a multiple of plain BM25's time."""
 QUESTIONS = 60
 
@@ -77,6 +78,9 @@ def measure(folder, turns, questions, size, vectors):
         figures[f"{name} ÷ plain BM25"] = figures[f"query {name}, ms"] / figures["query plain BM25, ms"]
     figures["model's process, MB"] = sum(each.memory_info().rss for each in psutil.Process().children()) / 1e6
     meaning.close()
+    for child in psutil.Process().children():
+        child.kill()
+        psutil.wait_procs([child])
     return figures
 
 

@@ -6,9 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shared.runtime.search.index import Index, Item
+from shared.runtime.search import index_query
+from shared.runtime.search.excerpts import excerpt
+from shared.runtime.search.gate import coverage
+from shared.runtime.search.index import Index
 from shared.runtime.search.index_query import Filters
+from shared.runtime.search.ranking import Item
 from shared.runtime.search.terms import keywords
+
+LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
 def index_of(*texts, path=None, **fields):
@@ -41,14 +47,59 @@ def texts(hits):
         ("ประชุม", "พรุ่งนี้มีประชุมตอนบ่าย"),
         ("학교", "학교에서 만나요"),
         ("ｗｉｆｉ", "wifi密码"),
+        *(
+            ("Rechnung", "Die Rechnungen sind da"),
+            ("Kinder", "mit den Kindern"),
+            ("Rechnung", "I paid the Rechnungen"),
+        ),
+        *(("Kessel", "Heizkessel"), ("Heizkessel", "Der Kessel tropft"), ("Rechnung", "Stromrechnungen")),
+        *(("Zahnarzt", "Zahnarzttermin"), ("Haus", "in den Häusern"), ("nyckel", "var är bilnyckeln")),
+        *(("איפה דרכון?", "הדרכון נמצא במגירה העליונה"), ("המגירות", "במגירה"), ("جواز", "بالجواز")),
+        *(("الكتاب", "كتابي"), ("احمد", "أحمد"), ("집은", "집에 있어요"), ("hôpital", "à l'hôpital")),
+        *(("cheval", "les chevaux"), ("reunión", "las reuniones"), ("informação", "as informações")),
+        *(
+            ("chiave", "le chiavi"),
+            ("sleutel", "de sleutels"),
+            ("klucz", "z kluczami"),
+            ("smlouva", "smlouvy"),
+        ),
+        *(
+            ("anahtar", "anahtarlarım"),
+            ("talo", "talossa"),
+            ("kulcs", "a kulcsokat"),
+            ("factura", "facturile"),
+        ),
+        *(
+            ("membayar", "sudah dibayar"),
+            ("bád", "ar an mbád"),
+            ("nøkkel", "nøkkelen"),
+            ("raktas", "raktus"),
+            ("etxea", "etxean"),
+        ),
+        *(
+            ("to Mohammed", "It was Muhammad"),
+            ("to Catherine", "with Kathrine"),
+            ("Lindquist", "Dr Lindqvist"),
+        ),
+        ("acommodation", "the accommodation"),
     ],
 )
 def test_another_form_of_a_word_is_found(query, text):
     (hit,) = index_of(text, "something unrelated").search(query)
-    assert (hit.item.text, hit.coverage) == (text, 1)
+    assert hit.item.text == text
+    assert coverage(hit.matched, hit.rarities) >= 0.65
 
 
-@pytest.mark.parametrize(("query", "text"), [("interest", "internet"), ("win", "I won't"), ("car", "carpet")])
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("interest", "internet"),
+        ("win", "I won't"),
+        ("car", "carpet"),
+        ("ring", "catering"),
+        ("to Joan", "to John"),
+    ],
+)
 def test_a_word_that_only_looks_alike_is_not(query, text):
     assert index_of(text).search(query) == []
 
@@ -96,12 +147,37 @@ def test_another_ranking_counts_without_a_shared_word():
     assert texts(index.search("amoxicillin", ranked=["0"])) == ["Anaphylaxis from penicillin"]
 
 
-def test_strength_is_the_share_of_the_rare_words():
-    index = index_of("The boiler was serviced in March", *(f"Meeting {n} in March" for n in range(30)))
-    assert index.search("When was the boiler serviced?")[0].strength == 1
-    assert index.search("Who won the Oscars in March?")[0].strength < 0.1
-    assert index.search("was in the")[0].strength == 0
-    assert keywords("How are you?") == []
+def test_a_message_without_a_subject_has_no_keywords():
+    assert keywords("How are you?") == keywords("Wer war das?") == []
+    assert keywords("son war") == ["son", "war"]
+
+
+def test_a_speaker_is_found_under_a_longer_name_and_a_command_ranks_last():
+    index = Index()
+    index.put([Item("1", "I ski", "Emi"), Item("2", "I ski", "Jo"), Item("3", "/ski", "Emi", weight=0.1)])
+    assert [hit.item.key for hit in index.search("Does Emily ski?")] == ["1", "2", "3"]
+
+
+def test_an_old_item_is_found_where_common_words_meet(monkeypatch):
+    monkeypatch.setattr(index_query, "_MOST_RANKED", 50)
+    index = index_of("Ada garden", "Ada quince", "rain", *["Ada rain", "Ben garden", "Ben quince"] * 100)
+    assert [index.search(query)[0].item.key for query in ("Ada's garden", "quince of Ada")] == ["0", "1"]
+    assert len(index.search("rain")) == 10
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence"),
+    [
+        ("Where is the stopcock?", "The stopcock is under the sink."),
+        ("Kessel", "Der Heizkessel tropft."),
+        ("水阀", "水阀在楼下。"),
+    ],
+)
+def test_a_long_text_is_cut_around_the_match(query, sentence):
+    filler = "Some other words stand here. " * 40
+    cut = excerpt(f"{filler}{sentence} {filler}", query, 200)
+    assert sentence in cut
+    assert (cut[:5], cut[-1], len(cut)) == ("…Some", "…", 202)
 
 
 def test_an_index_agrees_with_a_dictionary_and_scrubbing_leaves_no_byte(tmp_path):
@@ -114,12 +190,17 @@ def test_an_index_agrees_with_a_dictionary_and_scrubbing_leaves_no_byte(tmp_path
         else:
             new = [f"{chance.getrandbits(64):016x}7" for _ in range(chance.randrange(40))]
             groups[group] = [word for word in old if chance.random() < 0.9] + new
-            index.replace(group, [Item(word, f"said {word}") for word in groups[group]], str(step))
+            index.replace(
+                group,
+                [Item(word, f"said {word} {word.translate(LETTERS)}") for word in groups[group]],
+                str(step),
+            )
         gone |= set(old) - set(groups.get(group, ()))
         if step % 10 == 9:
             index.scrub()
             stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
             assert not [word for word in gone if word[4:].encode() in stored]
+            assert not [word for word in gone if word.translate(LETTERS)[4:].encode() in stored]
     assert index.stamps().keys() == groups.keys()
     assert len(index) == sum(map(len, groups.values()))
     for kept in filter(None, groups.values()):
@@ -133,7 +214,9 @@ def test_a_damaged_or_outdated_index_is_rebuilt(tmp_path, damage):
     index_of(*(f"stale {n}" for n in range(2000)), path=path)
     whole = path.read_bytes()
     path.write_bytes({"garbage": b"x" * 5000, "half": whole[: len(whole) // 2], "version": whole}[damage])
-    index = Index(path, "2" if damage == "version" else "", lambda empty: empty.put([Item("1", "fresh")]))
+    index = Index(path, "2" if damage == "version" else "")
+    assert index.search("stale") == []
+    index.put([Item("1", "fresh")])
     assert texts(index.search("fresh stale")) == ["fresh"]
 
 

@@ -10,14 +10,14 @@ from ._shared.hermes.caller import Caller, current_caller
 from ._shared.hermes.host import hermes_home, timezone
 from ._shared.hermes.owners import is_owner, refusal
 from ._shared.hermes.replies import inert
+from ._shared.search.gate import Message, speaks_of_self
 from ._shared.settings.parsers import SettingsError
 from ._shared.text.folding import fold
 from .memories.errors import BilincError, Refused
 from .memories.records import text_of
 from .memories.spaces import Space
 from .recall.block import Found, staleness
-from .recall.evidence import Question
-from .recall.query import LONGEST_QUERY, is_personal
+from .recall.query import LONGEST_QUERY
 from .settings import SETTINGS_KEY, current_settings
 from .stores.base import Store
 from .stores.editing import Editor
@@ -98,7 +98,7 @@ class _Chat:
 
     def search(self, words: str) -> str:
         self.store.prepare()
-        question = Question(words[:LONGEST_QUERY], is_personal(words))
+        question = Message(words[:LONGEST_QUERY], speaks_of_self(words))
         found = self.store.finder.match(self.space, question, None).found[:_MOST_FOUND]
         entries = [self._entry(item) for item in found] or ["No memory matches that."]
         return "\n\n".join([*entries, *self._caveat(self.store.problem())])

@@ -8,6 +8,7 @@ from datetime import tzinfo
 from itertools import islice
 from typing import Literal
 
+from ._shared.search.gate import Message, speaks_of_self
 from ._shared.settings.parsers import choice, flag, number, whole_number
 from ._shared.text.folding import words
 from .memories.errors import BilincError, Refused, refusal
@@ -27,8 +28,7 @@ from .memories.spaces import (
 from .memories.writes import FORGOTTEN, Queued, Receipt, Write, provenance
 from .recall.block import Found, staleness
 from .recall.cues import are_alike
-from .recall.evidence import Question
-from .recall.query import LONGEST_QUERY, is_personal
+from .recall.query import LONGEST_QUERY
 from .stores.base import Store
 from .turns.arguments import ToolError, cues_in, option_in, reason_in, text_in
 from .turns.conversation import Conversation
@@ -105,7 +105,7 @@ class Tools:
         except BilincError as error:
             problem = error
         self.store.prepare()
-        found = self.store.finder.match(space, Question(query, is_personal(query)), answer).found
+        found = self.store.finder.match(space, Message(query, speaks_of_self(query)), answer).found
         trouble = str(problem) if problem else self.store.finder.problem
         if trouble and not (found or self.store.refreshed()):
             raise ToolError(trouble)
@@ -201,7 +201,9 @@ class Tools:
         return True
 
     def _similar(self, name: str, text: str) -> Json:
-        found = self.store.finder.match(self._space, Question(text[:LONGEST_QUERY]), None).found
+        found = self.store.finder.match(
+            self._space, Message(text[:LONGEST_QUERY], is_personal=False), None
+        ).found
         others = (item for item in found if item.name != name and not item.name.startswith(CAPTURED))
         alike = [item for item in islice(others, _MOST_COMPARED) if are_alike(text, item.memory.text)]
         return {"similar": list(map(self._shown, alike[:2])), "advice": _KEEP_ONE} if alike else {}

@@ -1,6 +1,7 @@
 """How often the right memory is in the turn, through Hermes's own memory manager, beside plain BM25.
 
-It needs ``LOCOMO_DIR``. Further files of labelled questions can be named as arguments.
+It needs ``LOCOMO_DIR``. ``UNRELATED_FILE`` adds messages that should get nothing.
+Further files of labelled questions can be named as arguments.
 """
 
 import json
@@ -11,11 +12,9 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 from shared.testing import locomo
 from shared.testing.bilinc import Bilinc
-from shared.testing.meaning import equip, model_folder, switched_on
+from shared.testing.meaning import equip, model_folder
 from shared.testing.stage import open_stage
 from shared.tooling.hosts import selected_host
 
@@ -92,39 +91,25 @@ def plain_bm25(texts, questions):
     return ["\n".join(texts[place] for place in index.search(question, 6)) for question in questions]
 
 
-class ModelAlone:
-    """Ranks by the sentence model and nothing else, as a server that searches by meaning might."""
-
-    def __init__(self, folder):
-        self.meaning, self.vectors = switched_on(folder), {}
-
-    def embedded(self, texts):
-        new = [text for text in texts if text not in self.vectors]
-        for text, stored in zip(new, self.meaning.embed(new) if new else (), strict=True):
-            vector = np.frombuffer(stored, np.int8).astype(float)
-            self.vectors[text] = vector / np.linalg.norm(vector)
-        return np.array([self.vectors[text] for text in texts])
-
-    def ranker(self, memories, questions):
-        similarities = self.embedded(questions) @ self.embedded(list(memories.values())).T
-        keys, rows = list(memories), dict(zip(questions, similarities, strict=True))
-        return lambda query: [keys[place] for place in np.argsort(-rows[query])] if query in rows else []
-
-
 def measure_locomo(ask, server, conversations, mode, results):
     for conversation in conversations:
         facts, questions = facts_of(conversation), [question.text for question in conversation.questions]
         hold(server, facts)
         blocks = {"plain BM25": plain_bm25(list(facts.values()), questions), mode: ask(questions)}
-        if mode == "words":
-            server.stop()
-            blocks["words, offline"] = ask(questions)
-            server.start()
         for name, found in blocks.items():
             results.setdefault(f"LoCoMo {conversation.name}", {})[name] = answered(conversation, found)
+        measure_unrelated(ask, "one conversation's facts", facts, mode, results)
 
 
-def measure_labelled(ask, server, others, file, mode, model, results):
+def measure_unrelated(ask, among, facts, mode, results):
+    if messages := locomo.unrelated_messages():
+        given = results.setdefault(f"unrelated, given one of {among}", {})
+        given.setdefault(mode, []).extend(map(bool, ask(messages)))
+        if mode == "words":
+            given.setdefault("plain BM25", []).extend(map(bool, plain_bm25(list(facts.values()), messages)))
+
+
+def measure_labelled(ask, server, others, file, mode, results):
     rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     memories = others | {row["key"]: row["memory"] for row in rows if "key" in row}
     questions = [row["question"] for row in rows]
@@ -135,11 +120,6 @@ def measure_labelled(ask, server, others, file, mode, model, results):
     }
     if mode == "meaning":
         blocks["meaning, no name"] = ask(questions)
-    else:
-        by_words, server.rank = server.rank, model.ranker(memories, questions)
-        blocks["model alone"] = ["\n".join(map(memories.get, server.rank(q)[:6])) for q in questions]
-        blocks["words, server by meaning"] = ask(questions)
-        server.rank = by_words
     for name, found in blocks.items():
         pairs = list(zip(rows, found, strict=True))
         right = [row["memory"] in block for row, block in pairs if "key" in row]
@@ -157,17 +137,20 @@ def main(*more_files):
         home, server = stage.home, stage.open(Bilinc())
         server.credits = 10**6
         home.add_plugin("bilinc")
+        home.set("memory.provider", "bilinc")
         home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
         equip(home)
-        model, others = ModelAlone(Path(root, "model")), facts_of(*conversations)
+        others = facts_of(*conversations)
         for mode in ("words", "meaning"):
             if mode == "meaning":
                 hold(server, {})
                 home.run("bilinc", "meaning", "on", "--yes", "--model", str(model_folder()))
             with asking(home) as ask:
                 measure_locomo(ask, server, conversations, mode, results)
+                hold(server, others)
+                measure_unrelated(ask, "all facts", others, mode, results)
                 for file in [*sorted(LABELLED.glob("*.jsonl")), *map(Path, more_files)]:
-                    measure_labelled(ask, server, others, file, mode, model, results)
+                    measure_labelled(ask, server, others, file, mode, results)
     parts = [results[f"LoCoMo {conversation.name}"] for conversation in conversations]
     results["LoCoMo, all"] = {name: [hit for part in parts for hit in part[name]] for name in parts[0]}
     for case, measured in results.items():

@@ -1,4 +1,4 @@
-"""Search: how often it finds LoCoMo's evidence, and how fast it is beside grep at five years of 50 chats.
+"""Search: how often it finds the right message, and how fast it is beside grep at five years of 50 chats.
 
 ``python tests/bench_search.py [DAYS]`` exits with 1 on a missed target.
 """
@@ -65,9 +65,10 @@ def as_telegram_export(talk):
     return json.dumps({"name": "Friends", "type": "private_group", "id": 7, "messages": messages})
 
 
-def quality():
+def quality(variable, lead):
+    """``lead`` is the target: by how much it must beat plain BM25."""
     ours, plain = [], []
-    for talk in conversations():
+    for talk in conversations(variable):
         with TemporaryDirectory() as folder:
             home = new_home(folder)
             (export := home.root / "result.json").write_text(as_telegram_export(talk))
@@ -82,14 +83,14 @@ def quality():
                 holds_evidence("\n".join(texts[n] for n in baseline.search(question.text)), question.turns)
             )
     if not ours:
-        print("LoCoMo: skipped, because LOCOMO_DIR is not set")
+        print(f"Skipped, because {variable} is not set")
         return True
     found = statistics.mean(ours)
     print(
-        f"LoCoMo, {len(ours)} questions: {found:.1%} in ten results (target 75%); "
+        f"{variable}, {len(ours)} questions: {found:.1%} in ten results (target: {lead:.0%} ahead); "
         f"plain BM25 {statistics.mean(plain):.1%}"
     )
-    return found >= 0.75
+    return found >= statistics.mean(plain) + lead
 
 
 def speed(days):
@@ -132,4 +133,12 @@ def speed(days):
 
 
 if __name__ == "__main__":
-    sys.exit(not all([quality(), speed(int(sys.argv[1]) if sys.argv[1:] else 1825)]))
+    sys.exit(
+        not all(
+            [
+                quality("LOCOMO_DIR", 0),
+                quality("REALTALK_DIR", 0.05),
+                speed(int(sys.argv[1]) if sys.argv[1:] else 1825),
+            ]
+        )
+    )

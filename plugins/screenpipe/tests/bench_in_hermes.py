@@ -14,14 +14,19 @@ from tempfile import TemporaryDirectory
 from recall_sets import HELD_OUT, LONDON, load, rows
 
 from shared.testing.home import Home
-from shared.testing.locomo import PlainBM25, conversations, holds_evidence
+from shared.testing.locomo import PlainBM25, conversations, holds_evidence, unrelated_messages
 from shared.testing.meaning import equip, model_folder
 from shared.testing.screenpipe import Screenpipe
 from shared.tooling.hosts import selected_host
 
 BUDGET = 600
-AT_LEAST = {"LoCoMo: in the turn": 0.55, "LoCoMo: in ten results": 0.8, "held-out screens: answered": 0.85}
-AT_MOST = {"LoCoMo: false": 0.05, "held-out screens: false": 0.04}
+AT_LEAST = {"LoCoMo: in the turn": 0.66, "LoCoMo: in ten results": 0.85, "held-out screens: answered": 0.85}
+AT_MOST = {
+    "LoCoMo: false": 0.05,
+    "LoCoMo: false, about a namesake": 0.15,
+    "unrelated: false": 0.05,
+    "held-out screens: false": 0.04,
+}
 ASK = """
 import json, sys
 from pathlib import Path
@@ -106,19 +111,22 @@ def load_calls(server, conversation):
 def measure_calls(home, tally, conversation, another):
     own = [question.text for question in conversation.questions]
     foreign = [question.text for question in another.questions[::2]]
+    unrelated = unrelated_messages()
     with Screenpipe() as server:
         load_calls(server, conversation)
-        added, found = ask(home, server, own + foreign, own)
+        added, found = ask(home, server, own + foreign + unrelated, own)
     plain = plain_search([turn.text for turn in conversation.turns])
     for question, context, results in zip(conversation.questions, added, found, strict=False):
         ten, fitting = plain(question.text)
         for measure, outputs in (("in the turn", (context, fitting)), ("in ten results", (results, ten))):
             tally.add(f"LoCoMo: {measure}", *(holds_evidence(output, question.turns) for output in outputs))
     speakers = {turn.speaker for turn in conversation.turns}
-    for question, context in zip(foreign, added[len(own) :], strict=True):
+    for question, context in zip(foreign, added[len(own) :], strict=False):
         # Several conversations have a John, and nothing in a question says which one it means.
         has_namesake = any(speaker in question for speaker in speakers)
         tally.add("LoCoMo: false" + ", about a namesake" * has_namesake, context, plain(question)[1])
+    for message, context in zip(unrelated, added[len(own + foreign) :], strict=True):
+        tally.add("unrelated: false", context, plain(message)[1])
 
 
 def measure_screens(home, tally, name):

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from . import listing
-from .index_file import IndexFile, Outdated, is_damage
-from .index_query import AMONG, FIELDS, Filters, Query, as_list, neighbourhood, storable
-from .meaning import Meaning, ModelError, Worker
-from .ranking import Hit as Hit
-from .ranking import Item as Item
+from ..storage.database import is_damage
+from . import listing, vocabulary
+from .index_file import IndexFile, Outdated
+from .index_query import AMONG, FIELDS, Filters, Search, as_list, neighbourhood, storable
+from .meaning import Line, Meaning, ModelError
+from .ranking import Hit, Item
 from .terms import terms
 
 T = TypeVar("T")
@@ -28,18 +28,16 @@ class Index:
     """Without a path it lives in memory. Threads and processes may share it, and it needs no closing.
 
     A file that is damaged, or was made for another ``version``, is replaced by an empty one, which
-    ``refill`` is then asked to fill.
+    its owner notices by its length or its stamps.
     """
 
     def __init__(
         self,
         path: Path | None = None,
         version: str = "",
-        refill: "Callable[[Index], object] | None" = None,
         meaning: Meaning | None = None,
     ) -> None:
         self._file = IndexFile(path, version)
-        self._refill = refill
         self._meaning = meaning
 
     def __len__(self) -> int:
@@ -107,7 +105,7 @@ class Index:
         vector, nearest = self._by_meaning(query, filters, by_meaning, patience) or (b"", [])
 
         def find(db: sqlite3.Connection) -> list[Hit]:
-            search = Query(db, query, filters)
+            search = Search(db, query, filters)
             if not search.has_words and not ranked:
                 return search.newest(limit)
             theirs = db.execute(f"SELECT id FROM items WHERE key {AMONG}", (as_list(ranked),)).fetchall()
@@ -171,6 +169,7 @@ class Index:
         """Leave no byte of removed text in the file. It rewrites the file if anything was removed."""
 
         def rewrite() -> None:
+            len(self)  # An outdated file is removed whole.
             with self._file.connection() as db:
                 if not db.execute("SELECT has_remains FROM state").fetchone()[0]:
                     return
@@ -188,7 +187,7 @@ class Index:
     def unembedded(self) -> int:
         """How many items have no vector yet."""
         model = self._meaning.model if self._meaning else ""
-        counted = "SELECT items - (model = ?) * (SELECT count(*) FROM vectors) FROM state"
+        counted = "SELECT iif(model = ? AND model != '', (SELECT count(*) FROM unembedded), items) FROM state"
         return int(self._select(counted, model)[0][0])
 
     def embed(
@@ -202,7 +201,7 @@ class Index:
             self._write(lambda db: _change_model(db, model))
         if not (self._meaning and model and self.unembedded()):
             return
-        lacking = self._select("SELECT id FROM items EXCEPT SELECT id FROM vectors ORDER BY 1 DESC")
+        lacking = self._select("SELECT id FROM unembedded ORDER BY id DESC")
         for done in range(0, len(lacking), _EMBEDDED_AT_ONCE):
             if (should_stop and should_stop()) or self._meaning.model != model:
                 return
@@ -240,27 +239,27 @@ class Index:
         # The model's copy still has the rows that were removed, and those that the filters will drop.
         wanted = count * (50 if values and among is None else 4)
 
-        def compare(worker: Worker) -> tuple[bytes, list[int]]:
+        def compare(line: Line) -> tuple[bytes, list[int]]:
             collection = str(self._file.path or id(self))
-            self._hand_over(worker, collection, state[0][0])
-            vector, rows = worker.ask("nearest", collection, storable(query[:2000]), wanted, among)
+            self._hand_over(line, collection, state[0][0])
+            vector, rows = line.ask("nearest", collection, storable(query[:2000]), wanted, among)
             return vector, rows
 
         return self._meaning.within(patience, compare)
 
-    def _hand_over(self, worker: Worker, collection: str, edition: int) -> None:
+    def _hand_over(self, line: Line, collection: str, edition: int) -> None:
         """Give the model's process the vectors that it has not got yet."""
-        held, serial = worker.held.get(collection, (None, 0))
+        held, serial = line.held.get(collection, (None, 0))
         if held != edition:
-            worker.ask("hold", collection, [], b"", True)
+            line.ask("hold", collection, [], b"")
             serial = 0
         while new := self._select(
             "SELECT * FROM vectors WHERE serial > ? ORDER BY serial LIMIT 4096", serial
         ):
             serials, rows, vectors = zip(*new, strict=True)
-            worker.ask("hold", collection, rows, b"".join(vectors), False)
+            line.ask("hold", collection, rows, b"".join(vectors))
             serial = serials[-1]
-        worker.held[collection] = (edition, serial)
+        line.held[collection] = (edition, serial)
 
     def _select(self, statement: str, *values: object) -> list[Row]:
         return self._read(lambda db: db.execute(statement, values).fetchall())
@@ -271,6 +270,7 @@ class Index:
     def _write(self, work: Callable[[sqlite3.Connection], T], kind: str = "IMMEDIATE") -> T:
         def attempt() -> T:
             with self._file.transaction(kind) as db:
+                self._file.check(db)
                 return work(db)
 
         return self._mending(attempt)
@@ -283,8 +283,6 @@ class Index:
                 raise
         logger.info("The search index %s is damaged or outdated, and is being rebuilt", self._file.path)
         self._file.discard()
-        if self._refill:
-            self._refill(self)
         return attempt()
 
 
@@ -293,7 +291,7 @@ def _rows(items: Iterable[Item], group: str | None = None) -> list[Row]:
     rows = {}
     for item in items:
         texts = (item.key, item.text, item.label, group or item.group, item.scope, item.who)
-        rows[storable(item.key)] = (*map(storable, texts), item.at, storable(item.data))
+        rows[storable(item.key)] = (*map(storable, texts), item.at, storable(item.data), item.weight)
     return list(rows.values())
 
 
@@ -311,9 +309,11 @@ def _put(db: sqlite3.Connection, rows: list[Row], instead_of: Sequence[int] = ()
         return
     _delete(db, "key", as_list(row[0] for row in new))
     (last,) = db.execute("SELECT coalesce(max(id), 0) FROM items").fetchone()
-    db.executemany(f"INSERT INTO items({FIELDS}, terms, label_terms) VALUES (?,?,?,?,?,?,?,?,?,?)", new)
+    db.executemany(f"INSERT INTO items({FIELDS}, terms, label_terms) VALUES (?,?,?,?,?,?,?,?,?,?,?)", new)
     added = db.execute("SELECT id, terms, label_terms FROM items WHERE id > ?", (last,)).fetchall()
     db.executemany("INSERT INTO words(rowid, terms, label_terms) VALUES (?, ?, ?)", added)
+    db.executemany("INSERT INTO unembedded VALUES (?)", (row[:1] for row in added))
+    vocabulary.count(db, ((row[1], row[2], row[-2], row[-1]) for row in new), 1)
     db.executemany(
         "INSERT OR IGNORE INTO vectors(id, vector) SELECT id, ? FROM items WHERE key = ? AND text = ?", kept
     )
@@ -326,7 +326,9 @@ def _delete(db: sqlite3.Connection, column: str, listed: str) -> None:
     ).fetchall()
     if gone:
         db.executemany("INSERT INTO words(words, rowid, terms, label_terms) VALUES ('delete', ?, ?, ?)", gone)
-        for table in ("items", "vectors"):
+        texts = f"SELECT text, label, terms, label_terms FROM items WHERE {column} {AMONG}"
+        vocabulary.count(db, db.execute(texts, (listed,)).fetchall(), -1)
+        for table in ("items", "vectors", "unembedded"):
             db.execute(f"DELETE FROM {table} WHERE id {AMONG}", (as_list(row[0] for row in gone),))
         counts = (len(gone), _length(gone))
         db.execute("UPDATE state SET items = items - ?, terms = terms - ?, has_remains = 1", counts)
@@ -338,6 +340,7 @@ def _length(rows: list[Row]) -> int:
 
 def _change_model(db: sqlite3.Connection, model: str) -> None:
     had_vectors = db.execute("DELETE FROM vectors").rowcount > 0
+    db.execute("INSERT OR IGNORE INTO unembedded SELECT id FROM items")
     db.execute(
         "UPDATE state SET model = ?, edition = random(), has_remains = has_remains OR ?", (model, had_vectors)
     )

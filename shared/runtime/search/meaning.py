@@ -1,6 +1,5 @@
 """Search by meaning: whether it is on, and the line to the process that runs the sentence model."""
 
-import json
 import logging
 import marshal
 import os
@@ -8,18 +7,34 @@ import subprocess
 import sys
 import threading
 import time
-import weakref
+from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
+from pydantic import BaseModel
+
+from ..extras.installing import Extra, shared_folder
 from ..hermes.failures import Outage, describe
+from ..storage.files import locked
+from ..storage.state import StateFile
 from . import meaning_worker
+from .ranking import cosine
 
 T = TypeVar("T")
+LIBRARIES = {
+    "numpy": "numpy>=2,<3",
+    "onnxruntime": "onnxruntime>=1.19,<2",
+    "sentencepiece": "sentencepiece>=0.2,<1",
+    "tokenizers": "tokenizers>=0.15,<2",
+    "huggingface_hub": "huggingface_hub>=0.23,<3",
+    "onnx": "onnx>=1.16,<2",
+    "safetensors": "safetensors>=0.4,<1",
+}
 _REST_AFTER_FAILURE = 60.0
 _LONGEST_REQUEST = 120.0
 _LONGEST_TEXT = 2000
@@ -31,87 +46,90 @@ class ModelError(OSError):
     """The model did not answer."""
 
 
-@dataclass(frozen=True)
-class Choice:
-    """What ``meaning on`` has set up."""
+class Choice(BaseModel):
+    """What ``meaning on`` has set up. Without a digest, meaning is off."""
 
-    name: str
-    folder: str
-    digest: str
+    format: Literal[1] = 1
+    name: str = ""
+    folder: str = ""
+    """A downloaded model's is relative to this file, so that Hermes's home can be moved."""
+    digest: str = ""
 
 
-class Worker:
-    """One run of the model's process. It ends when its input closes, so it never outlives this one."""
+class Line:
+    """A connection to the model's process."""
 
-    def __init__(self, command: list[str], environment: dict[str, str], digest: str) -> None:
+    def __init__(self, address_file: Path, digest: str) -> None:
         self.digest = digest
         self.held: dict[str, tuple[int, int]] = {}
         """For each collection of vectors, the edition and the last serial number that it has been given."""
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(
-            command,
-            env=environment,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C at the terminal is meant for Hermes.
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        self.stop = weakref.finalize(self, _end, self.process)
+        address = address_file.read_bytes()
+        self._connection = Client(os.fsdecode(address[32:]), authkey=address[:32])
 
-    def ask(self, request: str, *arguments: object) -> Any:
-        requests, answers = self.process.stdin, self.process.stdout
-        assert requests and answers
-        watchdog = threading.Timer(_LONGEST_REQUEST, self.process.kill)
-        watchdog.daemon = True
-        watchdog.start()
-        try:
-            requests.write(meaning_worker.framed((request, arguments)))
-            requests.flush()
-            return marshal.loads(answers.read(int.from_bytes(answers.read(4))))
-        except (OSError, EOFError, ValueError) as error:
-            raise ModelError("the sentence model stopped, or could not be loaded") from error
-        finally:
-            watchdog.cancel()
+    @property
+    def is_open(self) -> bool:
+        """Between requests there is nothing to read, unless the process has ended."""
+        with suppress(OSError):
+            return not self._connection.poll()
+        return False
+
+    def ask(self, request: str, *arguments: Any) -> Any:
+        self._connection.send_bytes(marshal.dumps((request, arguments), 4))
+        if not self._connection.poll(_LONGEST_REQUEST):
+            raise ModelError("the sentence model does not answer")
+        return marshal.loads(self._connection.recv_bytes())
+
+    def close(self) -> None:
+        self._connection.close()
 
 
 class Meaning:
-    """Keep one for each profile. It does nothing until it is used, and notices ``meaning on`` and ``off``."""
+    """It does nothing until it is used, and notices ``meaning on`` and ``off``.
+
+    All plugins and profiles share one choice, one download and one process, which the first user starts.
+    """
 
     def __init__(self, data_dir: Path) -> None:
-        self.folder = data_dir / "meaning"
+        self.folder = shared_folder(data_dir, "meaning")
+        self.extra = Extra(self.folder, LIBRARIES)
         self.choice_file = self.folder / "choice.json"
-        self.libraries = self.folder / f"libraries-{sys.implementation.cache_tag}"
+        self.own_folder = data_dir / "meaning"
+        """Where release 1.1 kept a model for each plugin. That serves until there is a shared one."""
         self._lock = threading.Lock()
-        self._worker: Worker | None = None
+        self._line: Line | None = None
         self._failed: tuple[str, float] = ("", 0.0)
         self._outage = Outage(logging.getLogger(__name__), "Search by meaning")
 
     @property
     def choice(self) -> Choice | None:
-        try:
-            return Choice(**json.loads(self.choice_file.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return None
+        for folder in (self.folder, self.own_folder):
+            with suppress(OSError):
+                if (choice := StateFile(folder / "choice.json", Choice).read()).digest:
+                    return choice.model_copy(update={"folder": str(folder / choice.folder)})
+        return None
 
     @property
     def is_on(self) -> bool:
         return self.choice is not None
 
     @property
+    def is_loaded(self) -> bool:
+        """If not, the next answer takes about a second longer."""
+        line = self._line
+        return line is not None and (self._lock.locked() or line.is_open)
+
+    @property
     def model(self) -> str:
         """What tells this model's vectors from another's, or "" while meaning is off."""
         choice = self.choice
-        if choice is None and self._worker:
-            self.close()
         return choice.digest if choice else ""
 
     def warm(self) -> None:
-        """Load the model in the background, so that the first query need not do without it."""
-        if self.model and self._worker is None:
-            self.within(0, lambda worker: worker.ask("embed", []))
+        """Load the model in the background, so that the next query need not do without it."""
+        if not self.is_loaded and self.is_on:
+            self.within(0, lambda line: None)
 
-    def within(self, patience: float, work: Callable[[Worker], T]) -> T | None:
+    def within(self, patience: float, work: Callable[[Line], T]) -> T | None:
         """What ``work`` gives, or None if the model fails or takes longer than ``patience`` seconds."""
         answer: Future[T | None] = Future()
 
@@ -127,6 +145,13 @@ class Meaning:
         except TimeoutError:
             return None
 
+    def similarities(self, query: str, texts: Sequence[str], patience: float) -> list[float] | None:
+        """How like the query each text is, for texts that are in no index."""
+        if not (vectors := self.within(patience, lambda line: line.ask("embed", [query, *texts]))):
+            return None
+        asked, *others = (array("b", vector) for vector in vectors)
+        return [cosine(asked, other) for other in others]
+
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """A vector for each text, however long that takes. It raises ModelError."""
         batches: list[list[str]] = [[]]
@@ -136,29 +161,26 @@ class Meaning:
             batches[-1].append(text[:_LONGEST_TEXT])
         vectors: list[bytes] = []
         for batch in batches:
-            vectors += self._using(lambda worker: worker.ask("embed", batch), -1)  # noqa: B023
-            time.sleep(0.001)  # A lock is not fair: this lets a waiting query have it.
+            made = self.within(_LONGEST_REQUEST, lambda line: line.ask("embed", batch))  # noqa: B023
+            if made is None:
+                raise ModelError("the sentence model is not available")
+            vectors += made
         return vectors
 
     def close(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.stop()
-
-    def command(self, *arguments: str) -> list[str]:
-        return [sys.executable, "-P", meaning_worker.__file__, *arguments]
+        line, self._line = self._line, None
+        if line:
+            line.close()
 
     def environment(self) -> dict[str, str]:
-        """The model's process sees the libraries that were installed for it, and then Hermes's own."""
-        path = os.pathsep.join([str(self.libraries), *filter(os.path.isabs, sys.path)])
-        quiet = {
-            "OPENBLAS_NUM_THREADS": "1",
-            "TOKENIZERS_PARALLELISM": "false",
-            "HF_HUB_DISABLE_TELEMETRY": "1",
-        }
-        return {**os.environ, **quiet, "PYTHONPATH": path}
+        environment = self.extra.environment()
+        if (earlier := self.own_folder / f"libraries-{sys.implementation.cache_tag}").is_dir():
+            first, _, others = environment["PYTHONPATH"].partition(os.pathsep)
+            environment["PYTHONPATH"] = os.pathsep.join([first, str(earlier), others])
+        quiet = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+        return environment | quiet | {"HF_HUB_DISABLE_TELEMETRY": "1"}
 
-    def _using(self, work: Callable[[Worker], T], patience: float) -> T:
+    def _using(self, work: Callable[[Line], T], patience: float) -> T:
         if not self._lock.acquire(timeout=patience):
             raise ModelError("the sentence model is busy")
         try:
@@ -169,15 +191,15 @@ class Meaning:
         finally:
             self._lock.release()
 
-    def _run(self, work: Callable[[Worker], T], choice: Choice) -> T:
+    def _run(self, work: Callable[[Line], T], choice: Choice) -> T:
         try:
-            worker = self._worker
-            if worker is None or worker.digest != choice.digest or worker.process.poll() is not None:
-                self.close()
-                # A downloaded model's folder is relative, so that the profile can be moved.
-                command = self.command("serve", str(self.folder / choice.folder))
-                worker = self._worker = Worker(command, self.environment(), choice.digest)
-            result = work(worker)
+            if self._line and self._line.digest == choice.digest:
+                with suppress(ConnectionError, EOFError):  # The process has ended, and another will do.
+                    if self._line.is_open:
+                        return work(self._line)
+            self.close()
+            line = self._line = self._connect(choice)
+            result = work(line)
         except Exception as error:
             self.close()
             self._failed = (choice.digest, time.monotonic() + _REST_AFTER_FAILURE)
@@ -186,8 +208,27 @@ class Meaning:
         self._outage.ended()
         return result
 
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    with suppress(OSError), process:  # Leaving the block closes its pipes and waits for it.
-        pass
+    def _connect(self, choice: Choice) -> Line:
+        (folder := self.folder / ".cache").mkdir(mode=0o700, parents=True, exist_ok=True)
+        address_file = folder / f"process-{meaning_worker.PROTOCOL}-{choice.digest[:16]}.address"
+        with locked(address_file.with_suffix(".lock"), _LONGEST_REQUEST):
+            with suppress(OSError, EOFError, AuthenticationError):
+                return Line(address_file, choice.digest)
+            address_file.unlink(missing_ok=True)
+            process = subprocess.Popen(
+                [sys.executable, "-P", meaning_worker.__file__, choice.folder, str(address_file)],
+                env=self.environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C at the terminal is meant for Hermes.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            threading.Thread(target=process.wait, name="sentence-model", daemon=True).start()
+            deadline = time.monotonic() + _LONGEST_REQUEST
+            while not address_file.exists():
+                if process.returncode is not None or time.monotonic() > deadline:
+                    process.kill()
+                    raise ModelError("the sentence model could not be loaded")
+                time.sleep(0.01)
+            return Line(address_file, choice.digest)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
+from functools import cached_property
 
+from .._shared.search.excerpts import excerpt
 from ..memories.records import Memory
 from ..memories.spaces import CAPTURED
 
@@ -20,16 +22,18 @@ _SHORTEST_TELLING_TEXT = 16
 class Found:
     name: str
     memory: Memory
+    query: str = field(default="", compare=False)
+    """What it was found by. A long text is cut around that."""
 
     def date(self, zone: tzinfo | None) -> str:
         return f"{self.memory.updated.astimezone(zone):%Y-%m-%d}" if self.memory.updated else "undated"
 
-    @property
+    @cached_property
     def entry(self) -> str:
         """On one line, and unable to close the fence that Hermes puts around recall."""
         text = " ".join(self.memory.text.split())
         if len(text) > _LONGEST_TEXT:
-            text = f"{text[:_LONGEST_TEXT]}… (cut: bilinc_recall has the rest)"
+            text = f"{excerpt(text, self.query, _LONGEST_TEXT)} (cut: bilinc_recall has the rest)"
         return re.sub(r"(?i)<(?=[\s/]*memory-context)", "‹", f"[{' '.join(self.name.split())}] {text}")
 
     def is_in(self, conversation: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from .._shared.hermes.failures import Outage, describe
+from .._shared.search.gate import Message
 from .._shared.search.index import Index
 from .._shared.search.index_query import storable
 from .._shared.search.ranking import Hit
@@ -15,13 +16,12 @@ from ..memories.spaces import Space
 from . import evidence
 from .block import Found
 from .cues import cued
-from .evidence import Question
 from .query import LONGEST_QUERY
 from .table import Row, Table, item_of
 from .upkeep import Upkeep
 
 _DEPTH, _MOST_OF_THEIRS, _VOUCHED = 30, 20, 6
-_PATIENCE_WITH_MODEL, _PATIENCE_WHILE_IT_LOADS = 0.4, 1.5
+_PATIENCE_WITH_MODEL, _PATIENCE_WHILE_IT_LOADS = 0.4, 2.0
 _NO_QUOTES = dict.fromkeys(map(ord, '"“”„«»'), " ")
 
 
@@ -36,7 +36,6 @@ class Finder:
     def __init__(self, table: Table, upkeep: Upkeep) -> None:
         self._table, self._upkeep = table, upkeep
         self._outage = Outage(logging.getLogger(__name__), "Searching bilinc's memories")
-        self._patience = _PATIENCE_WHILE_IT_LOADS
         self._state: str | None = None
 
     @contextmanager
@@ -48,7 +47,7 @@ class Finder:
             self._outage.began(describe(error))
             self._upkeep.hasten()
 
-    def match(self, space: Space, question: Question, answer: Page | None) -> Matches:
+    def match(self, space: Space, question: Message, answer: Page | None) -> Matches:
         in_space = (memory for memory in (answer.memories if answer else ()) if space.name(memory.key))
         theirs = {storable(memory.key): memory for memory in islice(in_space, _MOST_OF_THEIRS)}
         text, hits, rows = question.text.translate(_NO_QUOTES), [], {}
@@ -72,18 +71,18 @@ class Finder:
         convincing |= cued(question.text, [*(row.memory for row in live.values()), *news.values()])
         wanted = [hit for hit in hits if hit.matched or hit.item.key in convincing or hit.item.key in theirs]
         keys = [hit.item.key for hit in evidence.ordered(wanted, question, vouched)]
-        found = {key: Found(space.name(key) or "", news.get(key) or live[key].memory) for key in keys}
+        found = {key: Found(space.name(key) or "", news.get(key) or live[key].memory, text) for key in keys}
         return Matches(list(found.values()), [found[key] for key in keys if key in convincing])
 
     def _search_table(self, space: Space, text: str, ranked: list[str]) -> list[Hit]:
         """Every candidate is kept, so that many weak matches cannot crowd out what the server chose."""
-        patience, self._patience = self._patience, _PATIENCE_WITH_MODEL
+        is_loaded = (meaning := self._table.meaning) and meaning.is_loaded
         return self._table.index.search(
             text,
             2 * _DEPTH + len(ranked),
             scopes=space.labels,
             ranked=ranked,
-            patience=patience,
+            patience=_PATIENCE_WITH_MODEL if is_loaded else _PATIENCE_WHILE_IT_LOADS,
             depth=_DEPTH,
         )
 

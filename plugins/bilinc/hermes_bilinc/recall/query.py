@@ -2,7 +2,7 @@
 
 import re
 
-from .._shared.text.folding import WORD, fold, word_set, words
+from .._shared.text.folding import WORD, fold, word_set
 from .._shared.text.languages import stop_words_among
 
 LONGEST_QUERY = 2000
@@ -19,11 +19,6 @@ _PLEASANTRIES = word_set(
 _ALSO_TOPICS = word_set("afternoon day evening later morning night problem today tomorrow")
 _WAYS_OF_ASKING = word_set(
     "know remember recall tell say said think everything thing things one ones instead"
-)
-_FIRST_PERSON = word_set(
-    """i me my mine myself we us our ours ich mir mich mein meine meinem meinen meiner unser unsere je j moi
-    mon ma mes notre nos yo mi mis estoy tengo mio mia meu minha mijn ik я мне меня мой моя мое мои мою
-    моего моей наш наша"""
 )
 _SENDERS_NAME = re.compile(r"\A\[[^\]\n]{1,80}\] ")
 _MASK = re.compile(r"(?i)\[(?:redacted|confidential)\]")
@@ -58,11 +53,6 @@ def keywords(text: str) -> list[str]:
     spelled = {word: fold(word) for word in WORD.findall(_MASK.sub(" ", text).lower())}
     small = stop_words_among(spelled.values()) | _WAYS_OF_ASKING
     return [word for word, folded in spelled.items() if folded not in small]
-
-
-def is_personal(message: str) -> bool:
-    """Whether its sender speaks of themselves."""
-    return "我" in message or "私" in message or not _FIRST_PERSON.isdisjoint(words(message))
 
 
 def is_about_sender(message: str) -> bool:

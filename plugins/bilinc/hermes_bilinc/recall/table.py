@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from .._shared.search.index import Index, Item
+from .._shared.search.index import Index
 from .._shared.search.index_query import AMONG, as_list
 from .._shared.search.meaning import Meaning
+from .._shared.search.ranking import Item
 from .._shared.storage.database import Database
 from ..memories.errors import FileError
 from ..memories.records import PINNED, Memory

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Protocol
 
+from .._shared.search.gate import Message, speaks_of_self
 from ..memories.records import Memory
 from ..memories.spaces import CAPTURED, MIRRORED, SHARED, Space
 from ..memories.writes import Write, provenance
 from ..recall.block import MOST_PINNED, Found, fitting, render, staleness
-from ..recall.evidence import Question
-from ..recall.query import is_about_sender, is_personal, query_for
+from ..recall.query import is_about_sender, query_for
 from ..stores.base import Store
 from .access import Access
 from .conversation import Conversation
@@ -60,7 +60,8 @@ class Turn:
         answer = self.store.ask(query, DEADLINE) if query and may_ask else None
         pinned, found = self.pinned(is_blocked), []
         if query:
-            question = Question(query, is_personal(words) or len(query) > len(words), self.speaker)
+            is_vague = len(query) > len(words)
+            question = Message(query, is_vague or speaks_of_self(words), self.speaker, is_vague)
             found = finder.match(space, question, answer).convincing
         elif is_overview and self.settings.auto_recall:
             with finder.sparing():

@@ -244,3 +244,9 @@ def test_words_that_only_begin_alike_do_not_match(process, server):
 def test_a_quotation_is_not_a_required_phrase(chat, server):
     server.put("dog", "The dog is called Biscuit.")
     assert "Biscuit" in chat.recall('Put "good boy" on my dog tag')
+
+
+def test_a_long_memory_is_cut_around_what_was_asked(process, server):
+    server.put("house", "The garden faces south. " * 40 + "The stopcock is under the sink. " + "More. " * 40)
+    process.refresh()
+    assert "The stopcock is under the sink." in process.chat().recall("Where is the stopcock?")

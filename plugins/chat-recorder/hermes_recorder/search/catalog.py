@@ -94,7 +94,8 @@ class Catalog:
         def find() -> Results:
             selection = self._select(filters, view)
             finder = Finder(self.index, selection, view.asking, patience=3.0 if self._delegate else 30.0)
-            return self._results(*finder.find(query, limit, sort), selection)
+            results = self._results(*finder.find(query, limit, sort), selection)
+            return replace(results, found=finder.with_context(results.found)) if query.strip() else results
 
         return self._fresh(find)
 

@@ -1,7 +1,7 @@
 """One search of the index, by relevance or by date."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._shared.search.index import Index
 from .._shared.search.ranking import Item
@@ -9,9 +9,12 @@ from .._shared.search.terms import keywords
 from .._shared.text.folding import WORD
 from . import items
 from .directory import Selection
+from .items import Found
 
 _WORDS_CHECKED = 12
 _ALIKE = 0.4
+_SHORT, _MOST_WITH_CONTEXT = 80, 10
+_SAME_TALK = 3 * 3600
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Finder:
         if sort != "best" and (not said or absent != said):
             present = query if '"' in query or not absent else " ".join(w for w in said if w not in absent)
             held, total = self.index.in_order(present, within, 2 * limit + 1, newest_first=sort == "newest")
-            if shown := self._shown(each for each in held if items.weight_of(each) > items.LEAST_WEIGHT):
+            if shown := self._shown(each for each in held if each.weight > items.LEAST_WEIGHT):
                 if (total := total - len(held) + len(shown)) > limit:
                     notes.append(f"{total:,} messages match, and these are the {sort}.")
                 return shown[:limit], total
@@ -44,6 +47,28 @@ class Finder:
         return best if sort == "best" else sorted(
             best, key=lambda each: each.at, reverse=sort == "newest"
         ), len(best)
+
+    def with_context(self, found: list[Found]) -> list[Found]:
+        """A short line comes with the one before it, and a question with the one after it."""
+        shown = {hit.ref for hit in found}
+
+        def line(hit: Found, before: int, after: int) -> str:
+            others = (item for item in self.index.around(hit.ref, before, after) if item.key not in shown)
+            for item in self._shown(others):
+                other = items.found(item, None)
+                is_near = other.chat == hit.chat and abs(item.at - hit.time.timestamp()) < _SAME_TALK
+                if is_near and item.weight == 1 and (said := other.text or other.machine_text):
+                    return f"{other.sender}: {said}"
+            return ""
+
+        def understood(hit: Found) -> Found:
+            said = (hit.text or hit.machine_text).strip()
+            before = line(hit, 1, 0) if len(said) < _SHORT else ""
+            return replace(
+                hit, before=before, after=line(hit, 0, 1) if said.endswith(("?", "？", "؟")) else ""
+            )
+
+        return [*map(understood, found[:_MOST_WITH_CONTEXT]), *found[_MOST_WITH_CONTEXT:]]
 
     def _best(self, query: str, limit: int) -> list[Item]:
         within = self.selection.filters
@@ -56,15 +81,11 @@ class Finder:
             until=within.until,
             patience=self.patience,
         )
-        hits.sort(key=lambda hit: -hit.score * items.weight_of(hit.item))
         # The bot's "Noted." stands next to every question, and must not pass on its neighbour's words.
         return self._shown(
             hit.item
             for hit in hits
-            if hit.matched
-            or not hit.score
-            or items.weight_of(hit.item) == 1
-            or (hit.similarity or 0) > _ALIKE
+            if not hit.is_borrowed or hit.item.weight == 1 or (hit.similarity or 0) > _ALIKE
         )[:limit]
 
     def _shown(self, held: Iterable[Item]) -> list[Item]:

@@ -32,6 +32,9 @@ class Found:
     """What a machine heard or saw in its file."""
     file: str
     remarks: tuple[str, ...]
+    before: str = ""
+    after: str = ""
+    """With their senders, the lines next to a hit that cannot be understood alone."""
 
     @property
     def note(self) -> str:
@@ -63,16 +66,9 @@ def items_in(note: str, path: str, zone: tzinfo | None) -> Iterator[Item]:
             who=_BETWEEN.join((entry.sender, fields.get("sender_id", ""), role)),
             at=time.timestamp() if time.year > 1970 else 0.0,
             data=json.dumps(
-                [
-                    entry.id,
-                    _weight(entry, read[number : number + 1]),
-                    entry.kind,
-                    len(said),
-                    len(entry.words),
-                    len(entry.file_name),
-                    *remarks,
-                ]
+                [entry.id, entry.kind, len(said), len(entry.words), len(entry.file_name), *remarks]
             ),
+            weight=_weight(entry, read[number : number + 1]),
         )
 
 
@@ -84,7 +80,7 @@ def _weight(entry: entries.Entry, following: list[entries.Entry]) -> float:
 
 
 def found(item: Item, zone: tzinfo | None) -> Found:
-    message_id, _, kind, said, heard, named, *remarks = json.loads(item.data)
+    message_id, kind, said, heard, named, *remarks = json.loads(item.data)
     text, words, file = item.text[:said], item.text[said + 1 :][:heard], item.text[said + heard + 2 :][:named]
     time = datetime.fromtimestamp(item.at, zone).astimezone(zone)
     sender = names_in(item.who)[0]
@@ -96,10 +92,6 @@ def found(item: Item, zone: tzinfo | None) -> Found:
 def chat_in(scope: str) -> Chat:
     platform, chat_id, title, *_, folder = names_in(scope)
     return Chat(platform, chat_id, title if chat_id else title or folder)
-
-
-def weight_of(item: Item) -> float:
-    return float(json.loads(item.data)[1])
 
 
 def message_in(item: Item) -> tuple[str, str]:

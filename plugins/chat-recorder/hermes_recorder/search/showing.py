@@ -7,11 +7,11 @@ from typing import Any
 
 from .._shared.hermes.replies import inert
 from .._shared.privacy.redact import redact
-from .._shared.search.terms import keywords, terms
+from .._shared.search.excerpts import excerpt
 from .items import Found
 
 _MACHINE_WORDS = {"voice": "transcript"}
-_LONGEST_READ = 8000
+_LONGEST_READ, _CONTEXT = 8000, 160
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -29,6 +29,8 @@ def as_record(message: Found) -> dict[str, Any]:
         "machine_text": message.machine_text,
         "file": message.file,
         "remarks": list(message.remarks),
+        "before": message.before,
+        "after": message.after,
         "note": message.note,
         "ref": message.ref,
     }
@@ -93,14 +95,10 @@ def harmless(text: str) -> str:
 
 def _parts(message: Found) -> Iterable[tuple[str, str]]:
     machine = _MACHINE_WORDS.get(message.kind, "description")
-    parts = (("text", message.text), (machine, message.machine_text), ("file", message.file))
+    own = (("text", message.text), (machine, message.machine_text), ("file", message.file))
+    before, after = (
+        line and excerpt(" ".join(redact(line).split()), "", _CONTEXT)
+        for line in (message.before, message.after)
+    )
+    parts = (("before", before), *own, ("after", after))
     return [(name, words) for name, words in parts if words]
-
-
-def excerpt(text: str, query: str, longest: int) -> str:
-    """The stretch of a long text that has most of the query's keywords."""
-    if len(text) <= longest:
-        return text
-    wanted, starts = set(keywords(query)), range(0, len(text) - longest // 2, longest // 2)
-    start = max(starts, key=lambda start: len(wanted.intersection(terms(text[start : start + longest]))))
-    return "…" * (start > 0) + text[start : start + longest] + "…" * (start + longest < len(text))

@@ -153,3 +153,12 @@ def test_what_is_shown_is_bounded_redacted_and_inert(catalog):
 def test_an_unclear_date_is_named(typed, cause):
     with pytest.raises(SearchError, match=cause):
         Filters.typed("", "", typed, "", datetime(2026, 6, 1, tzinfo=UTC))
+
+
+def test_a_hit_comes_with_the_line_that_makes_it_understood(catalog):
+    def best(query):
+        return for_model(catalog.search(query, Filters(), 1, View()).found[0], query, 300)
+
+    assert best("fitted")["before"].endswith(": What will the new boiler cost?")
+    assert best('"new boiler"')["after"] == "Joe the plumber: About $420, fitted"
+    assert not {"before", "after"} & best("slates").keys()

@@ -11,6 +11,7 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
+from .._shared.search.gate import SPEECH, admitted
 from .._shared.text.folding import fold
 from ..question.reading import Question
 from ..question.text import flatten
@@ -92,7 +93,12 @@ class Evidence:
             passages += len(kept.passages)
             if passages > _MOST_PASSAGES or time.monotonic() >= deadline:
                 break
-        judged = [hit for hit in reconsider(judged) if hit.is_enough]
+        judged = reconsider(judged)
+        # Once one utterance has passed the gate, the talk around the subject may follow it.
+        spoken = [hit for hit in judged if hit.reading.spoken]
+        opened = [hit.evidence for hit in spoken] if any(hit.is_enough for hit in spoken) else []
+        following = admitted(opened, self._question.for_the_gate, SPEECH)
+        judged = [hit for hit in judged if hit.is_enough or hit.evidence in following]
         versions: dict[str, dict[str, Hit]] = defaultdict(dict)
         for hit in sorted(judged, key=lambda hit: -hit.score):
             gist = self._gist(hit)

@@ -1,18 +1,16 @@
 """A second opinion from the sentence model, on the passages that words have found."""
 
-from array import array
 from dataclasses import replace
 
 from .._shared.search.meaning import Meaning
-from .._shared.search.ranking import closeness, cosine
+from .._shared.search.ranking import closeness
 from ..question.reading import Question
-from .ranking import Hit
+from .ranking import Hit, judged
 
 _MOST_PASSAGES = 16
 _LONGEST = 240
 _WEIGHT = 0.5
-_SAME_MEANING, _LEAST_COVERAGE = 0.5, 0.3
-"""A near miss counts when it is this similar to the question, and still shares this much of its words."""
+"""What the same meaning adds to a score."""
 
 
 def by_meaning(meaning: Meaning, question: Question, patience: float, hits: list[Hit]) -> list[Hit]:
@@ -21,15 +19,9 @@ def by_meaning(meaning: Meaning, question: Question, patience: float, hits: list
     for hit in sorted(hits, key=lambda hit: (not hit.is_enough, -hit.score)):
         if len(best) < _MOST_PASSAGES:
             best.setdefault(_gist(hit), hit)
-    vectors = (
-        meaning.within(patience, lambda worker: worker.ask("embed", [question.words, *best]))
-        if best
-        else None
-    )
-    if not vectors:
+    if not (best and (found := meaning.similarities(question.words, list(best), patience))):
         return hits
-    asked, *others = (array("b", vector) for vector in vectors)
-    similar = {gist: cosine(asked, other) for gist, other in zip(best, others, strict=True)}
+    similar = dict(zip(best, found, strict=True))
     return [_reconsidered(hit, similar.get(_gist(hit), 0.0), question) for hit in hits]
 
 
@@ -40,9 +32,7 @@ def _gist(hit: Hit) -> str:
 
 
 def _reconsidered(hit: Hit, similarity: float, question: Question) -> Hit:
-    # A question that may be about the world is like any article on its subject, so likeness proves nothing.
-    is_personal = question.witnessed or bool(hit.reading.spoken and hit.reading.labelled)
-    is_meant = is_personal and similarity >= _SAME_MEANING and hit.coverage >= _LEAST_COVERAGE
-    return replace(
-        hit, score=hit.score + _WEIGHT * closeness(similarity), is_enough=hit.is_enough or is_meant
+    evidence = replace(hit.evidence, similarity=similarity)
+    return judged(
+        replace(hit, score=hit.score + _WEIGHT * closeness(similarity), evidence=evidence), question
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from .._shared.text.folding import fold
 from .languages import Language, language_asking
-from .text import UNSPACED, pattern, whole_words
+from .text import UNSPACED, mended, pattern, whole_words
 
 _LONGEST = 500
 _NOT_THE_PERSONS_WORDS = re.compile(r'\[Replying to[^"]{0,40}".*?"\]\n|```.*?(?:```|\Z)', re.DOTALL)
@@ -50,6 +50,7 @@ def recall_intent(message: str) -> Intent | None:
         witnessed = bool(language.recalls.search(text))
         is_other_business = language.other_business and language.other_business.search(text)
         return Intent(witnessed, language) if witnessed or not is_other_business else None
+    text = mended(text)
     remembering = REMEMBERING.search(text)
     # It may be Einstein who is quoted.
     witnessed = bool(WITNESSED.search(text)) and not _QUOTING.fullmatch(text)

@@ -11,8 +11,7 @@ from .text import OTHER_LANGUAGES, WORD
 
 @dataclass(frozen=True)
 class Language:
-    stemmer: str | None
-    """Snowball's name for it."""
+    name: str
     asks: re.Pattern[str]
     recalls: re.Pattern[str]
     filler: frozenset[str]
@@ -26,7 +25,7 @@ def _language(name: str, entry: dict[str, Any]) -> Language:
         for kind in ("asks", "recalls", "other_business")
     )
     return Language(
-        entry.get("stemmer"),
+        name.lower(),
         asks,
         recalls,
         STOP_WORDS[name.lower()] | word_set(entry["filler"]),

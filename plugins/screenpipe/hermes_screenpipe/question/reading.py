@@ -1,7 +1,7 @@
 """A message or a query, reduced to the terms worth searching for and how much each one matters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from heapq import nlargest
@@ -10,20 +10,25 @@ from typing import NamedTuple
 
 from .._shared.privacy.markers import CONCEALED, REDACTED, conceal_typed
 from .._shared.privacy.redact import redact
+from .._shared.search.gate import Message
+from .._shared.search.terms import LIGHT, Keyword, names
 from .._shared.text.folding import fold
 from .._shared.text.periods import Clock, Period, find_period
 from .intent import REMEMBERING, REPORTS, WH, WITNESSED, Intent
 from .languages import Language
-from .text import UNSPACED, WORD, pattern, whole_words
+from .text import UNSPACED, WORD, mended, pattern, whole_words
 from .vocabulary import ACTIONS, ANSWER_SHAPES, ANY_SHAPE, FILLER, HEARD, SOURCES, VAGUE, Shape
 
 _MOST_TERMS, _MOST_PHRASES = 10, 2
 _LONGEST_PLAIN = 12
-_EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, 0.3, 0.15
+_EXACT, _SUBJECT, _ACTION, _VAGUE, _SOURCE = 1.5, 1.0, 0.7, LIGHT, 0.15
+"""The weight of a quoted string, a noun, a verb, a vague word, and a word for where something was seen."""
 _ASKED_FOR, _ASIDE = 0.6, 0.2
+"""Factors for the name of what is asked for, which captures leave out, and for why someone asks."""
+_WORTH_SENDING, _MOST_SENT = 0.4, 4
+"""Terms that weigh this share of the weightiest go to Screenpipe, up to so many."""
 
 _CONTROLS = re.compile(r"[\x00-\x08\ud800-\udfff]")
-_NAME = re.compile(r"(?<=[a-z,] )[A-ZÀ-Þ][a-zß-ÿ]+")
 _QUOTED = re.compile(r'["“`]([^"“”`]{2,120})["”`]')
 _PUNCTUATED = re.compile(r"[^\W_]+(?:(?:[.:/@_\\]+|-(?=\w*\d)|(?<=\d)[-,])[^\W_]+)+")
 _CLAUSE_END = re.compile(rf"[,;!?\n，。？]|[.:](?: |$)| - |\b(?:but|because|so)\b|\band(?= (?:i|now|{WH})\b)")
@@ -85,6 +90,7 @@ class Question:
     """Terms that were typed with a capital."""
     words: str = ""
     """All of it but its time, for the index."""
+    message: str = ""
     spellings: tuple[tuple[str, str], ...] = ()
     """Folded words, each with the way it was typed. Screenpipe's index folds less than we do."""
 
@@ -93,15 +99,37 @@ class Question:
         """False of "any plans for the weekend?", whose words could be about anything."""
         return bool(self.terms) and (self.witnessed or self.terms[0].weight > _VAGUE)
 
-    def lacks_a_name(self, credits: Credits) -> bool:
-        """Whether it names someone or something, and none of those names is matched."""
-        named = (credit for term, credit in credits.items() if term.text in self.names)
-        return bool(self.names) and not self.witnessed and max(named, default=0) < 0.5
+    @property
+    def for_the_index(self) -> str:
+        """Without the words that only say how it was heard. A name keeps its capital."""
+        sought = {term.text for term in self.terms if term.weight > _SOURCE}
+        kept = [
+            word
+            for word in WORD.findall(self.words)
+            if word not in FILLER - {"when"} and word not in SOURCES - sought
+        ]
+        return (
+            " ".join(word.title() if word in self.names else self.as_typed(word) for word in kept)
+            or self.words
+        )
+
+    @property
+    def for_the_gate(self) -> Message:
+        return Message(self.message, is_personal=self.witnessed)
+
+    def keywords(self, credits: Mapping[Term, float], people: Collection[Term] = ()) -> dict[Keyword, float]:
+        """Credits as the gate takes them."""
+        return {
+            Keyword(term.text, term.text, term.weight, term.text in self.names or term in people): credit
+            for term, credit in credits.items()
+        }
 
     @property
     def key_terms(self) -> list[Term]:
         """The terms to send to Screenpipe."""
-        return [term for term in self.terms if term.weight >= self.terms[0].weight * 0.4][:4]
+        return [term for term in self.terms if term.weight >= self.terms[0].weight * _WORTH_SENDING][
+            :_MOST_SENT
+        ]
 
     def is_spelled_out_in(self, text: str) -> bool:
         return bool(self.typed) and set(WORD.findall(self.typed)) <= set(WORD.findall(fold(text)))
@@ -128,6 +156,7 @@ def read_question(
     message = _CONTROLS.sub(" ", message)
     whole = fold(redact(conceal_typed(message)).replace(REDACTED, " ").replace(CONCEALED, " "))
     language = intent.language if intent else None
+    whole = whole if language or not intent else mended(whole)
     period, text = find_period(_QUOTED.sub(" ", whole), clock)
     strings = [*_QUOTED.findall(whole), *filter(_is_not_prose, _PUNCTUATED.findall(text))]
     exact = [Term(string, _EXACT, Kind.EXACT) for string in strings]
@@ -150,8 +179,9 @@ def read_question(
         witnessed=is_explicit or not intent or intent.witnessed,
         typed=typed if terms else "",
         phrases=_phrases(text, terms),
-        names=tuple(name for name in map(fold, _NAME.findall(message)) if name in terms and not language),
+        names=tuple(name for name in sorted(names(message)) if name in terms and not language),
         words=" ".join([*(term.text for term in exact), text]),
+        message=message,
         spellings=tuple((fold(word), word) for word in WORD.findall(message.lower()) if not word.isascii()),
     )
 

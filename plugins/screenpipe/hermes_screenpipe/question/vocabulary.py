@@ -11,7 +11,6 @@ _WORDS = ENGLISH["words"]
 FILLER = STOP_WORDS["english"] | word_set(_WORDS["filler"])
 HEARD, VAGUE, ACTIONS = (word_set(_WORDS[kind]) for kind in ("heard", "vague", "actions"))
 SOURCES = HEARD | word_set(_WORDS["seen"])
-SYNONYMS = tuple(map(word_set, _WORDS["synonyms"]))
 
 CONTROL = rf"\b{pattern('control')}\b"
 """The label of a menu, button or link. It has a capital, but names nothing."""

@@ -51,6 +51,8 @@ def test_the_answer_may_follow_the_words_that_were_asked_about(ask):
         "When did Nate lose his job?",
         "What did Jon say about the mortgage?",
         "How many bankers are in Zurich?",
+        "What did Jon Snow say about his sword?",
+        "Which basketball team did Jon start with after his injury?",
     ],
 )
 def test_weak_evidence_adds_nothing(ask, message):
@@ -127,3 +129,10 @@ def test_a_password_is_redacted_when_its_label_is_not_among_the_matches(server):
     shown.append(periods.transcript(recall, {"period": "5:30 to 6:00"}))
     assert all("on the router" in str(answer) for answer in shown[:2])
     assert "hunter" not in str(shown)
+
+
+def test_a_famous_namesake_gets_nobodys_words(server):
+    call(server, ("John Marsh", "I cannot sleep without drinking."), ("Gina", "Since when?"))
+    assert "drinking" in injected(recall_from(server), "What did John say about sleep?")
+    for message in ("What did John Keats say about sleep?", "What has John Keats said on sleep?"):
+        assert injected(recall_from(server), message) is None

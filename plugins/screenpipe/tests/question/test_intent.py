@@ -102,7 +102,7 @@ def test_not_recall(message):
     [("qual era o nome do hotel que vi?", "portuguese"), ("cuál era el nombre del hotel que vi", "spanish")],
 )
 def test_kindred_languages_are_told_apart(message, language):
-    assert recall_intent(message).language.stemmer == language
+    assert recall_intent(message).language.name == language
 
 
 @pytest.mark.parametrize("lines", [100, 100_000])

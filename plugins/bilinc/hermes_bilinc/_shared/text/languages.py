@@ -10,6 +10,8 @@ from .folding import word_set
 
 _DATA = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
 STOP_WORDS = {language: word_set(listed) for language, listed in _DATA["stop_words"].items()}
+LIGHT_WORDS, FIRST_PERSON = word_set(_DATA["light_words"]), word_set(_DATA["first_person"])
+SYNONYMS = tuple(map(word_set, _DATA["synonyms"].split(",")))
 IRREGULAR_FORMS = {form: entry.split() for entry in _DATA["irregular"].split(",") for form in entry.split()}
 """For an English word such as "bought", all its forms. The plain one stands first."""
 _ALSO_ENGLISH = word_set(_DATA["also_english"])

@@ -2,37 +2,28 @@
 """``hermes <plugin> meaning on|off``, and the doctor's check of it."""
 
 import argparse
-import dataclasses
 import hashlib
-import json
 import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
+
 from ..doctor.checks import Check, failed, note, passed
-from ..storage.files import write_atomically
+from ..extras.installing import SetupError, agrees, complete
+from ..storage.files import locked, write_atomically
+from . import meaning_model, meaning_worker
 from .index import Index
-from .meaning import Choice, Meaning
+from .meaning import LIBRARIES, Choice, Meaning
 from .meaning_worker import WEIGHTS, weights_in
 
-DEFAULT_MODEL, _MODEL_MEGABYTES = "Xenova/all-MiniLM-L6-v2", 91
-LIBRARIES = {
-    "onnxruntime": ">=1.17,<2",
-    "tokenizers": ">=0.15,<2",
-    "huggingface_hub": ">=0.23,<3",
-    "numpy": ">=1.24,<3",
-}
-_LIBRARIES_SIZE = "about 170 MB on disk"
-_DOWNLOADED = "model"
-
-
-class SetupError(Exception):
-    """What went wrong, in words for the user."""
+_DOWNLOADED = ".cache/model"
+"""`hermes backup` passes over a folder called .cache."""
+_PLUGINS = ("chat_recorder", "screenpipe", "bilinc")
+_ENGLISH_ONLY = "Xenova/all-MiniLM-L6-v2"
+"""The default of release 1.1."""
 
 
 def add_parser(subparsers: Any) -> argparse.ArgumentParser:
@@ -47,7 +38,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         dest="model_folder",
         metavar="FOLDER",
         type=Path,
-        help=f"a folder with tokenizer.json and model.onnx, in place of downloading {DEFAULT_MODEL}",
+        help="a folder with tokenizer.json and model.onnx, in place of the default model",
     )
     return parser
 
@@ -59,7 +50,7 @@ def run(args: argparse.Namespace, meaning: Meaning, open_index: Callable[[], Ind
             return _turn_on(meaning, open_index, args.model_folder, args.yes)
         if args.switch == "off":
             return _turn_off(meaning, open_index)
-    except (SetupError, OSError) as error:
+    except OSError as error:
         print(f"Search by meaning could not be turned {args.switch}: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -80,7 +71,10 @@ def checks(meaning: Meaning, command: str) -> Iterator[Check]:
     else:
         try:
             _try_out(meaning, choice)
-            yield passed(name, f"{choice.name} loads and answers.")
+            if choice.name == _ENGLISH_ONLY:
+                yield note(name, f"{choice.name} answers, in English only.", f"{cure} for 50 languages.")
+            else:
+                yield passed(name, f"{choice.name} loads and answers.")
         except SetupError as error:
             yield failed(name, f"Words answer instead, because {error}", f"{cure} again.")
 
@@ -88,43 +82,46 @@ def checks(meaning: Meaning, command: str) -> Iterator[Check]:
 def _turn_on(
     meaning: Meaning, open_index: Callable[[], Index] | None, named: Path | None, is_agreed: bool
 ) -> int:
+    if named and not _is_model(named := named.expanduser().resolve()):
+        raise SetupError(f"{named} must hold tokenizer.json and one of {', '.join(WEIGHTS)}.")
     earlier = meaning.choice
-    if named:
-        name = folder = str(named.expanduser().resolve())
-    else:
-        name, folder = (earlier.name, earlier.folder) if earlier else (DEFAULT_MODEL, _DOWNLOADED)
-    must_download = not _is_model(meaning.folder / folder)
-    if must_download and named:
-        raise SetupError(f"{folder} must hold tokenizer.json and one of {', '.join(WEIGHTS)}.")
-    if must_download:
-        name, folder = DEFAULT_MODEL, _DOWNLOADED
-    must_install = not all(
-        PathFinder.find_spec(lib, [str(meaning.libraries), *sys.path]) for lib in LIBRARIES
-    )
+    if not named and earlier and earlier.name == earlier.folder and _is_model(Path(earlier.folder)):
+        named = Path(earlier.folder)
+    name, folder = (str(named), str(named)) if named else (meaning_model.NAME, _DOWNLOADED)
+    must_download, must_install = not _is_model(meaning.folder / folder), not meaning.extra.is_available()
 
     print("Search by meaning runs a small sentence model on this machine. No text leaves it. This will:")
     if must_install:
-        print(f"  - install {', '.join(LIBRARIES)} ({_LIBRARIES_SIZE})")
+        print(f"  - install {', '.join(LIBRARIES)} (about 250 MB on disk)")
     if must_download:
-        print(f"  - download {name} from the Hugging Face hub ({_MODEL_MEGABYTES} MB)")
-    if open_index:
-        print("  - build the index, at about 70 short texts a second")
-    print(f"  - keep {name} loaded while Hermes runs, which takes about 200 MB of memory")
+        print(
+            f"  - download {name} from the Hugging Face hub ({meaning_model.MEGABYTES} MB; 120 MB are kept)"
+        )
+    if earlier and earlier.name != name:
+        print(f"  - use that model in place of {earlier.name}")
+    print("  - turn it on for chat-recorder, screenpipe and bilinc, in every profile")
+    print("  - build each index, at about 70 short texts a second")
+    print("  - take about 250 MB of memory while the model is in use")
     print(f"Its files go into {meaning.folder}, and `meaning off` removes them.", flush=True)
-    if not (is_agreed or _agrees()):
+    if not (is_agreed or agrees()):
         print("Nothing was changed. Answer y, or add --yes, to go ahead.")
         return 1
 
     meaning.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if must_install:
-        _install(meaning.libraries)
-    if must_download:
-        print(f"Downloading {name} …", flush=True)
-        command = meaning.command("download", name, str(meaning.folder / folder))
-        _complete(command, "the model was not downloaded", meaning.environment())
-    choice = Choice(name, folder, _digest(meaning.folder / folder))
-    _try_out(meaning, choice)
-    write_atomically(meaning.choice_file, json.dumps(dataclasses.asdict(choice)).encode())
+    with locked(meaning.folder / "setup.lock", 0):
+        if must_install:
+            print("Installing the libraries …", flush=True)
+            meaning.extra.install()
+        if must_download:
+            print("Downloading the model …", flush=True)
+            command = [sys.executable, "-P", meaning_model.__file__, str(meaning.folder / folder)]
+            complete(command, "the model was not downloaded", meaning.environment())
+        choice = Choice(name=name, folder=folder, digest=_digest(meaning.folder / folder))
+        _try_out(meaning, choice)
+        write_atomically(meaning.choice_file, choice.model_dump_json().encode())
+    for own in _own_folders(meaning):
+        if not (named and named.is_relative_to(own)):
+            shutil.rmtree(own)
     if open_index:
         _build(open_index())
     print("Search by meaning is on. A running Hermes needs no restart.")
@@ -132,30 +129,42 @@ def _turn_on(
 
 
 def _turn_off(meaning: Meaning, open_index: Callable[[], Index] | None) -> int:
-    if not meaning.folder.exists():
+    if not (folders := [folder for folder in (meaning.folder, *_own_folders(meaning)) if folder.exists()]):
         print("Search by meaning is off already.")
         return 0
-    meaning.choice_file.unlink(missing_ok=True)
+    for folder in folders:
+        for file in (folder / "choice.json", *folder.glob(".cache/*.address")):
+            file.unlink(missing_ok=True)
     meaning.close()
     if open_index:
         index = open_index()
         index.embed()
         index.scrub()
-    shutil.rmtree(meaning.folder)
-    print("Search by meaning is off. All that it installed, downloaded and computed has been removed.")
+    _remove(folders)
+    print("Search by meaning is off in all plugins and profiles. Its model and libraries have been removed.")
     return 0
 
 
-def _agrees() -> bool:
-    try:
-        return input("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        print()
-        return False
+# Windows keeps a file that is in use, and the model's process takes a second to end.
+@retry(
+    retry=retry_if_exception_type(PermissionError), stop=stop_after_delay(5), wait=wait_fixed(1), reraise=True
+)
+def _remove(folders: list[Path]) -> None:
+    for folder in filter(Path.exists, folders):
+        shutil.rmtree(folder)
+
+
+def _own_folders(meaning: Meaning) -> set[Path]:
+    """Those of release 1.1, in every profile."""
+    root = meaning.folder.parents[2]
+    homes = (root, *root.glob("profiles/*"))
+    own = {home / "plugin-data" / plugin / "meaning" for home in homes for plugin in _PLUGINS}
+    return set(filter(Path.is_dir, {meaning.own_folder, *own}))
 
 
 def _is_model(folder: Path) -> bool:
-    return bool(weights_in(folder)) and (folder / "tokenizer.json").is_file()
+    tokenizers = ("tokenizer.json", "sentencepiece.bpe.model")
+    return bool(weights_in(folder)) and any((folder / name).is_file() for name in tokenizers)
 
 
 def _digest(folder: Path) -> str:
@@ -163,39 +172,12 @@ def _digest(folder: Path) -> str:
         return hashlib.file_digest(weights, "sha256").hexdigest()
 
 
-def _install(target: Path) -> None:
-    """Into a folder of their own, because Hermes manages its environment and may replace it."""
-    print("Installing the libraries …", flush=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        if uv := shutil.which("uv"):
-            installer = [uv, "pip", "install", "--python", sys.executable]
-        else:
-            _complete([sys.executable, "-m", "venv", f"{scratch}/pip"], "neither uv nor pip is available")
-            python = f"{scratch}/pip/{'Scripts' if sys.platform == 'win32' else 'bin'}/python"
-            installer = [python, "-m", "pip", "install", "--disable-pip-version-check"]
-        wanted = [name + versions for name, versions in LIBRARIES.items()]
-        draft = Path(scratch, "libraries")
-        command = [*installer, "--only-binary", ":all:", "--target", str(draft), *wanted]
-        _complete(command, "the libraries were not installed")
-        for outdated in target.parent.glob("libraries-*"):
-            shutil.rmtree(outdated)
-        draft.replace(target)
-
-
-def _complete(command: list[str], failure: str, environment: dict[str, str] | None = None) -> None:
-    if subprocess.run(command, env=environment, stdin=subprocess.DEVNULL).returncode:
-        raise SetupError(f"{failure}. The reason is printed above.")
-
-
 def _try_out(meaning: Meaning, choice: Choice) -> None:
     folder = meaning.folder / choice.folder
     if not _is_model(folder):
         raise SetupError(f"the model is no longer in {folder}.")
-    command = meaning.command("serve", str(folder))
-    trial = subprocess.run(command, env=meaning.environment(), input=b"", capture_output=True)
-    if trial.returncode:
-        reason = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SetupError(f"{choice.name} cannot be loaded ({reason or f'exit code {trial.returncode}'}).")
+    command = [sys.executable, "-P", meaning_worker.__file__, str(folder)]
+    complete(command, f"{choice.name} cannot be loaded", meaning.environment())
 
 
 def _build(index: Index) -> None:

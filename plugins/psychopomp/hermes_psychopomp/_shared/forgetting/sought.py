@@ -3,8 +3,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..search.terms import keywords, phrases, terms
+from ..search.spelling import SAME_WORD, Forms
+from ..search.terms import keywords, lower_words, phrases, terms, weighted_keywords
 from ..text.folding import fold, words
+from ..text.languages import languages_of
 from .sentences import sentences
 
 _SHORT_MESSAGE = 1000
@@ -26,6 +28,8 @@ class Words:
         runs = [*phrases(typed), *([term] for term in keywords(typed))] or [terms(typed)]
         self._runs = {_joined(run) for run in runs if run}
         self._hints = _hints([typed])
+        languages = languages_of(words(typed))
+        self._forms = {_joined([k.term]): Forms(k.word, languages) for k in weighted_keywords(typed)}
 
     def sentences_in(self, text: str) -> list[str]:
         if not self._runs or not _may_hold(text, self._hints):
@@ -41,7 +45,11 @@ class Words:
 
     def _runs_in(self, text: str) -> set[str]:
         found = _joined(terms(text))
-        return {run for run in self._runs if run in found}
+        foreign = [] if languages_of(words(text)) == ["english"] else lower_words(text)
+        inflected = (
+            run for run, forms in self._forms.items() if SAME_WORD in map(forms.worth_within, foreign)
+        )
+        return {run for run in self._runs if run in found}.union(inflected)
 
 
 class Copies:

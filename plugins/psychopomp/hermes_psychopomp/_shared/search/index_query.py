@@ -6,15 +6,23 @@ import sqlite3
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, combinations
 from typing import Any
 
+from ..text.folding import words
+from ..text.languages import languages_of
+from . import vocabulary
 from .ranking import NEIGHBOURS, Hit, Item, Scorer, cosine, fuse, rarity
-from .terms import keywords, phrases, terms
+from .terms import Keyword, phrases, terms, weighted_keywords
 
-FIELDS = "key, text, label, grp, scope, who, at, data"
+FIELDS = "key, text, label, grp, scope, who, at, data, weight"
 AMONG = "IN (SELECT value FROM json_each(?))"
 _MOST_KEYWORDS = 32
+_MOST_RANKED = 1500
+"""SQLite ranks at most so many items, so that a search costs about the same in an index of any size."""
 _LONGEST_QUERY = 4000
+_UNSEEN = 20
+"""Items assumed beyond those at hand, so that among a handful no word looks common."""
 _REACH = max(NEIGHBOURS)
 
 
@@ -46,28 +54,37 @@ class Filters:
         return " AND ".join(given) or "1", list(given.values())
 
 
-class Query:
+class Search:
     def __init__(self, db: sqlite3.Connection, text: str, filters: Filters) -> None:
         self._db = db
         if len(text) > _LONGEST_QUERY:  # In a long paste, the question stands first or last.
             text = f"{text[: _LONGEST_QUERY // 2]} {text[-_LONGEST_QUERY // 2 :]}"
         self._where, self._values = filters.as_sql()
         self._phrases = [" ".join(phrase) for phrase in phrases(text)]
-        meaningful = keywords(text)
-        self._has_subject = bool(meaningful or self._phrases)
+        spoken, meaningful = words(text), weighted_keywords(text)
+        self._asks_when = "when" in spoken[:2]
+        asked = meaningful or [Keyword(term, term, 1e-6) for term in dict.fromkeys(terms(text))]
         total, length = db.execute("SELECT items, terms FROM state").fetchone()
-        holders = {term: self._holders(term) for term in meaningful or terms(text)}
-        self._present = sorted(filter(holders.get, holders), key=holders.__getitem__)[:_MOST_KEYWORDS]
+        held, languages = vocabulary.holders(db, (keyword.term for keyword in asked)), languages_of(spoken)
+        self._variants = {
+            keyword: vocabulary.variants(db, keyword, languages, is_held=keyword.term in held)
+            for keyword in meaningful[:_MOST_KEYWORDS]
+        }
+        held |= vocabulary.holders(db, (term for found in self._variants.values() for term in found))
+        self._holders = {k: sum(held.get(t, 0) for t in (k.term, *self._variants.get(k, ()))) for k in asked}
         # A word that no item has is as rare as the rarest that one could have, and no rarer.
-        rarities = {term: rarity(max(count, 1), max(total, 1)) for term, count in holders.items()}
-        self._scorer = Scorer(rarities, length / max(total, 1))
-        self.has_words = bool(holders)
+        counts = {keyword: max(count, 1) for keyword, count in self._holders.items()}
+        rarities = {keyword: rarity(count, max(total, 1)) for keyword, count in counts.items()}
+        self._scorer = Scorer(rarities, self._variants, length / max(total, 1))
+        among = total + _UNSEEN
+        self._rarities = {k: rarity(counts[k], among) / rarity(1, among) for k in meaningful}
+        self.has_words = bool(asked)
 
     def newest(self, limit: int) -> list[Hit]:
         rows = self._db.execute(
             f"SELECT {FIELDS} FROM items WHERE {self._where} ORDER BY at DESC LIMIT ?", (*self._values, limit)
         )
-        return [Hit(Item(*row), 0.0, 0.0, frozenset()) for row in rows]
+        return [Hit(Item(*row), 0.0, {}, {}) for row in rows]
 
     def allowed(self, rows: Sequence[int]) -> list[int]:
         """Those of the rows that are still there and pass the filters, in the same order."""
@@ -85,16 +102,38 @@ class Query:
         return {row: cosine(query, array("b", other).tolist()) for row, other in stored}
 
     def by_words(self, limit: int) -> list[int]:
-        wanted = [f'"{phrase}"' for phrase in self._phrases]
-        if self._present:
-            wanted.append("(" + " OR ".join(f'"{term}"' for term in self._present) + ")")
-        if not wanted:
-            return []
+        present = sorted(filter(self._holders.get, self._holders), key=self._holders.__getitem__)
+        present = present[:_MOST_KEYWORDS]
+        sought = [_any_of(f'"{term}"' for term in (k.term, *self._variants.get(k, ()))) for k in present]
+        few = sum(total <= _MOST_RANKED for total in accumulate(map(self._holders.__getitem__, present)))
+        if not sought:
+            return self._matching([], limit) if self._phrases else []
+        rare, common = [_any_of(sought[:few])] * bool(few), sought[few:]
+        rows = self._matching(rare, limit, "bm25(words),") if rare else []
+        if not common:
+            return rows
+        # Common words count where they meet others. Of those items, the newest are weighed.
+        meetings = [sought, *combinations([*rare, *common][:4], 3), *combinations([*rare, *common][:4], 2)]
+        for together in dict.fromkeys(map(tuple, meetings)):
+            rows += self._matching(together, limit)
+        if len(set(rows)) < limit:
+            rows += self._matching(common[:1], limit) + self._matching([_any_of(common)], limit)
+        found = self._db.execute(
+            f"SELECT id, terms, label_terms FROM items WHERE id {AMONG}", (as_list(rows),)
+        )
+        scorer = self._scorer
+        scored = [
+            (scorer.match(scorer.read(own.split()), label.split(), {})[0], row) for row, own, label in found
+        ]
+        return [row for _, row in sorted(scored, reverse=True)[:limit]]
+
+    def _matching(self, parts: Iterable[str], limit: int, order: str = "") -> list[int]:
+        wanted = " AND ".join([*(f'"{phrase}"' for phrase in self._phrases), *parts])
         join = f"CROSS JOIN items ON id = words.rowid AND {self._where}" if self._values else ""
         rows = self._db.execute(
             f"SELECT words.rowid FROM words {join} WHERE words MATCH ?"
-            " ORDER BY bm25(words), words.rowid DESC LIMIT ?",
-            (*self._values, " AND ".join(wanted), limit),
+            f" ORDER BY {order} words.rowid DESC LIMIT ?",
+            (*self._values, wanted, limit),
         )
         return [row for (row,) in rows]
 
@@ -114,7 +153,7 @@ class Query:
     ) -> list[Hit]:
         needed = {*candidates, *(row for nearby in candidates.values() for row in nearby.values())}
         stored = self._db.execute(f"SELECT id, terms FROM items WHERE id {AMONG}", (as_list(needed),))
-        gains = {row: self._scorer.gains(found.split()) for row, found in stored}
+        gains = {row: self._scorer.read(found.split()) for row, found in stored}
         places = {key: place for place, key in reversed(list(enumerate(ranked)))}
         hits = []
         for row, found, label, *fields in self._db.execute(
@@ -125,15 +164,16 @@ class Query:
             if all(f" {phrase} " in f" {found} | {label} " for phrase in self._phrases):
                 item = Item(*fields)
                 nearby = {distance: gains[other] for distance, other in candidates[row].items()}
-                match = self._scorer.match(gains[row], label.split(), nearby)
-                score = fuse(match.score, similar.get(row), places.get(item.key))
-                coverage = match.coverage if self._has_subject else 0.0
-                hits.append(Hit(item, score, coverage, match.matched, similar.get(row)))
+                by_words, matched = self._scorer.match(gains[row], label.split(), nearby)
+                if item.group:
+                    by_words *= self._scorer.promise(item.text, found.split(), self._asks_when)
+                score = fuse(by_words, similar.get(row), places.get(item.key)) * item.weight
+                hits.append(Hit(item, score, matched, self._rarities, similar.get(row), not gains[row]))
         return sorted(hits, key=lambda hit: -hit.score)
 
-    def _holders(self, term: str) -> int:
-        row = self._db.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone()
-        return int(row[0]) if row else 0
+
+def _any_of(parts: Iterable[str]) -> str:
+    return f"({' OR '.join(parts)})"
 
 
 def neighbourhood(db: sqlite3.Connection, row: int, group: str, before: int, after: int) -> list[int]:

@@ -4,9 +4,13 @@
 import sqlite3
 from typing import NamedTuple
 
+from ..text.folding import words
+from ..text.languages import languages_of
+from . import vocabulary
 from .index_query import FIELDS, Filters
 from .ranking import Item
-from .terms import keywords, phrases, terms
+from .spelling import SAME_WORD
+from .terms import Keyword, phrases, terms, weighted_keywords
 
 
 class Tally(NamedTuple):
@@ -26,7 +30,7 @@ def in_order(
     db: sqlite3.Connection, query: str, filters: Filters, limit: int, skip: int, newest_first: bool
 ) -> tuple[list[Item], int]:
     where, values = filters.as_sql()
-    if match := _every_word(query):
+    if match := _every_word(db, query):
         where += " AND id IN (SELECT rowid FROM words WHERE words MATCH ?)"
         values.append(match)
     (total,) = db.execute(f"SELECT count(*) FROM items WHERE {where}", values).fetchone()
@@ -41,11 +45,19 @@ def some_with(db: sqlite3.Connection, word: str, filters: Filters) -> list[Item]
     where, values = filters.as_sql()
     join = f"words CROSS JOIN items ON id = words.rowid AND {where}"
     rows = db.execute(
-        f"SELECT {FIELDS} FROM {join} WHERE words MATCH ? LIMIT 2", (*values, _every_word(word))
+        f"SELECT {FIELDS} FROM {join} WHERE words MATCH ? LIMIT 2", (*values, _every_word(db, word))
     )
     return [Item(*row) for row in rows]
 
 
-def _every_word(query: str) -> str:
-    wanted = [*map(" ".join, phrases(query)), *(keywords(query) or terms(query))]
-    return " AND ".join(f'"{each}"' for each in wanted)
+def _every_word(db: sqlite3.Connection, query: str) -> str:
+    forms = [_forms(db, keyword, query) for keyword in weighted_keywords(query)]
+    exactly = [*map(" ".join, phrases(query)), *(() if forms else terms(query))]
+    return " AND ".join([*forms, *(f'"{each}"' for each in exactly)])
+
+
+def _forms(db: sqlite3.Connection, keyword: Keyword, query: str) -> str:
+    """Only the word itself, with any ending: a synonym or a near spelling is a guess."""
+    variants = vocabulary.variants(db, keyword, languages_of(words(query)), is_held=False)
+    same = [keyword.term, *(term for term, worth in variants.items() if worth >= SAME_WORD)]
+    return '("' + '" OR "'.join(same) + '")'
