@@ -163,7 +163,7 @@ def test_meaning_on_and_off(home, model, server):
     recalled = model.prompt_for("What car").user_text
     assert ("Skoda" in recalled, "boiler" in recalled) == (True, False)
     home.run("bilinc", "meaning", "off")
-    assert not (home.data_dir("bilinc") / "meaning").exists()
+    assert not (home.data_dir("extras") / "meaning").exists()
 
 
 @pytest.mark.slow

@@ -76,4 +76,4 @@ def test_meaning_finds_a_paraphrase_until_it_is_turned_off(home, desk):
 
     home.run("screenpipe", "meaning", "off")
     assert "puppy" not in added(tries=1)
-    assert not (home.data_dir("screenpipe") / "meaning").exists()
+    assert not (home.data_dir("extras") / "meaning").exists()

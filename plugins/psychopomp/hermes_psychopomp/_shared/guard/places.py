@@ -56,7 +56,8 @@ def homes() -> set[Path]:
 
 def data_of(plugin_id: str) -> Iterator[Path]:
     """A plugin's data folders, and the folders that its settings name, whether it is loaded or not."""
-    yield from ((home / "plugin-data" / plugin_id).resolve() for home in homes())
+    # The optional libraries are code that the plugins run.
+    yield from ((home / "plugin-data" / name).resolve() for home in homes() for name in (plugin_id, "extras"))
     entry = ("plugins", "entries", plugin_id, "settings")
     for block in (config_value(*entry), config_value("plugins", plugin_id), config_value(plugin_id)):
         for key, value in block.items() if isinstance(block, Mapping) else ():
