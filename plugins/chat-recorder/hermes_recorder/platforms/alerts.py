@@ -9,6 +9,7 @@ from .._shared.hermes import owners
 from .._shared.hermes.host import start_thread
 from .._shared.hermes.notices import Notices
 from .._shared.hermes.protocols import Adapter
+from .._shared.privacy.markers import mark_confidential
 from .._shared.settings.config import config_value
 from .._shared.settings.parsers import SettingsError
 from ..recording.writer import Writer
@@ -57,7 +58,10 @@ class Alerts:
             f"chat-recorder cannot write to the vault{cause}. Messages are kept until that is mended. "
             f"{meanwhile}. `hermes chat-recorder status` says more."
         )
-        if self._notices.tell(people or self._home_channels[:1], _OVER if self._is_told else text):
+        # It is marked, so that it does not join the messages that wait.
+        if self._notices.tell(
+            people or self._home_channels[:1], _OVER if self._is_told else text, mark_confidential()
+        ):
             self._is_told, self._next_try = not self._is_told, 0.0
             with suppress(
                 OSError

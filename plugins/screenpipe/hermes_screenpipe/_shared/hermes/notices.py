@@ -7,7 +7,7 @@ from typing import Any
 
 from .caller import is_same_person, known_chats
 from .failures import describe
-from .protocols import Adapter
+from .protocols import Adapter, Json
 from .replies import inert
 
 _PATIENCE = 60
@@ -23,7 +23,7 @@ class Notices:
 
         self._adapters[adapter.platform.value] = adapter, asyncio.get_running_loop()
 
-    def tell(self, people: Iterable[str], text: str) -> bool:
+    def tell(self, people: Iterable[str], text: str, metadata: Json | None = None) -> bool:
         """Whether it reached one of these accounts. It waits for that, so never call it on the loop."""
         chats = [chat for chat in known_chats() if chat.is_private]
         is_told = False
@@ -31,17 +31,19 @@ class Notices:
             platform, _, user = person.partition(":")
             # Where Hermes has not talked with them yet, most platforms take their id for the chat's.
             known = ((chat.platform, chat.chat_id) for chat in chats if is_same_person(chat, person))
-            is_told |= self._send(*next(known, (platform, user)), text)
+            is_told |= self._send(*next(known, (platform, user)), text, metadata)
         return is_told
 
-    def _send(self, platform: str, chat_id: str, text: str) -> bool:
+    def _send(self, platform: str, chat_id: str, text: str, metadata: Json | None) -> bool:
         import asyncio
 
         if platform not in self._adapters:
             return False
         adapter, loop = self._adapters[platform]
         try:
-            sending = asyncio.run_coroutine_threadsafe(adapter.send(chat_id, inert(text)), loop)
+            sending = asyncio.run_coroutine_threadsafe(
+                adapter.send(chat_id, inert(text), metadata=metadata), loop
+            )
             return bool(sending.result(_PATIENCE).success)
         except Exception as error:
             logging.getLogger(__name__).warning("A notice was not sent on %s: %s", platform, describe(error))
