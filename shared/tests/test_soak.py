@@ -28,16 +28,16 @@ ROUNDS = [
     "outage and kill",
     "stop",
     "kill",
+    "stop with a failing disk",
+    "stop with a bad setting",
     "reload",
     "calm",
     "outage",
     "failing disk",
-    "stop with a failing disk",
-    "stop with a bad setting",
     "calm",
     "calm",
 ]
-WARM_AFTER = 9
+WARM_AFTER = 7
 ROUND = 500
 WHILE_DOWN = 120
 TIMEZONE = "plugins.entries.chat_recorder.settings.timezone"
