@@ -201,7 +201,9 @@ def test_soak(stage):
     rows = [json.loads(line) for line in soak.ledger().splitlines()[commands_before:]]
     assert [row["command"] for row in rows] == ["version"] * len(ROUNDS)
 
-    wait_for(lambda: sorted(bilinc.values("::parcel")) == soak.facts, "Bilinc to catch up", timeout=180)
+    wait_for(
+        lambda: sorted(bilinc.values("::parcel")) == sorted(soak.facts), "Bilinc to catch up", timeout=180
+    )
     captured = Counter(re.findall(r"\(m(\d+)\.\)", json.dumps(bilinc.values())))
     print(f"Turns captured in Bilinc: {len(captured)}")
     assert len(captured) == len(ROUNDS) * (len(GROUPS) + 2)
