@@ -199,13 +199,17 @@ def _import(arguments: Namespace) -> int:
 
 def _export(arguments: Namespace) -> int:
     from .exports import command
+    from .people import links
 
-    settings, folder = _owners_settings(), Path(arguments.folder).expanduser()
+    archive = _archive()
+    settings, folder = archive.settings, Path(arguments.folder).expanduser()
     return command.run(
         settings.root,
         folder,
         arguments.chat,
         settings.is_named_by,
+        links=links.read(archive.catalog.data),
+        owners=archive.view.owners,
         me=arguments.me,
         keeps_everything=arguments.everything,
     )

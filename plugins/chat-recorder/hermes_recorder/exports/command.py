@@ -2,11 +2,13 @@
 
 import difflib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from ..messages import Chat
-from ..vault import names
+from ..people.links import Links
+from ..people.persons import People, Speaker
 from . import conversations, pages
 from .conversations import Conversation
 from .pages import ExportError
@@ -24,6 +26,8 @@ def run(
     wanted: Sequence[str],
     is_named_by: IsNamedBy,
     *,
+    links: Links,
+    owners: Sequence[str],
     me: str,
     keeps_everything: bool,
 ) -> int:
@@ -32,15 +36,20 @@ def run(
             raise ExportError(f"{folder} lies in the vault. Name a folder outside it.")
         if not (found := conversations.all_in(root)):
             raise ExportError(f"The vault {root} holds no chats yet.")
-        named = [_only(name, found, is_named_by) for name in wanted]
-        readings = [
-            Reading(each, keeps_everything=keeps_everything) for each in found if each in named or not named
+        read = cache(lambda place: Reading(found[place], keeps_everything=keeps_everything))
+
+        def people_in(places: Iterable[int]) -> People:
+            return People({found[place].chat: read(place).speakers for place in places}, links, owners)
+
+        everyone = people_in(range(len(found))) if links.people else None
+        named = [
+            each
+            for name in wanted
+            for each in _theirs(name, found, everyone) or [_only(name, found, is_named_by)]
         ]
-        people = sorted({name for each in readings for name in each.people})
-        if me and names.loose(me) not in map(names.loose, people):
-            listed = ", ".join(difflib.get_close_matches(me, people, _PEOPLE_LISTED, 0))
-            raise ExportError(f"Nobody in those chats is called {me!r}. Give --me one of these: {listed}.")
-        chats = pages.export(readings, folder, me=me, keeps_places=keeps_everything)
+        places = [place for place, each in enumerate(found) if each in named or not named]
+        is_me = _is_me(me, everyone or people_in(places))
+        chats = pages.export(list(map(read, places)), folder, is_me=is_me, keeps_places=keeps_everything)
     except ExportError as error:
         print(error, file=sys.stderr)
         return 1
@@ -52,6 +61,41 @@ def run(
         print(f"This site is fit to hand over: it leaves out {_TAKEN_BACK}. --everything keeps them.")
     print(f"Open {folder.resolve() / 'index.html'}")
     return 0
+
+
+def _is_me(typed: str, people: People) -> pages.IsMe:
+    meant = [person for person in people.named(typed, whole=True) if person.names] if typed else []
+    if typed and not meant:
+        listed = ", ".join(
+            difflib.get_close_matches(typed, {each.name for each in people}, _PEOPLE_LISTED, 0)
+        )
+        raise ExportError(f"Nobody in those chats is called {typed!r}. Give --me one of these: {listed}.")
+
+    @cache
+    def is_me(reading: Reading, speaker: Speaker) -> bool:
+        """With one person in a chat, it is theirs with the bot. signal-export calls its user Me."""
+        platform = reading.conversation.chat.platform
+        if (speaker.name, platform) == ("Me", "signal"):
+            return True
+        return (
+            people.of(platform, speaker) in meant
+            if typed
+            else {each.name for each in reading.speakers} == {speaker.name}
+        )
+
+    return is_me
+
+
+def _theirs(name: str, found: Sequence[Conversation], people: People | None) -> list[Conversation]:
+    """The one-to-one chats with a person whose accounts are linked. Not their own with the agent."""
+    named = people.named(name, whole=True) if people and ":" not in name else []
+    if not people or len(named) != 1 or len(named[0].accounts) < 2:
+        return []
+    return [
+        each
+        for each in found
+        if people.counterpart(each.chat) is named[0] and not people.is_with_the_bot(each.chat)
+    ]
 
 
 def _only(name: str, found: Sequence[Conversation], is_named_by: IsNamedBy) -> Conversation:

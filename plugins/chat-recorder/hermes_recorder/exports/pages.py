@@ -4,7 +4,7 @@ import calendar
 import json
 import shutil
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby, islice
@@ -14,11 +14,12 @@ from typing import IO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .._shared.text.folding import fold
+from ..people.persons import Speaker
 from ..text.model import clean
 from ..vault import names, sections
 from .bubbles import Bubble, Part, Target
 from .markup import html
-from .shown import Reading, Said
+from .shown import Reading, Said, speaker_of
 
 MARKER = ".chat-recorder-export"
 _SITE = Path(__file__).with_name("site")
@@ -28,6 +29,9 @@ _RUN_SECONDS = 600
 _COLOURS = 8
 _MOST_PLAYERS = 40
 _LAST_FOLDED = 0x1FFFF
+
+IsMe = Callable[[Reading, Speaker], bool]
+"""Whether a sender's messages stand on the right."""
 
 
 class ExportError(Exception):
@@ -47,7 +51,7 @@ class Listed:
     last: Target = Target("", "", "")  # noqa: RUF009
 
 
-def export(readings: Sequence[Reading], folder: Path, *, me: str, keeps_places: bool) -> list[Listed]:
+def export(readings: Sequence[Reading], folder: Path, *, is_me: IsMe, keeps_places: bool) -> list[Listed]:
     """An earlier export in ``folder`` is replaced, so that nothing stays which has since been forgotten."""
     if in_the_way := next((each for each in (folder, *folder.parents) if each.is_file()), None):
         raise ExportError(f"{in_the_way} is a file. Name a new or empty folder.")
@@ -57,7 +61,7 @@ def export(readings: Sequence[Reading], folder: Path, *, me: str, keeps_places: 
     (folder / MARKER).touch()
     if (folder / "chats").exists():
         shutil.rmtree(folder / "chats")
-    site = _Site(folder, me, keeps_places=keeps_places)
+    site = _Site(folder, is_me, keeps_places=keeps_places)
     written = map(site.write_chat, readings)
     chats = sorted((chat for chat in written if chat.days), key=lambda chat: max(chat.days), reverse=True)
     for page in ("index.html", "search.html"):
@@ -69,8 +73,8 @@ def export(readings: Sequence[Reading], folder: Path, *, me: str, keeps_places: 
 
 
 class _Site:
-    def __init__(self, folder: Path, me: str, *, keeps_places: bool) -> None:
-        self._folder, self._me, self._keeps_places = folder, names.loose(me), keeps_places
+    def __init__(self, folder: Path, is_me: IsMe, *, keeps_places: bool) -> None:
+        self._folder, self._is_me, self._keeps_places = folder, is_me, keeps_places
         self._templates = Environment(
             loader=FileSystemLoader(_SITE),
             autoescape=True,
@@ -143,17 +147,11 @@ class _Site:
                     before and follows and entry.time.timestamp() - before.time.timestamp() < _RUN_SECONDS
                 )
                 answers = targets.get(entry.fields.get("reply_to", ""))
-                bubbles.append(Bubble(answers, self._is_own(entry.sender, reading), not is_run))
+                bubbles.append(Bubble(answers, self._is_me(reading, speaker_of(entry.section)), not is_run))
             bubbles[-1].parts.append(part)
             if entry.id in reading.answered:
                 targets[entry.id] = target
         return bubbles
-
-    def _is_own(self, sender: str, reading: Reading) -> bool:
-        """With one person in a chat, it is theirs with the bot. signal-export calls its user Me."""
-        if (sender, reading.conversation.chat.platform) == ("Me", "signal"):
-            return True
-        return names.loose(sender) == self._me if self._me else reading.people == {sender}
 
 
 def _pages(reading: Reading) -> Iterator[tuple[str, list[Said]]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..people.persons import Speaker, role_of
 from ..text import app_words
 from ..text.model import Node, Span, characters, group, plain
 from ..vault import entries
@@ -34,7 +35,7 @@ class Reading:
     def __init__(self, conversation: Conversation, *, keeps_everything: bool) -> None:
         self.conversation, self._keeps_everything = conversation, keeps_everything
         self.answered: set[str] = set()
-        self.people: set[str] = set()
+        self.speakers: set[Speaker] = set()
         self._changes: dict[str, list[Entry]] = defaultdict(list)
         self._taken_back: dict[str, str] = {}
         """What is left of each such message's words, by its id."""
@@ -45,7 +46,7 @@ class Reading:
                 if target := _target(section):
                     self._changes[target].append(entries.entry_of(section, path.stem))
                 elif section.stage not in ("sent", "gap"):
-                    self.people.add(section.sender)
+                    self.speakers.add(speaker_of(section))
 
     def __iter__(self) -> Iterator[Said]:
         absorbed = set()
@@ -150,3 +151,8 @@ def _shortened(node: Node, by: int) -> Node:
         kept.insert(0, _shortened(child, by) if by > 0 else child)
         by -= len(characters(child))
     return group(replace(node, children=tuple(kept)))
+
+
+def speaker_of(section: Section) -> Speaker:
+    role = role_of(section.kind, section.stage, section.fields.get("imported", ""))
+    return Speaker(section.sender, section.fields.get("sender_id", ""), role)

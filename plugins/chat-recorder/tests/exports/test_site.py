@@ -1,6 +1,7 @@
 """The exported site, as files and in Chromium."""
 
 import io
+import re
 import shutil
 import wave
 from datetime import timedelta
@@ -15,6 +16,7 @@ from hermes_recorder._shared.text.folding import fold
 from hermes_recorder.exports import command
 from hermes_recorder.exports.metadata import without_places
 from hermes_recorder.messages import Chat, Words
+from hermes_recorder.people import links
 from hermes_recorder.settings import Settings
 from hermes_recorder.text import marks
 from hermes_recorder.vault import Vault, sections
@@ -24,7 +26,16 @@ APRIL = MORNING + timedelta(days=20)
 
 
 def export(root, folder, *chats, me="", keeps_everything=False):
-    return command.run(root, folder, chats, Settings().is_named_by, me=me, keeps_everything=keeps_everything)
+    return command.run(
+        root,
+        folder,
+        chats,
+        Settings().is_named_by,
+        links=links.read(root.with_name("data")),
+        owners=["telegram:42"],
+        me=me,
+        keeps_everything=keeps_everything,
+    )
 
 
 @pytest.fixture
@@ -336,3 +347,20 @@ def test_the_site_reads_like_the_chat_and_has_no_word_that_was_taken_back(root, 
         page.go_back()
         expect(page.locator("#hits a").nth(170)).to_be_in_viewport()
         assert not faults
+
+
+def test_a_chat_and_the_own_side_follow_links(root, data, record, tmp_path):
+    with_ines, on_signal = Chat("telegram", "personal:55", "Inés García"), Chat("signal", "+4477", "Nes")
+    record(
+        message(1, "first", chat=with_ines, sender="Inés García", sender_id="55"),
+        message(2, "mine", chat=with_ines, sender="Ada", sender_id="42"),
+        message(3, "second", chat=on_signal, sender="Nes", sender_id="+44770090"),
+        message(4, "mine too", chat=on_signal, sender="A. L.", sender_id="+44770011"),
+        message(5, "elsewhere"),
+    )
+    links.link(data, ["telegram:55", "signal:+44770090"])
+    links.link(data, ["me", "signal:+44770011"])
+    assert export(root, tmp_path / "site", "Nes", me="me") == 0
+    site = everything_in(tmp_path / "site/chats")
+    assert ("first" in site, "second" in site, "elsewhere" in site) == (True, True, False)
+    assert len(re.findall(r"<article [^>]* own\b", site)) == 2

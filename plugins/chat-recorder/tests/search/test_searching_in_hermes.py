@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import vault_of
+from support import everything_in, vault_of
 
 from shared.testing.meaning import equip, model_folder
 from shared.testing.model import Call
@@ -78,3 +78,12 @@ def test_meaning_finds_a_paraphrase_in_the_running_gateway(household):
     household.home.run("chat-recorder", "meaning", "on", "--yes", "--model", str(model_folder()))
     [hit] = next(found for _ in range(10) if (found := search(household, **asked)["messages"]))
     assert "red bicycle" in hit["description"]
+
+
+def test_forget_works_with_the_recorder_alone(household):
+    household.telegram.ask("The zqspare key is with Oma.")
+    assert "the vault's chat Ada, Hermes's history" in household.telegram.ask("/forget zqspare")
+    household.telegram.ask("/forget yes", expect="Removed")
+    household.telegram.ask("Where is it?")
+    assert "zqspare" not in household.model.prompt_for("Where is it?").text
+    assert "zqspare" not in everything_in(household.home.data_dir("chat_recorder"))
