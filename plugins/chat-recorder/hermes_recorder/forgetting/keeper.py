@@ -133,7 +133,7 @@ class VaultKeeper:
             if sought.sentences_in(text):
                 single = Single(
                     forgotten.chat_mark(address),
-                    sections.key_of(held.chat, held.id),
+                    sections.key_of(held.chat, held.message[1]),
                     forgotten.text_mark(entry.text),
                     at,
                 )

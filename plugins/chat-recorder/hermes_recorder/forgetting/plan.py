@@ -114,8 +114,14 @@ class Plan:
             save_rules()
         except OSError:  # The disk is full, and the index can be made again.
             catalog.index.clear()
-        self._mark(paths := self._paths())  # The gateway may have written more until it learnt of the rules.
-        touched = [path for path in reversed(paths) if any(map(self._may_change, self._reader.held_in(path)))]
+        # The gateway may have written more until it learnt of the rules.
+        if not all(map(self._reader.is_read, paths := self._paths())):
+            self._mark(paths)
+        touched = [
+            path
+            for path in reversed(paths)
+            if any(self.goes(held) or self._may_quote(held) for held in self._reader.held_in(path))
+        ]
         removal = Removal(vault, self._reader, self)
         removal.run(self._track(touched, "Removing"), save_rules)
         catalog.purge(removal.cuts)
@@ -133,6 +139,8 @@ class Plan:
         return not self.wish.person or address in self._private_chats
 
     def unquoted(self, held: Held, section: Section) -> str:
+        if not self._may_quote(held):
+            return section.text
         text, head = section.text, section.head
         answered = (
             _REPLY_TO.search(head) if self.persons and not self._before and self._is_within(held) else None
@@ -174,8 +182,8 @@ class Plan:
         if not known or len(self._going) > known:
             self._quotations = Quotations(going)
 
-    def _may_change(self, held: Held) -> bool:
-        return self.goes(held) or bool(held.reply_to) or ">" in held.body
+    def _may_quote(self, held: Held) -> bool:
+        return bool(held.reply_to) or ">" in held.body
 
     def _is_within(self, held: Held) -> bool:
         return held.chat.address in self.titles and (not self._before or "" < held.at[:10] < self._before)

@@ -18,8 +18,8 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 class Held(NamedTuple):
     chat: Chat
     """In a folder that only the original plugin has written in, its id is the folder's name after a slash."""
-    id: str
-    """Of the message that the section is, changes or continues."""
+    message: tuple[str, str]
+    """The chat's address, and the id of the message that the section is, changes or continues."""
     is_message: bool
     speaker: Speaker
     reply_to: str
@@ -30,10 +30,6 @@ class Held(NamedTuple):
     has_file: bool
     body: str
 
-    @property
-    def message(self) -> tuple[str, str]:
-        return self.chat.address, self.id
-
 
 class Reader:
     def __init__(self, root: Path) -> None:
@@ -42,10 +38,22 @@ class Reader:
         self._read: dict[Path, tuple[object, list[Held]]] = {}
 
     def held_in(self, path: Path) -> list[Held]:
-        signature = notes.signature_of(path)
-        if path not in self._read or self._read[path][0] != signature:
-            self._read[path] = signature, [held for held, _ in self.parse(path, notes.read(path))]
+        if not self.is_read(path):
+            self._read[path] = (
+                notes.signature_of(path),
+                [held for held, _ in self.parse(path, notes.read(path))],
+            )
         return self._read[path][1]
+
+    def is_read(self, path: Path) -> bool:
+        """As it is now."""
+        return path in self._read and self._read[path][0] == notes.signature_of(path)
+
+    def sections_in(self, path: Path, text: str) -> Iterable[tuple[Held, Section]]:
+        """``text`` has just been read, under the vault's lock."""
+        if self.is_read(path):
+            return zip(self._read[path][1], sections.parse(text), strict=True)
+        return self.parse(path, text)
 
     def speakers(self, paths: Iterable[Path]) -> dict[Chat, dict[Speaker, None]]:
         """Each chat has the last of its titles."""
@@ -70,7 +78,7 @@ class Reader:
             )
             held = Held(
                 chat,
-                fields.get("edits") or fields.get("deletes") or message_id,
+                (chat.address, fields.get("edits") or fields.get("deletes") or message_id),
                 not is_continuation and section.stage not in ("gap", "edited", "deleted"),
                 Speaker(section.sender, fields.get("sender_id", ""), role),
                 fields.get("reply_to", ""),

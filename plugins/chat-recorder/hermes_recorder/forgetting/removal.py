@@ -50,8 +50,9 @@ class Removal:
 
     def _purge(self, path: Path) -> None:
         verdict, before, text = self._verdict, notes.signature_of(path), notes.read(path)
-        found = list(self._reader.parse(path, text))
+        found = list(self._reader.sections_in(path, text))
         gone, reworded, remains, left = list[Section](), list[Section](), list[str](), set[str]()
+        is_same = True
         for held, section in found:
             if verdict.goes(held):
                 gone.append(section)
@@ -60,6 +61,7 @@ class Removal:
             else:
                 left.add(held.chat.address)
                 remains.append(verdict.unquoted(held, section))
+                is_same &= remains[-1].endswith(held.body)
                 reworded += [section] * (remains[-1] != section.text)
         if not (gone or reworded):
             return
@@ -75,11 +77,6 @@ class Removal:
             write_atomically(path, notes.as_bytes(content))
         self.changed.append(path)
         is_plain_cut = all(section.block_id for _, section in found) and (not owner or owner in left)
-        is_same = all(
-            rest.endswith(held.body)
-            for (held, _), rest in zip(found, remains, strict=True)
-            if not verdict.goes(held)
-        )
         if is_plain_cut and is_same and before and (after := notes.signature_of(path)):
             self.cuts.append(Cut(path, [section.block_id for section in gone], before, after))
 
