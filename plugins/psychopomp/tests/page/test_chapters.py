@@ -111,11 +111,13 @@ def test_a_letter_is_withdrawn_and_a_witness_removed(page, service):
 def test_only_a_deliberate_act_stops_the_watch_from_asking(page, service):
     keep_watch(service, silent_days=39)
     open_at(page, "Rehearsal")
-    see(page, "Hermes is asking Leo about you")
+    see(page, "Hermes had asked Leo about you")
     press(page, "Rehearse it in 20 seconds")
     press(page, "Skip ahead")
     press(page, "Type the code for me")
     press(page, "Send")
+    see(page, "reply STOP before then")
+    press(page, "Let time pass")
     press(page, "Close the rehearsal")
     check_looks(page)
     assert service.status().watch.phase == "asking"
@@ -231,7 +233,7 @@ def test_the_rehearsal_answers_as_the_real_watch_would(page, profile, service):
         answer.press("Enter")
         see(page, follows)
     expect(log).not_to_contain_text("Your Book")
-    assert not next(step for step in service.status().checklist if step.id == "rehearse").done
+    assert next(step for step in service.status().checklist if step.id == "rehearse").done
 
 
 def test_taking_back_what_is_in_a_kit_says_which_copies_hold_it(page, service, tmp_path):
