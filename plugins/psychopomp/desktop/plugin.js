@@ -1579,7 +1579,7 @@ function Settings() {
     {
       label: "Days of silence",
       hint: "Before the first check-in.",
-      inputMode: "numeric",
+      type: "number",
       ...field("silence_days")
     }
   ), /* @__PURE__ */ createElement(
@@ -1587,7 +1587,7 @@ function Settings() {
     {
       label: "Grace hours",
       hint: "After a witness confirms, in which anyone can still stop it.",
-      inputMode: "numeric",
+      type: "number",
       ...field("grace_hours")
     }
   )), /* @__PURE__ */ createElement("div", { className: "pp-choice" }, /* @__PURE__ */ createElement(Checkbox, { id: `${id}weekly`, checked: values.weekly_page, onCheckedChange: change("weekly_page") }), /* @__PURE__ */ createElement("label", { htmlFor: `${id}weekly` }, "Offer to write a page with me each week")), /* @__PURE__ */ createElement("div", { className: "pp-row" }, /* @__PURE__ */ createElement(Button2, { type: "submit", "aria-busy": saving.isBusy }, "Save the settings"), /* @__PURE__ */ createElement(Problem, null, saving.error)));

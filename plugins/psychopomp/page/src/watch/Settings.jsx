@@ -32,13 +32,13 @@ export function Settings() {
         <Field
           label="Days of silence"
           hint="Before the first check-in."
-          inputMode="numeric"
+          type="number"
           {...field("silence_days")}
         />
         <Field
           label="Grace hours"
           hint="After a witness confirms, in which anyone can still stop it."
-          inputMode="numeric"
+          type="number"
           {...field("grace_hours")}
         />
       </div>
