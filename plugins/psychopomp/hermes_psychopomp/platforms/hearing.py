@@ -19,7 +19,8 @@ from ..host import HermesProfile, display_language
 from ..model.refusal import Refusal
 from ..storage.roster import Roster
 from ..verbs.requests import Reply, Request
-from ..watch import answers, codes
+from ..watch import answers, codes, recipients
+from ..watch.people import witness_of
 from ..watch.reading import read
 from ..wording.languages import language
 from .replies import source_of
@@ -101,7 +102,8 @@ class Hearing:
         with (profile := HermesProfile.active()).writing() as (watch, _):
             said, is_taken = answers.receive(watch, caller, text, is_admitted=is_admitted, name=request.name)
         self._scheduler.roster = Roster.of(watch.state, profile.settings.owners)
-        return Reply(said), is_taken
+        person = witness_of(watch.state, caller) or recipients.letter_for(watch, caller)
+        return Reply(said, subject=wording.mail_subject(watch.to(person), "") if person else ""), is_taken
 
     def _fail_closed(self, caller: Caller, text: str, is_witness: bool) -> tuple[Reply, bool]:
         """A code or a command's words are withheld, and a witness's objection is not forgotten."""

@@ -47,6 +47,10 @@ async def send_reply(
     address = f"{caller.platform}:{caller.chat_id}"
     if reply.rehearsal and await _play(adapter, caller.chat_id, metadata, reply.rehearsal):
         return
+    if reply.subject and outbound.takes_mail(address):
+        with suppress(SendFailed):  # Then the adapter tries.
+            await asyncio.to_thread(outbound.send_mail, address, reply.subject, reply.text, ())
+            return
     texts = [reply.text, reply.to_forward]
     if reply.book:
         try:

@@ -29,6 +29,8 @@ class Reply:
     is_confidential: bool = False
     is_refusal: bool = False
     to_forward: str = ""
+    subject: str = ""
+    """For a relative on email, whom Hermes would answer under a subject in English."""
     rehearsal: Rehearsal | None = None
     book: BookFile | None = None
 

@@ -37,7 +37,7 @@ class Language:
         else:
             text = plural if plural and values["n"] != 1 else sentence
         # A chat takes a paragraph's direction from its first letter, which may be a Latin name's.
-        mark = _RIGHT_TO_LEFT_MARK if self.direction == "rtl" and text.startswith("{") else ""
+        mark = _RIGHT_TO_LEFT_MARK if self.direction == "rtl" and text.startswith("{") and not plural else ""
         return mark + text.format(**values)
 
     @property

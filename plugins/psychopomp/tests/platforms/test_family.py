@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 CARMEN, SAMIR = Person(55, "Carmen"), Person(56, "سمير")
 ENGLISH = re.compile(
-    r"\b(?:the|and|you|your|is|to|of|for|from|with|by|on|I|code|letter|book|message)\b", re.I
+    r"\b(?:the|and|you|your|is|to|of|for|from|with|by|on|I|code|letter|book|message|agent)\b", re.I
 )
 
 
@@ -67,5 +67,4 @@ def test_one_witness_in_spanish_by_email_and_one_in_arabic(stage):
     assert [upload.name for mail in mails for upload in mail.uploads] == ["El-Libro-de-Ada.html"]
     read = [spanish, arabic, *(sent.text for sent in telegram.sent if sent.chat_id == SAMIR.id)]
     read += [f"{mail.raw['Subject']}\n{mail.text}" for mail in mails]
-    print(*read, sep="\n---\n")
     assert [text for text in read if ENGLISH.search(text)] == []
