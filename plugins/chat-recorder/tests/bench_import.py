@@ -9,7 +9,12 @@ import random
 import shutil
 import subprocess
 import sys
+import time
+import zipfile
 from datetime import UTC, datetime
+from email.utils import formatdate
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,6 +53,61 @@ def write_whatsapp(path, count):
             file.write(f"{stamp} - Person {sender}: {words}{'' if number % 10 else ' *soon*'}\n")
 
 
+def write_slack(path, count):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("channels.json", '[{"id": "C1", "name": "bench"}]')
+        for day, messages in groupby(said(count), lambda each: datetime.fromtimestamp(each[1], UTC).date()):
+            posts = [
+                {"user": f"U{sender}", "ts": f"{at}.0001", "text": words} for _, at, sender, words in messages
+            ]
+            archive.writestr(f"bench/{day}.json", json.dumps(posts))
+
+
+def write_json(start, entry, path, count):
+    with path.open("w") as file:
+        file.write(f'{{{start}, "messages": [')
+        file.writelines("," * (each[0] > 1) + json.dumps(entry(*each)) for each in said(count))
+        file.write("]}")
+
+
+def on_discord(number, at, sender, words):
+    author = {"id": str(sender), "name": f"Person {sender}"}
+    return {
+        "id": number,
+        "timestamp": str(datetime.fromtimestamp(at, UTC)),
+        "content": words,
+        "author": author,
+    }
+
+
+def on_messenger(_, at, sender, words):
+    return {"sender_name": f"Person {sender}", "timestamp_ms": at * 1000, "content": words}
+
+
+def write_signal(path, count):
+    with path.open("w") as file:
+        for _, at, sender, words in said(count):
+            file.write(f"[{datetime.fromtimestamp(at, UTC):%F %T}] Person {sender}: {words}  \n")
+
+
+def write_mail(path, count):
+    with path.open("w") as file:
+        for number, at, _, words in said(count):
+            file.write(f"From a {time.asctime(time.gmtime(at))}\nFrom: ben@x.invalid\nTo: ada@x.invalid\n")
+            file.write(f"Message-ID: <{number}@x>\nDate: {formatdate(at)}\nSubject: Tea\n\n{words}\n\n")
+
+
+WRITERS = {
+    "result.json": write_telegram,
+    "WhatsApp.txt": write_whatsapp,
+    "slack.zip": write_slack,
+    "discord.json": partial(write_json, '"guild": {"name": "a"}, "channel": {"id": "1"}', on_discord),
+    "signal.md": write_signal,
+    "message_1.json": partial(write_json, '"thread_path": "inbox/a_1"', on_messenger),
+    "mail.mbox": write_mail,
+}
+
+
 def measure(home, path, count):
     """The command's CPU seconds, and its peak memory in MB."""
     command = home.command("chat-recorder", "import", str(path), "--date-order", "dmy")
@@ -64,7 +124,7 @@ def run(sizes=SIZES):
     targets = {}
     with TemporaryDirectory() as scratch, open_stage(selected_host(), Path(scratch)) as stage:
         stage.home.add_plugin("chat-recorder", timezone="UTC")
-        for name, write in {"result.json": write_telegram, "WhatsApp.txt": write_whatsapp}.items():
+        for name, write in WRITERS.items():
             path, figures = Path(scratch, name), []
             for count in (1, 1, *sizes):  # The first run compiles, and the second is Hermes's start alone.
                 write(path, count)

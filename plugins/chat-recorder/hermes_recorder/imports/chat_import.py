@@ -1,5 +1,6 @@
 """One chat of a source, a day or so at a time: what is admitted, what is new, and what is gone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +8,11 @@ from datetime import UTC, date, datetime, timedelta
 
 from .._shared.privacy.markers import CONCEALED
 from ..messages import Chat, Message, privacy
+from ..people import links
+from ..text import app_words
 from ..text.model import plain
 from ..vault import Vault, entries, sections
+from ..vault.forgotten import Forgotten
 from . import wording
 from .alignment import NEAR_SECONDS_FOR_THE_BOT, Aligner, Arrival
 from .holdings import Held, Holdings, moment
@@ -19,7 +23,8 @@ from .survey import NEAR_SECONDS, Overlap, survey
 from .writing import SectionWriter, attachment_of
 
 _MOST_AT_ONCE = 20_000
-_FEW_GONE = 10
+_FEW_GONE, _PROOF = 10, 2
+_PHONE_NUMBER = re.compile(r"\+?\d[\d ()-]{5,}")
 _Batch = list[tuple[Past, Message]]
 
 
@@ -88,6 +93,7 @@ class ChatImport:
             self._chat = replace(self._chat, title=about.chat.title)
         first, last = self._extent.first - self._offset, self._extent.last - self._offset
         self._extent = replace(self._extent, first=first, last=last)
+        self._link([pair for each in overlaps for pair, count in each.accounts.items() if count >= _PROOF])
         aliases = {alias for each in overlaps for alias in each.aliases}
         return Aligner(
             self._source,
@@ -98,6 +104,14 @@ class ChatImport:
             aliases,
             senders,
         )
+
+    def _link(self, pairs: list[tuple[str, str]]) -> None:
+        """Where the same messages stand under a phone number and under a name, those are one person."""
+        if (data := self._vault.data) and not self._source.hints.is_dry_run:
+            for pair in (pair for pair in pairs if any(map(_PHONE_NUMBER.match, pair))):
+                accounts = {links.account(self._chat.platform, each) for each in pair}
+                if len(accounts) > 1 and accounts.isdisjoint(links.read(data).apart):
+                    links.link(data, accounts)
 
     def _batches(self) -> Iterator[_Batch]:
         """Each ends in a pause, so that no message of the next could be taken for one of this."""
@@ -134,7 +148,7 @@ class ChatImport:
                 reason = "left out by your settings (enabled, platforms or exclude_chats)"
             elif message.is_outbound and not rules.record_outbound:
                 reason = "the bot's, as record_outbound is off"
-            elif forgotten.covers(message):
+            elif forgotten.covers(message) or self._is_changed_and_forgotten(message, forgotten):
                 reason = "forgotten earlier"
             elif screen.is_unprompted(message) and not self._source.hints.keeps_unprompted:
                 reason = "sent by the bot unasked, so possibly confidential (--unprompted imports them)"
@@ -143,6 +157,13 @@ class ChatImport:
                 self._staging.mark_present(self._key, message.id)
             else:
                 yield past, message
+
+    def _is_changed_and_forgotten(self, message: Message, forgotten: Forgotten) -> bool:
+        """Without ids, only its time tells that an edit or a late file is a forgotten message's."""
+        if self._about.ids != "none" or not self._may_quote_forgotten:
+            return False
+        is_changed = app_words.whatsapp(message.text).is_edited or bool(message.attachment)
+        return is_changed and forgotten.has_one_at(message.chat, message.time.timestamp())
 
     def _message(self, past: Past, chat: Chat) -> Message:
         rules, ids = self._rules, self._about.ids

@@ -29,6 +29,8 @@ class Overlap:
     """How many seconds the source's clock is ahead of the vault's. Summer time can make it several."""
     aliases: set[tuple[str, str]] = field(default_factory=set)
     """One person's names in the source and in the vault."""
+    accounts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How many messages show that a name in the source is a name or an id in the vault."""
     shared: Counter[str] = field(default_factory=Counter)
     """The messages that both have, by sender."""
     recorded: int = 0
@@ -41,6 +43,7 @@ class _Twin(NamedTuple):
     shift: int
     sender: str
     recorded_sender: str
+    recorded_id: str
     is_exact: bool
 
 
@@ -91,7 +94,11 @@ def _twins(
             if is_near and is_sender and (not shift or len(words.gist) >= _TELLING_WORDS):
                 is_exact = words.exact == version.exact or not held.source
                 yield _Twin(
-                    shift, past.sender, name, is_exact and (is_named or len(words.gist) >= _TELLING_WORDS)
+                    shift,
+                    past.sender,
+                    name,
+                    held.sender_id,
+                    is_exact and (is_named or len(words.gist) >= _TELLING_WORDS),
                 )
 
 
@@ -122,7 +129,9 @@ def _overlap(found: Counter[tuple[frozenset[_Twin], bool]], times: list[float], 
     for (twins, _), count in found.items():
         likely = [twin for twin in twins if twin.shift in overlap.shifts]
         if len({twin.sender for twin in likely}) == 1:
-            overlap.aliases.add((likely[0].sender, likely[0].recorded_sender))
+            _, sender, recorded_sender, recorded_id, is_exact = max(likely, key=lambda twin: twin.is_exact)
+            overlap.aliases.add((sender, recorded_sender))
+            overlap.accounts[sender, recorded_id or recorded_sender] += count * is_exact
         if exact := [twin.sender for twin in likely if twin.is_exact]:
             overlap.shared[min(exact)] += count
     return overlap

@@ -134,6 +134,11 @@ class Forgotten:
         """Whether an earlier message of the same sender in the same chat may have been forgotten."""
         return any(rule.concerns(message.chat) and rule.names(message) for rule in self.rules)
 
+    def has_one_at(self, chat: Chat, at: float) -> bool:
+        """Whether a single message of that minute was forgotten."""
+        mark = chat_mark(chat.address)
+        return any(each.chat == mark and each.at // 60 == at // 60 for each in self.singles)
+
     def _lists(self, message: Message) -> bool:
         if sections.key_of(message.chat, message.id) in self._keys and not message.is_unique:
             return True

@@ -14,6 +14,9 @@ from support import MORNING, everything_in, message, png
 
 from hermes_recorder.imports.bundles import Refused
 from hermes_recorder.messages import Chat
+from hermes_recorder.people import links
+from hermes_recorder.vault import sections
+from hermes_recorder.vault.forgotten import Forgotten, Single, chat_mark, text_mark
 
 GOLDEN = Path(__file__).parents[1] / "golden/1.1.0"
 BERLIN = {"timezone": "Europe/Berlin"}
@@ -145,9 +148,22 @@ def test_one_person_s_photo_is_not_another_s(root, record, whatsapp):
 
 
 def test_a_number_that_has_gained_a_name_is_the_same_person(root, whatsapp):
-    lines = "{}: The roses need cutting", "{}: ok", "{}: <Media omitted>"
+    lines = "{}: The roses need cutting", "{}: And the hedge", "{}: ok", "{}: <Media omitted>"
     run_import(whatsapp(*(line.format("+49 151 0100") for line in lines)), root)
     assert run_import(whatsapp(*(line.format("Oma") for line in lines)), root).messages == 0
+    assert links.read(root.parent).people == [
+        sorted(links.account("whatsapp", each) for each in ("+49 151 0100", "Oma"))
+    ]
+
+
+def test_a_forgotten_message_does_not_come_back_as_its_edit(root, whatsapp):
+    run_import(whatsapp(*TALK[1:], start=1), root)
+    address = sections.address_in_frontmatter(next(root.rglob("*.md")).read_text())
+    Forgotten().save(
+        root.parent, [], [Single(chat_mark(address), "", text_mark("I take it"), MORNING.timestamp())]
+    )
+    summary = run_import(whatsapp("Oma: I take it daily <This message was edited>", *TALK[1:]), root)
+    assert (summary.messages, summary.skipped["forgotten earlier"]) == (0, 1)
 
 
 def test_titles_that_are_nearly_alike_are_other_chats(root, whatsapp):
