@@ -266,6 +266,8 @@ class ChatImport:
             )
             names = {known.id, known.id.rpartition("@")[0], fields.get("album", "")}
             if is_expected and not any(self._staging.is_present(self._key, each) for each in names if each):
+                if entries.entry_of(section, known.day).text.startswith(("/", CONCEALED)):
+                    continue  # On some platforms a command is no message.
                 time, sender_id = datetime.fromtimestamp(at, UTC), fields.get("sender_id", "")
                 gone.append(
                     Message(self._chat, known.id, time, "text", "", sender_id, known.sender, change="deleted")

@@ -5,6 +5,7 @@ A note is replaced in one step, after its files are in place, so a killed import
 
 import sqlite3
 from collections.abc import Callable
+from itertools import chain
 
 from .._shared.storage.database import scratch
 from ..recording.rules import Rules
@@ -62,7 +63,10 @@ def run(source: Source, vault: Vault, rules: Rules, progress: Progress) -> Summa
 
 def _stage(source: Source, staging: Staging, summary: Summary, largest_file: int, progress: Progress) -> int:
     total, copied, distinct, files = 0, 0, 0, set[int]()
-    for each in map(_checked, source.read()):
+    others = (
+        Remark("other exports in it, to be imported by themselves", name) for name in source.other_exports
+    )
+    for each in map(_checked, chain(others, source.read())):
         if isinstance(each, Remark):
             summary.remarks[each.text] += 1
             summary.name(each.text, each.where)

@@ -130,6 +130,8 @@ class Source:
         self.bundle, self.files, self.hints = bundle, files, hints
         self.chats: dict[str, PastChat] = {}
         """Complete only once ``read`` has reached its end."""
+        self.other_exports: Sequence[str] = ()
+        """The files of other formats that lie beside it."""
 
     def read(self) -> Iterator[Yielded]:
         raise NotImplementedError

@@ -24,7 +24,6 @@ _ACCEPTED = (
     "Instagram, an mbox, or the word hermes."
 )
 _LINES_BEFORE_FIRST = 20
-_MOST_TRIED = 20_000
 _MAY_BE_A_CHAT = re.compile(r"(?:\.(?:json|txt|md|mbo?x|html?|xml|csv|eml)|(?:^|/)[^./]+)$", re.IGNORECASE)
 _JSON: dict[str, type[Source]] = {
     r'"guild"\s*:\s*\{': DiscordExport,
@@ -96,7 +95,7 @@ def _in_bundle(bundle: Bundle, hints: Hints) -> Source:
     names = sorted(filter(_MAY_BE_A_CHAT.search, bundle.names()), key=lambda name: name.count("/"))
     names = [name for name in names if bundle.size(name)]
     found: dict[type[Source], list[str]] = {}
-    for name in names[:_MOST_TRIED]:
+    for name in names:
         start = start_of(bundle, name)
         if not found and posixpath.basename(name) in slack.LISTS and start.startswith("["):
             return slack.SlackExport(bundle, [name], hints)
@@ -118,7 +117,9 @@ def _in_bundle(bundle: Bundle, hints: Hints) -> Source:
         files = [each for each in files if not each.endswith("/media", 0, each.rfind("/"))]
     elif reader in (WhatsAppExport, TelegramExport):
         files = [_only([each for each in files if each.count("/") == depth], bundle)]
-    return reader(bundle, files, hints)
+    source = reader(bundle, files, hints)
+    source.other_exports = [name for other, names in found.items() if other is not reader for name in names]
+    return source
 
 
 def _beside(name: str, other: str) -> str:

@@ -69,15 +69,21 @@ def survey(
     )
     days = [day for day in holdings.notes if first <= day <= last]
     times: list[float] = []
+    bots: set[tuple[str, str]] = set()
     found = Counter[tuple[frozenset[_Twin], bool]]()
     for day in days[:: -(-len(days) // most_days) if most_days and days else 1]:
         for held in holdings.on(day):
-            if held.versions[0].gist and not (held.is_outbound or held.versions[0].is_withheld):
+            if held.is_outbound and len(held.versions[0].gist) >= _UNMISTAKABLE_WORDS:
+                twins = frozenset(_twins(held, said_on, extent))
+                bots.update((twin.sender, twin.recorded_sender) for twin in twins if not twin.shift)
+            elif held.versions[0].gist and not (held.is_outbound or held.versions[0].is_withheld):
                 times.append(held.at)
                 twins = frozenset(_twins(held, said_on, extent))
                 on_time = frozenset(twin for twin in twins if not twin.shift)
                 found[on_time or twins, extent.first <= held.at <= extent.last] += bool(twins)
-    return _overlap(+found, sorted(times), extent)
+    overlap = _overlap(+found, sorted(times), extent)
+    overlap.aliases |= bots
+    return overlap
 
 
 def _twins(

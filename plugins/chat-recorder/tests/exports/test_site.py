@@ -197,8 +197,8 @@ def eventful(root, tmp_path, record):
     """A vault with all that an app draws in a way of its own, and all that can be taken back."""
     voice = io.BytesIO()
     with wave.open(voice, "wb") as sound:
-        sound.setparams((1, 1, 100, 0, "NONE", ""))
-        sound.writeframes(bytes(7200))
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(72 * 8000))
     files = {
         "a.jpg": photo(),
         "b.jpg": photo(colour="gold"),
@@ -308,6 +308,7 @@ def test_the_site_reads_like_the_chat_and_has_no_word_that_was_taken_back(root, 
         assert "TAKENBACK" not in page.content()
         expect(page.locator(".album img")).to_have_count(2)
         expect(page.locator("a.reply:has(img)")).to_contain_text("Photo")
+        expect(page.locator("audio")).to_have_js_property("duration", 72)
         expect(page.locator(".emoji")).to_have_text("🎉")
         expect(page.locator(".text a")).to_have_attribute("href", "https://example.org/door")
         assert (

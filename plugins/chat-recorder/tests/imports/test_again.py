@@ -219,3 +219,16 @@ def test_any_two_overlapping_exports_leave_each_message_once(root, whatsapp, see
     assert Counter(found) == Counter(said if seed % 2 else later)
     assert found == (said if seed % 2 else later)
     assert len(said_in(root)) - len(found) == (sum(map(tuple.__ne__, said, later)) if seed % 2 else 0)
+
+
+def test_what_the_bot_sent_in_confidence_stays_out_under_its_name_in_the_phone(root, record, whatsapp):
+    live, later = Chat("whatsapp", "1@s.whatsapp.net", "Garden"), MORNING + timedelta(minutes=9)
+    record(message("A", "The bins go out on Tuesday", chat=live, kind="reply"))
+    record(message("B", "[confidential]", chat=live, kind="reply", time=later))
+    lines = (
+        "My bot: The bins go out on Tuesday",
+        "14/03/2026, 09:23 - Oma: Hello",
+        "14/03/2026, 09:23 - My bot: PRIVATE",
+    )
+    assert run_import(whatsapp(*lines), root).messages == 1
+    assert "PRIVATE" not in everything_in(root)
