@@ -94,6 +94,7 @@ class ChatImport:
         first, last = self._extent.first - self._offset, self._extent.last - self._offset
         self._extent = replace(self._extent, first=first, last=last)
         self._link([pair for each in overlaps for pair, count in each.accounts.items() if count >= _PROOF])
+        self._bots = {name for each in overlaps for name in each.bots if about.ids == "none"}
         aliases = {alias for each in overlaps for alias in each.aliases}
         return Aligner(
             self._source,
@@ -167,6 +168,7 @@ class ChatImport:
 
     def _message(self, past: Past, chat: Chat) -> Message:
         rules, ids = self._rules, self._about.ids
+        past = past._replace(kind="reply") if past.sender in self._bots else past
         sender = rules.bot_name if past.kind == "reply" else rules.override("users", past.sender_id)
         return Message(
             chat,

@@ -79,7 +79,7 @@ def _stage(source: Source, staging: Staging, summary: Summary, largest_file: int
             summary.name(each.reason, each.where)
             if summary.skipped[UNREADABLE] > max(_MOST_UNREADABLE, summary.entries / 2):
                 raise Refused(
-                    f"Over {_MOST_UNREADABLE:,} entries of {source.label} cannot be read, and few can. "
+                    f"Over {_MOST_UNREADABLE:,} entries of {source.label} cannot be read, which is most. "
                     f"The first is {summary.named[UNREADABLE][0]}."
                 )
         elif staging.add(each, is_verbatim=source.is_verbatim):

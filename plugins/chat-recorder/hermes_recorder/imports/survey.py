@@ -29,6 +29,8 @@ class Overlap:
     """How many seconds the source's clock is ahead of the vault's. Summer time can make it several."""
     aliases: set[tuple[str, str]] = field(default_factory=set)
     """One person's names in the source and in the vault."""
+    bots: set[str] = field(default_factory=set)
+    """The names under which the source has what the bot said, and nothing that a person did."""
     accounts: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How many messages show that a name in the source is a name or an id in the vault."""
     shared: Counter[str] = field(default_factory=Counter)
@@ -69,20 +71,20 @@ def survey(
     )
     days = [day for day in holdings.notes if first <= day <= last]
     times: list[float] = []
-    bots: set[tuple[str, str]] = set()
+    bots: set[str] = set()
     found = Counter[tuple[frozenset[_Twin], bool]]()
     for day in days[:: -(-len(days) // most_days) if most_days and days else 1]:
         for held in holdings.on(day):
             if held.is_outbound and len(held.versions[0].gist) >= _UNMISTAKABLE_WORDS:
                 twins = frozenset(_twins(held, said_on, extent))
-                bots.update((twin.sender, twin.recorded_sender) for twin in twins if not twin.shift)
+                bots.update(twin.sender for twin in twins if not twin.shift)
             elif held.versions[0].gist and not (held.is_outbound or held.versions[0].is_withheld):
                 times.append(held.at)
                 twins = frozenset(_twins(held, said_on, extent))
                 on_time = frozenset(twin for twin in twins if not twin.shift)
                 found[on_time or twins, extent.first <= held.at <= extent.last] += bool(twins)
     overlap = _overlap(+found, sorted(times), extent)
-    overlap.aliases |= bots
+    overlap.bots = bots - {name for name, _ in overlap.aliases}
     return overlap
 
 

@@ -42,7 +42,7 @@ def title_in(file_name: str) -> str:
     name = unicodedata.normalize("NFC", file_name).translate(_WITHOUT_MARKS)
     name = re.sub(r"(?: ?\(\d\d?\))?(?:\.(?:txt|zip))*$", "", name, flags=re.IGNORECASE)
     found = next(filter(None, (re.fullmatch(pattern, name, re.IGNORECASE) for pattern in _TITLES)), None)
-    return found[1].strip() if found and name.lower() not in ("_chat", "whatsapp") else ""
+    return found[1].strip() if found and name != "_chat" else ""
 
 
 class WhatsAppExport(Source):
@@ -65,7 +65,9 @@ class WhatsAppExport(Source):
     def _title(self) -> str:
         """An iPhone calls every chat _chat.txt, and puts the title on the archive or its folder."""
         folder, name = posixpath.split(self.files[0])
-        around = (posixpath.basename(folder), self.bundle.name)
+        around = (
+            each for each in (posixpath.basename(folder), self.bundle.name) if each.lower() != "whatsapp"
+        )
         named = (each for each in around if "whatsapp" in each.lower() or self.bundle.is_named)
         return next(filter(None, map(title_in, (name, *named))), "")
 

@@ -230,5 +230,5 @@ def test_what_the_bot_sent_in_confidence_stays_out_under_its_name_in_the_phone(r
         "14/03/2026, 09:23 - Oma: Hello",
         "14/03/2026, 09:23 - My bot: PRIVATE",
     )
-    assert run_import(whatsapp(*lines), root).messages == 1
+    assert run_import(whatsapp(*lines, "15/03/2026, 09:00 - My bot: A PRIVATE letter"), root).messages == 1
     assert "PRIVATE" not in everything_in(root)

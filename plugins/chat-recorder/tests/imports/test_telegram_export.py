@@ -244,7 +244,7 @@ def test_the_json_may_be_cut_anywhere_and_have_its_keys_in_any_order(root, tmp_p
         ('{"messages": [' + "[" * 100_000, "nested over 100"),
         ('{"messages": [' + "[" * 150 + "]" * 150 + "]}", "nested over 100"),
         ('{"chats": ' * 100_000, "nested over 100"),
-        ('{"messages": [' + "{}," * 2000, "cannot be read, and few can"),
+        ('{"messages": [' + "{}," * 2000, "cannot be read, which is most"),
         ('{"contacts": [' + "{}," * 600_000, "500,000 values"),
     ],
     ids=lambda value: value[:20],
