@@ -84,7 +84,7 @@ class Memory:
 
 
 @dataclass(frozen=True)
-class Page:
+class Batch:
     memories: list[Memory]
     state: str | None = None
     """It changes whenever the project does."""

@@ -11,7 +11,7 @@ from .._shared.search.gate import Message
 from .._shared.search.index import Index
 from .._shared.search.index_query import storable
 from .._shared.search.ranking import Hit
-from ..memories.records import Memory, Page
+from ..memories.records import Batch, Memory
 from ..memories.spaces import Space
 from . import evidence
 from .block import Found
@@ -47,7 +47,7 @@ class Finder:
             self._outage.began(describe(error))
             self._upkeep.hasten()
 
-    def match(self, space: Space, question: Message, answer: Page | None) -> Matches:
+    def match(self, space: Space, question: Message, answer: Batch | None) -> Matches:
         in_space = (memory for memory in (answer.memories if answer else ()) if space.name(memory.key))
         theirs = {storable(memory.key): memory for memory in islice(in_space, _MOST_OF_THEIRS)}
         text, hits, rows = question.text.translate(_NO_QUOTES), [], {}
@@ -86,7 +86,7 @@ class Finder:
             depth=_DEPTH,
         )
 
-    def is_behind(self, answer: Page) -> bool:
+    def is_behind(self, answer: Batch) -> bool:
         with self.sparing():
             return answer.state is None or answer.state != self._table.note("state")
         return True

@@ -10,7 +10,7 @@ from typing import TypeVar
 import httpx
 
 from ..memories.errors import Refused, Unavailable, error_of, refusal
-from ..memories.records import Change, History, Json, Memory, Page, Plan
+from ..memories.records import Batch, Change, History, Json, Memory, Plan
 from .account import API_PATH, Account
 
 T = TypeVar("T")
@@ -46,10 +46,10 @@ class Api:
     def recall(self, query: str) -> list[Memory]:
         return self.search(query).memories
 
-    def search(self, query: str) -> Page:
+    def search(self, query: str) -> Batch:
         """As many matches as one credit buys, since the server cannot leave out other people's."""
         body = {"query": query, "profile": "balanced", "limit": PAGE}
-        return self._call("memory/recall", body, lambda reply: Page.of(reply, "results"))
+        return self._call("memory/recall", body, lambda reply: Batch.of(reply, "results"))
 
     def write(self, verb: str, body: Json, idempotency_key: str) -> Json:
         """Commit, revise or forget. It returns only if the server says that it did so."""
@@ -78,10 +78,10 @@ class Api:
         for listed in self.pages({"prefix": prefix} if prefix else {}, page):
             yield from listed.memories
 
-    def pages(self, filters: Json, size: int = PAGE) -> Iterator[Page]:
+    def pages(self, filters: Json, size: int = PAGE) -> Iterator[Batch]:
         query, cursors = dict(filters), set()
         while True:
-            yield (page := self._page("memory/list", query, size, lambda reply: Page.of(reply, "entries")))
+            yield (page := self._page("memory/list", query, size, lambda reply: Batch.of(reply, "entries")))
             if not page.cursor:
                 return
             if page.cursor in cursors:

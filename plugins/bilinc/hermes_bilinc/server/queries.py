@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from .._shared.hermes.host import start_thread
 from ..memories.errors import BilincError, Choked, Refused, Unavailable
-from ..memories.records import Memory, Page
+from ..memories.records import Batch, Memory
 from ..recall import evidence
 from ..recall.block import Found
 from ..recall.finder import Finder
@@ -25,11 +25,11 @@ class Queries:
         self._connection, self._copy, self._refresher, self._finder = connection, copy, refresher, finder
         self._unexpired: set[tuple[str, str | None]] = set()
 
-    def ask(self, query: str, patience: float) -> Page | None:
+    def ask(self, query: str, patience: float) -> Batch | None:
         """Bilinc's answer, for one credit, unless it is paused, fails or is slow."""
         connection = self._connection
 
-        def search() -> Page:
+        def search() -> Batch:
             if not connection.is_open():
                 raise BilincError("paused")
             with connection.watching() as api:
@@ -50,7 +50,7 @@ class Queries:
             return answer
         return None
 
-    def confirmed(self, chosen: list[Found], query: str, answer: Page, patience: float) -> list[Found]:
+    def confirmed(self, chosen: list[Found], query: str, answer: Batch, patience: float) -> list[Found]:
         """``chosen`` as Bilinc holds them now. The copy may be behind about those that it did not name."""
         named = {memory.key for memory in answer.memories}
         unnamed = [i.memory for i in chosen if i.memory.key not in named and not i.memory.is_queued]
@@ -104,7 +104,7 @@ def _within(patience: float, work: Callable[[], T]) -> T:
     return outcome
 
 
-def _was_due(memory: Memory, query: str, answer: Page) -> bool:
+def _was_due(memory: Memory, query: str, answer: Batch) -> bool:
     """Whether a full-text search would have named this memory, unless it has expired."""
     if len(answer.memories) == PAGE:
         return False

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from ..memories.errors import Refused
-from ..memories.records import Json, Page, iso
+from ..memories.records import Batch, Json, iso
 from .client import PAGE, Api
 from .local_copy import LocalCopy
 
@@ -83,7 +83,7 @@ def _middle(times: Iterable[float]) -> float | None:
     return round(gaps[len(gaps) // 2], 6) if gaps else None
 
 
-def _times(page: Page) -> list[float]:
+def _times(page: Batch) -> list[float]:
     return [memory.updated.timestamp() for memory in page.memories if memory.updated]
 
 

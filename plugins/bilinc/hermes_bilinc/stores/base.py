@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from ..memories.errors import BilincError, Refused
-from ..memories.records import History, Memory, Page, text_of
+from ..memories.records import Batch, History, Memory, text_of
 from ..memories.spaces import EARLIER, Space
 from ..memories.writes import Queued, Receipt, Write
 from ..mirror.copies import Mirror
@@ -89,15 +89,15 @@ class Store(ABC):
         """Bring the table up to date for a listing, or say why it may not be."""
         return None
 
-    def ask(self, query: str, patience: float) -> Page | None:
+    def ask(self, query: str, patience: float) -> Batch | None:
         """A server's answer for a turn, unless it is paused, fails or is slow."""
         return None
 
-    def search(self, query: str) -> Page | None:
+    def search(self, query: str) -> Batch | None:
         """A server's answer for someone who asked for it. It raises what prevents one."""
         return None
 
-    def confirmed(self, chosen: list[Found], query: str, answer: Page, patience: float) -> list[Found]:
+    def confirmed(self, chosen: list[Found], query: str, answer: Batch, patience: float) -> list[Found]:
         return chosen
 
     def problem(self) -> str | None:

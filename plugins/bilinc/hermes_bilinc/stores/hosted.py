@@ -10,7 +10,7 @@ from itertools import takewhile
 from .._shared.hermes.failures import Outage, describe
 from .._shared.search.meaning import Meaning
 from ..memories.errors import BilincError, FileError, Refused, refusal
-from ..memories.records import History, Memory, Page, cues_of, text_of
+from ..memories.records import Batch, History, Memory, cues_of, text_of
 from ..memories.spaces import Space, moved
 from ..memories.writes import FORGOTTEN, Queued, Receipt, Write
 from ..mirror.builtin import BuiltinMemory
@@ -172,16 +172,16 @@ class HostedStore(base.Store):
             return None
         return self.problem() or "Bilinc has not listed them all"
 
-    def ask(self, query: str, patience: float) -> Page | None:
+    def ask(self, query: str, patience: float) -> Batch | None:
         return self._queries.ask(query, patience)
 
-    def search(self, query: str) -> Page | None:
+    def search(self, query: str) -> Batch | None:
         with self.connection.watching() as api:
             answer = api.search(query)
         self.connection.confirm()
         return answer
 
-    def confirmed(self, chosen: list[Found], query: str, answer: Page, patience: float) -> list[Found]:
+    def confirmed(self, chosen: list[Found], query: str, answer: Batch, patience: float) -> list[Found]:
         return self._queries.confirmed(chosen, query, answer, patience)
 
     def problem(self) -> str | None:
