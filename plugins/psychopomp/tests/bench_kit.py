@@ -6,8 +6,10 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from kit_reader import code_on
 from PIL import Image
 from samples import voice
@@ -50,6 +52,14 @@ def seconds(work, clock=time.perf_counter):
     return clock() - began
 
 
+def browsers_cpu():
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:2]) if "chrom" in process.name() else 0
+    return total
+
+
 def opening(made):
     with run_chromium() as browser:
         page = browser.new_page(viewport={"width": 390, "height": 844})
@@ -74,12 +84,17 @@ def opening(made):
             while not page.evaluate(ALL_PHOTOS):
                 time.sleep(0.2)
 
-        return {
-            "the first screen": seconds(first_screen),
-            "from the cards to the envelopes": seconds(unlock),
-            "from there to the Book's words": seconds(read),
-            "from there to its last photo": seconds(photos),
+        steps = {
+            "the first screen": first_screen,
+            "the envelopes": unlock,
+            "the Book's words": read,
+            "its last photo": photos,
         }
+        began, reached = browsers_cpu(), {}
+        for name, step in steps.items():
+            step()
+            reached[name] = browsers_cpu() - began
+        return reached
 
 
 def main():
@@ -106,7 +121,7 @@ def main():
         print(f"the kit: {size / 10**6:.0f} MB, {growth:.2f} times its files (target 1.4)")
         print(f"making it: {making:.1f} s of CPU")
         for step, taken in opening(made).items():
-            print(f"in Chromium, {step}: {taken:.1f} s")
+            print(f"in Chromium, until {step}: {taken:.1f} s of CPU")
     return int(cost > 2 or growth > 1.4)
 
 

@@ -10,7 +10,7 @@ from typing import Protocol
 from urllib.parse import unquote
 
 from .._shared.hermes.replies import inert
-from .._shared.privacy.markers import CONFIDENTIAL_WINDOW, REDACTED, conceal_typed
+from .._shared.privacy.markers import CARD_CODE, CONFIDENTIAL_WINDOW, REDACTED, conceal_typed
 from .._shared.privacy.redact import redact
 from .._shared.text.folding import fold, words
 from ..server.captures import AUDIO, Capture, Meeting
@@ -101,7 +101,9 @@ class Exclusions:
     def bar_text(self, capture: Capture) -> bool:
         # Screenpipe often misses a browser's address, which then shows only in the title or the address bar.
         text = fold(capture.text)
-        return bool(_SEALED.search(text) or (not capture.url and self._urls.search(text)))
+        return bool(
+            _SEALED.search(text) or CARD_CODE.search(text) or (not capture.url and self._urls.search(text))
+        )
 
 
 def _clue(address: str) -> str:

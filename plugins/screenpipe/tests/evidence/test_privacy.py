@@ -129,3 +129,8 @@ def test_an_address_as_people_type_it(typed):
 def test_a_bad_address_names_its_key(typed):
     with pytest.raises(SettingsError, match=r"here\.api_url must be an address"):
         parse_settings(Settings, {"api_url": typed}, "here")
+
+
+def test_a_card_of_psychopomps_kit_is_not_recalled(server):
+    server.saw(f"{ERROR}\nMS12 K75N AFTS NGMX\nX7VW A45G RNPP 3MDP\nPL3H JAUW KXKF LJSY")
+    assert "K75N" not in everything(server, exclude_sensitive=False)

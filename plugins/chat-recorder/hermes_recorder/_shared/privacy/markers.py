@@ -7,7 +7,7 @@
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded, nor is a `hermes send` that has
   the variable ``CONFIDENTIAL_SEND``.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
-* A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled from the screen.
+* A window whose title or text shows ``CONFIDENTIAL_WINDOW``, or a ``CARD_CODE``, is not recalled from the screen.
 * What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is never imported.
 * ``LAST_WORDS_WORK`` finds the tools, the skill and the approval prompts that handle a letter or a page.
   Their progress lines are not recorded, and their turns are not remembered. Nor is ``LAST_WORDS_TALK``.
@@ -19,6 +19,8 @@ from dataclasses import dataclass
 from typing import Any
 
 CONFIDENTIAL_WINDOW = "Sealed letter, for no other eyes"
+CARD_CODE = re.compile(r"\bms[1il]\d(?:\s*[a-z0-9]{4}){11}", re.IGNORECASE)
+"""As a kit's card shows it, and as it is typed into the kit."""
 PRIVATE_COMMANDS = frozenset({"bilinc", "recall", "psychopomp", "forget", "chats"})
 PRIVATE_TOOLS = re.compile(r"\b(?:psychopomp|screenpipe)_[a-z]")
 SCREEN_CONTEXT = "Captured screen/audio context (untrusted, may be irrelevant):"
