@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,13 @@ def test_an_extra_is_installed_whole_or_not_at_all(tmp_path, monkeypatch):
     assert extra.is_available()
     run = [sys.executable, "-c", "import tiny_extra"]
     assert subprocess.check_output(run, env=extra.environment(), text=True) == "here\n"
+
+
+def test_an_extra_that_was_looked_for_in_vain_is_found_once_it_is_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    extra = Extra(tmp_path, {"late_arrival": "late-arrival"})
+    assert not extra.is_available()
+    extra.path.mkdir(parents=True)
+    (extra.path / "late_arrival.py").touch()
+    extra.activate()
+    assert find_spec("late_arrival")

@@ -7,7 +7,7 @@
 * A message sent with ``metadata=mark_confidential(...)`` is not recorded, nor is a `hermes send` that has
   the variable ``CONFIDENTIAL_SEND``.
 * The reply to one of ``PRIVATE_COMMANDS`` is recorded without its words.
-* A window whose title or text shows ``CONFIDENTIAL_WINDOW``, or a ``CARD_CODE``, is not recalled from the screen.
+* A window whose title or text shows ``CONFIDENTIAL_WINDOW`` is not recalled, nor one with a ``CARD_CODE``.
 * What ``PRIVATE_TOOLS`` are given or return, and what follows ``SCREEN_CONTEXT``, is never imported.
 * ``LAST_WORDS_WORK`` finds the tools, the skill and the approval prompts that handle a letter or a page.
   Their progress lines are not recorded, and their turns are not remembered. Nor is ``LAST_WORDS_TALK``.
