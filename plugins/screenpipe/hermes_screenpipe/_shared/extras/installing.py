@@ -79,6 +79,7 @@ class Extra:
         """Make the libraries importable here. They come last, so they hide nothing of Hermes's."""
         if self.path.is_dir() and str(self.path) not in sys.path:
             sys.path.append(str(self.path))
+            invalidate_caches()  # A look before the install has noted that there is no such folder.
 
     def environment(self) -> dict[str, str]:
         """For a process of its own, which sees the libraries first, and then Hermes's."""
