@@ -1,8 +1,10 @@
 """Putting a kit and its cards into a folder: all of them whole, or nothing."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from .._shared.storage.files import locked, private
@@ -55,23 +57,21 @@ def drafted(folder: Path, files: Mapping[str, Iterable[bytes]]) -> Iterator[Call
 
 @contextmanager
 def _draft(path: Path, content: Iterable[bytes]) -> Iterator[Callable[[], None]]:
-    draft, nameless = path.with_name(_DRAFT.format(os.urandom(4).hex())), None
-    # Linux can write a file that has no name yet, of which a kill leaves nothing and a sync sees nothing.
-    with suppress(AttributeError, OSError):
-        Path("/proc/self/fd").stat()
-        nameless = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o600)
-    try:
-        with open(draft, "xb", opener=private) if nameless is None else os.fdopen(nameless, "wb") as file:
-            file.writelines(content)
+    """It waits in a file without a name, of which a kill leaves nothing and a sync sees nothing."""
+    draft = path.with_name(_DRAFT.format(os.urandom(4).hex()))
+
+    def publish() -> None:
+        nameless.seek(0)
+        with open(draft, "xb", opener=private) as file:
+            shutil.copyfileobj(nameless, file)
             file.flush()
             os.fsync(file.fileno())
+        draft.replace(path)
 
-            def publish() -> None:
-                if nameless is not None:  # With a descriptor, Python has the link follow /proc.
-                    os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
-                file.close()
-                draft.replace(path)
-
+    try:
+        with tempfile.TemporaryFile(dir=path.parent) as nameless:
+            nameless.writelines(content)
+            nameless.flush()
             yield publish
     finally:
         draft.unlink(missing_ok=True)

@@ -181,16 +181,13 @@ def test_a_witness_who_joins_hears_of_the_kit_and_where_it_is(world, tmp_path):
     assert "the blue drawer" in card.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("is_nameless", [True, False])
-def test_a_failure_leaves_neither_a_kit_nor_a_card(world, tmp_path, monkeypatch, is_nameless):
+def test_a_failure_leaves_neither_a_kit_nor_a_card(world, tmp_path, monkeypatch):
     def replace_until_the_last_card(path, target):
         if target.name.startswith("Card-3"):
             raise OSError("No space left on device")
         path.rename(target)
 
     monkeypatch.setattr(type(tmp_path), "replace", replace_until_the_last_card)
-    if not is_nameless:
-        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
     with pytest.raises(Refusal, match="No space left"):
         world.service.make_kit(tmp_path, 3, 2)
     assert not list(tmp_path.iterdir()) and not status(world).exists
@@ -205,7 +202,6 @@ world.World(pathlib.Path(sys.argv[1])).service.make_kit(pathlib.Path(sys.argv[2]
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the next run removes the drafts")
 def test_a_kill_leaves_nothing(world, tmp_path):
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-c", KILLED, world.folder, tmp_path], env=environment)
