@@ -91,12 +91,11 @@ def test_a_slash_command_on_discord_is_sealed_and_in_no_log(stage, service):
 
 
 def test_a_housemates_file_tools_find_nothing_of_the_book(telegram, model, folder):
-    (folder.parent / "diary.txt").write_text("Ben walked to work.")
     search = Call("search_files", {"pattern": "walked to", "path": str(folder.parent)})
     model.when("read the spare", Call("read_file", {"path": str(folder / "spare.json")}), echo_tool_result)
     model.when("comb the folder above", search, echo_tool_result)
     telegram.ask("read the spare", HOUSEMATE, expect="private data")
-    telegram.ask("comb the folder above", HOUSEMATE, expect="Ben walked to work")
+    telegram.ask("comb the folder above", HOUSEMATE, expect="private data")
     assert not any(PAGE in prompt.text for prompt in model.prompts)
     telegram.ask("read the spare, says Ada", expect=PAGE)
 
