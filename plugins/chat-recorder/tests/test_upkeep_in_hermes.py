@@ -41,7 +41,7 @@ def live(module_stage):
 def test_the_doctor_finds_a_working_recorder_healthy(live):
     report = live.run("doctor")
     assert report.returncode == 0
-    for words in ("telegram:42", "It records telegram through its adapter", "session_search"):
+    for words in ("telegram:42", "It records telegram through its adapter", "USER.md"):
         assert words in report.stdout
 
 
