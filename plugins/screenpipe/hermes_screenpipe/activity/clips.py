@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from .._shared.privacy.markers import REDACTED
-from ..evidence.privacy import Exclusions, label, redacted_speech, shown
+from ..evidence.privacy import Exclusions, label, shown
+from ..evidence.spoken import redacted_speech
 from ..server.client import Client, Lookup
 from ..server.faults import Fault
 from .reading import read

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from ..evidence.privacy import LEAD_IN, Exclusions, label, shown
+from ..evidence.privacy import Exclusions, label, shown
+from ..evidence.spoken import LEAD_IN
 from ..server.captures import Capture, Meeting, spoken_once
 from ..server.client import Client, Lookup
 from ..server.faults import ADVICE, Fault

@@ -2,15 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
 
 from .._shared.hermes.replies import inert
-from .._shared.privacy.markers import CARD_CODE, CONFIDENTIAL_WINDOW, REDACTED, conceal_typed
+from .._shared.privacy.markers import CARD_CODE, CONFIDENTIAL_WINDOW, conceal_typed
 from .._shared.privacy.redact import redact
 from .._shared.text.folding import fold, words
 from ..server.captures import AUDIO, Capture, Meeting
@@ -37,13 +36,6 @@ _LABEL_ABOVE_VALUE = re.compile(
 )
 _SEALED = re.compile(r"[\W_]*".join("".join(words(CONFIDENTIAL_WINDOW))))
 _LONGEST_LABEL = 160
-
-LEAD_IN = timedelta(seconds=40)
-"""How long after the word "password" its value may still come. Speech is read with that much before it."""
-_LINES_TO_THE_VALUE = 3
-_SOME_PASSWORD, _SOME_KEY = "482193", "q7Zk29xVb4Lm81TcWe5R"
-_TRAILING = " .,;!?…-–—。，？！"
-_FIRST_SENTENCE = re.compile(r".+?(?=(?<=\w\w)[.!?](?: |$)|[。！？]|$)")
 
 
 class ExclusionSettings(Protocol):
@@ -126,34 +118,6 @@ def redacted(capture: Capture) -> Capture:
     fields = (capture.text, capture.app, capture.window, capture.url, capture.speaker)
     text, app, window, url, speaker = map(shown, fields)
     return replace(capture, text=text, app=app, window=window, url=url, speaker=speaker)
-
-
-def redacted_speech(utterances: Sequence[Capture]) -> list[Capture]:
-    """The same utterances, which are in order. A password can come a breath after the word "password"."""
-    texts = [" ".join(_INVISIBLE.sub("", said.text).split()) for said in utterances]
-    for place, said in enumerate(utterances):
-        ending = " ".join(said.text.split()[-6:]).rstrip(_TRAILING)[-80:]
-        if not _is_secret_after(ending, _SOME_KEY) and not _is_secret_after(ending, _SOME_PASSWORD):
-            continue
-        following = range(place + 1, min(place + 1 + _LINES_TO_THE_VALUE, len(texts)))
-        replies = [n for n in following if utterances[n].at - said.at - said.length <= LEAD_IN]
-        # After "the password is" comes the password, though it be plain words, or spelled out.
-        is_unfinished = ending.endswith(":") or not _is_secret_after(ending.split()[-1], _SOME_PASSWORD)
-        if replies and is_unfinished and _is_secret_after(ending, _SOME_PASSWORD):
-            n = next((n for n in replies if utterances[n].speaker == said.speaker), replies[0])
-            texts[n] = _FIRST_SENTENCE.sub(REDACTED, texts[n], count=1)
-        for n in replies:
-            parts = texts[n].split()
-            texts[n] = " ".join(REDACTED if _is_secret_after(ending, word) else word for word in parts)
-    names = {name: shown(name) for name in {said.speaker for said in utterances}}
-    return [
-        replace(said, text=shown(text), speaker=names[said.speaker])
-        for said, text in zip(utterances, texts, strict=True)
-    ]
-
-
-def _is_secret_after(label: str, value: str) -> bool:
-    return bool(label) and not redact(f"{label} {value}").endswith(value)
 
 
 def one_line(text: str) -> str:

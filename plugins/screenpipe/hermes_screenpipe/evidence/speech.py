@@ -17,8 +17,9 @@ from ..question.reading import Kind, Question, Term
 from ..server.captures import PAUSE, Capture, spoken_once
 from .echo import Echo
 from .matching import Matcher
-from .privacy import Exclusions, redacted_speech
+from .privacy import Exclusions
 from .ranking import WITHOUT_ITS_SHAPE, WITHOUT_ITS_STRING, Hit, Reading, judged, timing, value_of
+from .spoken import redacted_speech
 
 _CANDIDATES = 24
 _NEARNESS = NEARNESS | {0: 1.0}

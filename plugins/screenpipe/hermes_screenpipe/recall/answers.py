@@ -13,7 +13,8 @@ from .._shared.text.periods import HOUR, Clock, Period, read_moment
 from ..activity.meetings import outside_private_meetings
 from ..activity.reading import FREE_PLAN, hides_history
 from ..activity.spells import Span
-from ..evidence.privacy import LEAD_IN, label, one_line, redacted, redacted_speech
+from ..evidence.privacy import label, one_line, redacted
+from ..evidence.spoken import LEAD_IN, redacted_speech
 from ..question.intent import recall_intent
 from ..question.reading import Question, read_question
 from ..server.captures import Capture, Excerpt, conversations, spoken_once

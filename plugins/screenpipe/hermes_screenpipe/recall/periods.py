@@ -13,7 +13,8 @@ from ..activity.report import FOR_A_MODEL, described, report
 from ..activity.spells import Span
 from ..activity.timeline import Timeline
 from ..activity.words import MEETING_WORDS
-from ..evidence.privacy import one_line, redacted_speech
+from ..evidence.privacy import one_line
+from ..evidence.spoken import LEAD_IN, redacted_speech
 from ..server.captures import Capture, Meeting
 from ..server.faults import Fault
 from . import act
@@ -64,9 +65,10 @@ def transcript(recall: Recall, arguments: Mapping[str, Any]) -> dict[str, Any]:
     private = [
         other for other in found.meetings if other.is_private and other.start < end and other.end > start
     ]
+    heard = (said for said in found.speech if start - 2 * LEAD_IN <= said.at < end)
     speech = [
         said
-        for said in redacted_speech([said for said in found.speech if recall.exclusions.allow(said)])
+        for said in redacted_speech(list(filter(recall.exclusions.allow, heard)))
         if max(start, found.since) <= said.at < end and not any(m.start <= said.at <= m.end for m in private)
     ]
     pages = _pages(speech, clock)

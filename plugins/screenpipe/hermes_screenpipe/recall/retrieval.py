@@ -12,8 +12,9 @@ from ..activity.meetings import outside_private_meetings
 from ..activity.spells import Span, joined
 from ..evidence.matching import as_stored
 from ..evidence.pool import Evidence
-from ..evidence.privacy import LEAD_IN, Exclusions, redacted_speech
+from ..evidence.privacy import Exclusions
 from ..evidence.ranking import Hit
+from ..evidence.spoken import LEAD_IN, redacted_speech
 from ..question.reading import Kind, Question, Term
 from ..server.captures import PAUSE, Capture, Excerpt, conversations, spoken_once
 from ..server.client import Client, Lookup

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 LARGEST_REPLY = 16 * 2**20
 _RETRY_AFTER = 1.0
-_NOTICEABLE_SECONDS = 0.25
+_NOTICEABLE_SECONDS = 0.5
 _SECOND = timedelta(seconds=1)
 _LONGEST_CHUNK = timedelta(minutes=1)
 _LONGEST_MEETING = timedelta(hours=12)
@@ -204,8 +204,8 @@ class Client:
             raise Fault("malformed") from None
 
     def _unanswered(self, fault: Fault) -> Fault:
-        if not self._was_answered:
-            self.server.is_asleep = time.monotonic() - self._began > _NOTICEABLE_SECONDS
+        if not self._was_answered and time.monotonic() - self._began > _NOTICEABLE_SECONDS:
+            self.server.is_asleep = True
         return fault
 
     def _fetch(self, method: str, path: str, content: Mapping[str, Any]) -> Any:

@@ -100,6 +100,12 @@ def test_the_segments_of_a_chunk_are_in_order_and_similar_lines_are_no_echo(serv
         [("Jon", "The wifi password is..."), ("Jon", "Hunter meadow four two.")],
         [("Jon", "The wifi password is."), ("Gina", "Go on"), ("Jon", "hunter")],
         [("Gina", "What's the password?"), ("Jon", "It's hunter2-x9.")],
+        [("Gina", "What's the password?"), ("Jon", "Hunter meadow.")],
+        [("Jon", "The password for the guest wifi is"), ("Jon", "hunter meadow")],
+        [("Jon", "Das WLAN-Passwort lautet"), ("Jon", "Hunter Wiese")],
+        [("Jon", "La contraseña del wifi es"), ("Jon", "hunter prado")],
+        [("Jon", "无线网的密码是"), ("Jon", "hunter")],
+        [("Jon", "Right. The wifi password is hunter meadow. Got it?")],
         [("Gina", "The password is"), ("Jon", "hunter2-x9")],
     ],
 )
@@ -112,7 +118,7 @@ def test_a_spoken_password_is_redacted_everywhere(server, start, lines):
 
 
 def test_talk_about_a_password_loses_nothing(server):
-    call(server, ("Gina", "I forgot my password."), ("Jon", "The router has a reset button."))
+    call(server, ("Gina", "I forgot my password."), ("Jon", "The password is on the router."))
     assert "REDACTED" not in str(everything(server))
 
 

@@ -67,7 +67,7 @@ def test_a_meeting_on_two_computers_counts_once(server, laptop, recall):
 def test_a_sleeping_one_delays_no_turn_after_the_first(laptop, recall, monkeypatch):
     woken = threading.Event()
     laptop.intercept = lambda _: woken.wait() and None
-    monkeypatch.setattr(act, "TURN_SECONDS", 0.6)
+    monkeypatch.setattr(act, "TURN_SECONDS", 1.5)
     injected(recall, QUESTION)
     monkeypatch.setattr(act, "TURN_SECONDS", 3600)  # Any waiting would now hang the test.
     monkeypatch.setattr(act, "TOOL_SECONDS", 3600)

@@ -43,6 +43,10 @@ _WORD = re.compile(
 _NO_SECRET = re.compile(r"[\d.:/-]+|\w+://.*|[^@]+@[\w-]+\.[\w.-]+|[/~].*")
 
 
+def names_a_password(text: str) -> bool:
+    return bool(_LABEL.search(text))
+
+
 def without_passwords(text: str) -> str:
     kept, copied = [], 0
     for label in _LABEL.finditer(text):
