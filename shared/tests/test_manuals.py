@@ -83,7 +83,9 @@ def test_a_plugin_declares_what_it_imports_and_imports_no_other_plugin(plugin):
     distributions = importlib.metadata.packages_distributions()
     needed = {canonicalize_name(distributions[name][0]) for name in imported if name in distributions}
     project = tomllib.loads((plugin.path / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    optional = [line for extra in project.get("optional-dependencies", {}).values() for line in extra]
     declared = [Requirement(line) for line in project["dependencies"]]
+    needed -= {canonicalize_name(Requirement(line).name) for line in optional}
     assert {canonicalize_name(requirement.name) for requirement in declared} == needed
     assert all(
         {clause.operator for clause in requirement.specifier} == {">=", "<"} for requirement in declared
