@@ -55,7 +55,10 @@ def unpack(watch: Watch, records: Records, keys: KeyFile, parcel: Parcel) -> Con
         return Contents(opening, words, None, enclosures, wording.mail_subject(t, "letter", envelope.to))
     if parcel.kind != "book":
         return Contents(opening, subject=subject)
-    if not (pages := records.shared_pages()):
+    pages = records.shared_pages()
+    if not parcel.is_copy:
+        watch.state.has_no_book = not pages
+    if not pages:
         return Contents(wording.empty_book(t), subject=wording.mail_subject(t, ""))
     name, files = watch.name, records.files
     budget = min(_LARGEST_BOOK, facts(platform_of(parcel.address)).largest_file * 2 // 3)

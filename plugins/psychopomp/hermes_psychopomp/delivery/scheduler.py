@@ -14,14 +14,15 @@ from .._shared.storage.files import locked
 from ..model import pages as book
 from ..model.refusal import Refusal
 from ..model.state import DAY, Envelope, platform_of
-from ..storage import pulse, signs
+from ..storage import pulse, signs, unheard
 from ..storage.profile import KEEPER_LOCK, Profile
 from ..storage.records import Records
 from ..storage.roster import Roster, known_people
 from ..storage.store import Store
-from ..watch import outbox, recipients
+from ..watch import outbox, recipients, witnesses
 from ..watch.machine import PASSED, UNREACHABLE, Watch
 from ..watch.passage import CARRIED
+from ..watch.people import respelled
 from ..wording.languages import language
 from . import sender
 from .chores import Chores
@@ -61,7 +62,9 @@ class Scheduler:
         self._checked: float | None = None
         self._unwritten_sign = ""
         self._unwritten_outcome: Callable[[Watch], None] | None = None
-        self._unheard: list[Callable[[Watch], object]] = []
+        self._unheard: list[tuple[Callable[[Watch], object], Path | None]] = [
+            (partial(_ask_again, note), note) for note in unheard.left_in(folder)
+        ]
         self._backlogs: dict[object, float] = {}
         self._outage = Outage(logger, "The psychopomp watch")
         self._trouble_began, self._language = 0.0, "en"
@@ -81,10 +84,13 @@ class Scheduler:
         """This process may have changed something, so look now."""
         self._woken.set()
 
-    def hear_later(self, message: Callable[[Watch], object]) -> None:
-        """A witness's word that the disk refused, or other news. Nothing moves until it has been taken in."""
+    def hear_later(self, message: Callable[[Watch], object], witness: str = "") -> None:
+        """A witness's word that the disk refused, or other news. Nothing moves until it has been taken in.
+
+        ``witness`` is the sender's identity, which is all of the message that outlives a restart.
+        """
         if len(self._unheard) < _MOST_UNHEARD:
-            self._unheard.append(message)
+            self._unheard.append((message, unheard.leave(self._folder, witness) if witness else None))
 
     def await_backlog(self) -> Callable[[], object]:
         """Do nothing until what is returned has been called: the owner may have written meanwhile."""
@@ -179,7 +185,7 @@ class Scheduler:
             signs.leave(self._folder, source)
             self._unwritten_sign = ""
         with profile.writing() as (watch, records):
-            for message in (unheard := self._unheard[:]):
+            for message, _ in (heard := self._unheard[:]):
                 message(watch)
             now, connected = self._stopwatch(), self._transport.connected()
             if exact or now // TICK != self._lap_began // TICK or connected != self._connected:
@@ -193,7 +199,10 @@ class Scheduler:
             watch.advance()
             yield watch, records
             self.roster, self._has_read_roster = Roster.of(watch.state, profile.settings.owners), True
-        del self._unheard[: len(unheard)]
+        del self._unheard[: len(heard)]
+        for _, note in heard:
+            if note:
+                unheard.remove(note)
 
     def _send_next(self, profile: Profile) -> bool:
         with self._turn(profile) as (watch, records):
@@ -243,6 +252,12 @@ class Scheduler:
                     with suppress(SendFailed):
                         self._transport.send(address, text)
                         self._alarms[address] = now + gap
+
+
+def _ask_again(note: Path, watch: Watch) -> None:
+    for witness in watch.witnesses:
+        if witness.chat and unheard.is_from(note, respelled(witness.chat.identity)):
+            witnesses.words_were_lost(watch, witness)
 
 
 def _remind(profile: Profile, watch: Watch, records: Records) -> None:

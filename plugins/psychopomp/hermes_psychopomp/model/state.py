@@ -287,6 +287,8 @@ class State:
     confirmer_name: str = ""
     bearer: str = ""
     """The witness who took over from a confirmer who could not be reached."""
+    has_no_book: bool = False
+    """There was no page to share when the Book's turn came."""
     holds: list[Hold] = field(default_factory=list)
     dated: list[str] = field(default_factory=list)
     """The ids of released letters that wait for their day."""

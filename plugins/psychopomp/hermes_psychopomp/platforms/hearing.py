@@ -113,7 +113,8 @@ class Hearing:
         if (command := COMMAND.match(text)) and len(command["words"].split(None, 1)) > 1:
             return Reply(wording.NOT_KEPT), True
         if is_witness:
-            self._scheduler.hear_later(partial(answers.receive, sender=caller, text=text, is_admitted=True))
+            message = partial(answers.receive, sender=caller, text=text, is_admitted=True)
+            self._scheduler.hear_later(message, caller.identity)
         return Reply(""), False
 
 

@@ -9,7 +9,7 @@ from ..kit.status import KitStatus
 from ..model.pages import spelled
 from ..model.state import Chat, Event, Phase, Witness, platform_of
 from ..storage.profile import Preferences
-from ..watch import outbox, people, recipients
+from ..watch import outbox, passage, people, recipients
 from ..watch.machine import CALM, Watch
 from ..wording import CHECK_INS, count, listed
 from .checklist import Mood, Step, checklist, heading
@@ -181,6 +181,8 @@ def _sentence(watch: Watch, *, is_paused: bool) -> str:
         case "carried":
             dated = f" Still waiting for a day of its own: {count(len(state.dated), 'letter')}."
             done = f"{watch.confirmer_name} confirmed, and your Book and letters have been carried."
+            if kept := [envelope.to for envelope in passage.kept_back(watch)]:
+                done = f"{watch.confirmer_name} confirmed, but what you wrote to {listed(kept)} could not go."
             return done + (dated if state.dated else "")
 
 

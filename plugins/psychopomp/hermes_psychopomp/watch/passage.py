@@ -17,6 +17,7 @@ def release(watch: Watch) -> None:
     """Queue what is sealed at this moment. Nothing sealed later joins it."""
     state = watch.state
     state.phase, state.step_began, state.helped = "carrying", state.silence, []
+    state.has_no_book = False
     watch.tell(watch.bearer, "book", wording.book(watch.to(watch.bearer)))
     for envelope in watch.waiting:
         if _is_due(watch, envelope):
@@ -36,7 +37,7 @@ def carry_on(watch: Watch) -> None:
         _post(watch, envelope)
     if state.phase == "carrying" and not unsent(watch):
         state.phase = "carried"
-        watch.note("Everything that was due has been carried.")
+        watch.note(f"Everything that was due {'and could go ' if kept_back(watch) else ''}has been carried.")
     if not (unsent(watch) or state.dated):
         state.holds = []
         watch.drop(lambda parcel: parcel.kind == "held")
@@ -44,6 +45,11 @@ def carry_on(watch: Watch) -> None:
 
 def unsent(watch: Watch) -> list[Parcel]:
     return [parcel for parcel in watch.state.outbox if parcel.kind in CARRIED and not parcel.is_copy]
+
+
+def kept_back(watch: Watch) -> list[Envelope]:
+    """Letters that cannot go: the address seems to be someone else's, and nobody may pass them on."""
+    return [envelope for envelope in watch.waiting if not (envelope.usable_address or envelope.fallback)]
 
 
 def _is_due(watch: Watch, envelope: Envelope) -> bool:
@@ -132,10 +138,12 @@ def report(watch: Watch, t: wording.Reader) -> str:
     """What has arrived. It names no address and no subject."""
     state, on_the_way = watch.state, unsent(watch)
     book = next((_progress_of(parcel) for parcel in on_the_way if parcel.kind == "book"), None)
-    lines = [wording.book_stands(t, watch.bearer.name, book)]
+    lines = [wording.no_book(t) if state.has_no_book else wording.book_stands(t, watch.bearer.name, book)]
     for envelope in state.envelopes:
-        is_due = envelope.check == "disputed" or any(parcel.about == envelope.id for parcel in on_the_way)
-        if envelope.carried_at is not None or is_due or envelope.id in state.dated:
+        is_due = any(parcel.about == envelope.id for parcel in on_the_way)
+        if envelope in kept_back(watch):
+            lines.append(wording.letter_kept_back(t, envelope.to))
+        elif envelope.carried_at is not None or is_due or envelope.id in state.dated:
             day = envelope.day if envelope.id in state.dated else None
             lines.append(wording.letter_stands(t, envelope, progress(watch, envelope), day))
     return "\n".join(f"• {line}" for line in lines)

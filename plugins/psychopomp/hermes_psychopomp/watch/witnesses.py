@@ -85,6 +85,17 @@ def overhear(watch: Watch, witness: Witness, text: str) -> None:
         watch.tell(witness, "held", _question(watch, t, wording.paused_to_ask(t)))
 
 
+def words_were_lost(watch: Watch, witness: Witness) -> None:
+    """They wrote, and nobody knows what. It may have been STOP."""
+    t = watch.to(witness)
+    if watch.state.phase == "grace" or _has_more_to_go(watch):
+        holds.hold(watch, witness, "", is_explicit=True)
+        lead = wording.paragraphs(wording.may_have_missed(t), wording.stopped_as_asked(t))
+        watch.tell(witness, "held", _question(watch, t, lead))
+    elif witness.worried:
+        watch.tell(witness, "notice", wording.may_have_missed(t))
+
+
 def _is_regular(watch: Watch, witness: Witness, was_awaited: bool) -> bool:
     """Whether they talk to Hermes in ordinary times, so that most of what they say is not for the watch."""
     is_regular = witness.chatted_at is not None and abs(watch.now - witness.chatted_at) < _REGULAR
@@ -167,5 +178,5 @@ def _after_the_passage(
         return wording.paragraphs(wording.paused_by(t, watch.holders_for(t)), report), is_taken
     asks_again = says == "book" or (reading.is_question and not is_regular)
     if "book" in reading.mentions and (asks_again or not witness.has_book):
-        return wording.book_coming(t), is_taken
+        return wording.empty_book(t) if watch.state.has_no_book else wording.book_coming(t), is_taken
     return wording.how_it_stands(t, report, can_stop=_has_more_to_go(watch)), is_taken

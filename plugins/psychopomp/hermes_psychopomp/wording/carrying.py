@@ -113,6 +113,14 @@ def mail_subject(t: Reader, kind: str, to: str = "") -> str:
     return t("A message from {owner}'s assistant")
 
 
+def no_book(t: Reader) -> str:
+    return t("{owner} left no pages to be shared, so there is no Book.")
+
+
+def letter_kept_back(t: Reader, to: str) -> str:
+    return t("The letter to {to} cannot be sent, because its address seems to be someone else's.", to=to)
+
+
 def book_stands(t: Reader, bearer: str, progress: Progress | None) -> str:
     """``progress`` is None once it has gone."""
     if progress == "words":

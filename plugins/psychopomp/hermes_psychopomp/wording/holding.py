@@ -113,7 +113,10 @@ def going_on_to_owner(t: Reader, witness: str) -> str:
 
 def too_late(t: Reader, report: str) -> str:
     return paragraphs(
-        t("If you meant to stop me, I am so sorry: everything has already gone, and I cannot take it back."),
+        t(
+            "If you meant to stop me, I am so sorry: everything that I could send has already gone, and I "
+            "cannot take it back."
+        ),
         report,
         t(
             "If it was a mistake, please tell these people. Only {owner} can start my watch again, with "

@@ -62,7 +62,7 @@ def with_code(t: Reader, text: str, code: str) -> str:
 def when(t: Reader, hours: int | None) -> str:
     """``hours`` until the passage, or None once it is over."""
     if hours is None:
-        return t("Everything that is due has now been sent.")
+        return t("Everything that is due and can be delivered has now been sent.")
     if not hours:
         return t("I will deliver what {owner} left now.")
     return t("I will deliver what {owner} left in {time}.", time=t("{n} hour", "{n} hours", n=hours))

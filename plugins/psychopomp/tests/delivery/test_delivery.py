@@ -89,6 +89,9 @@ def test_a_page_that_is_kept_back_is_not_carried(world):
     world.service.edit_page(world.service.pages()[0].id, kept_back=True)
     confirm(world)
     assert world.texts(LEO, "there is no Book") and not world.texts(LEO, PAGE)
+    report = world.says(LEO, "STATUS")
+    assert "• Ada left no pages" in report and "Book was sent" not in report
+    assert "there is no Book" in world.says(LEO, "BOOK")
 
 
 def test_a_failing_letter_goes_to_the_witness_after_a_day_and_not_before(world):

@@ -69,6 +69,9 @@ def test_a_letter_for_nobody_else_stays_when_its_address_is_a_witnesss(world):
     assert world.service.seal("Kit", WORDS, channel=LEO.identity, fallback=False).envelope.is_disputed
     confirm(world)
     assert world.texts(LEO, "seems to be someone else's") and not world.texts(LEO, WORDS)
+    reply = world.says(LEO, "STOP")
+    assert "everything that I could send has" in reply and "The letter to Kit cannot be sent" in reply
+    assert "what you wrote to Kit could not go" in repr(world.service.status())
 
 
 def test_an_address_is_tried_or_supplied_without_a_word_of_a_letter(world):

@@ -60,7 +60,7 @@ class Passage(RuleBasedStateMachine):
             "letter to Mia (has not gone|has gone, but the letter itself has not)|No letter has", text
         ):
             self.require(not has_gone, "a letter that had gone was said not to have")
-        if re.search("letter to Mia was (sent|given)|Everything that is due has now been sent", text):
+        if re.search("letter to Mia was (sent|given)|Everything that is due .* has now been sent", text):
             self.require(has_gone, "a letter was said to have gone")
         if promise := re.search(r"left in (\d+) hours?", text):
             self.not_before = max(self.not_before, self.uptime + (int(promise[1]) - 1) * HOUR)
