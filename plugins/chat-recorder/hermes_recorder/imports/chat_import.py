@@ -17,13 +17,14 @@ from . import wording
 from .alignment import NEAR_SECONDS_FOR_THE_BOT, Aligner, Arrival
 from .holdings import Held, Holdings, moment
 from .model import Past
+from .omissions import FEW_GONE, Omissions
 from .screening import Screen
 from .staging import Extent, Staging
 from .survey import NEAR_SECONDS, Overlap, survey
 from .writing import SectionWriter, attachment_of
 
 _MOST_AT_ONCE = 20_000
-_FEW_GONE, _PROOF = 10, 2
+_PROOF = 2
 _PHONE_NUMBER = re.compile(r"\+?\d[\d ()-]{5,}")
 _Batch = list[tuple[Past, Message]]
 
@@ -50,7 +51,7 @@ class ChatImport:
         self._days: dict[str, list[Held]] = {}
         self._offset, self._is_newer = 0, True
         self._repeats = Counter[tuple[str, str]]()
-        self._matched = 0
+        self._matched, self._omissions = 0, Omissions()
 
     def run(self) -> Iterator[int]:
         """Yields how many more messages are done."""
@@ -61,6 +62,7 @@ class ChatImport:
             yield len(batch)
         if self._about.is_complete and self._matched:
             self._note_deletions(aligner.shifts[0])
+            self._note_omissions()
             self._writer.drafts.write()
 
     def _prepared(self) -> Aligner:
@@ -71,6 +73,8 @@ class ChatImport:
                 is_ours = section.fields.get("imported") == name
                 if is_ours:
                     imported.include(entries.time_of(section, known.day).timestamp())
+                    self._omissions.senders.add(section.fields.get("sender_id") or known.sender)
+                    self._omissions.threads.add(section.fields.get("thread", ""))
                 if holdings.chat is self._chat and (
                     about.ids == "platform" or (about.ids == "own" and is_ours)
                 ):
@@ -220,6 +224,8 @@ class ChatImport:
             if same := found.get(number):
                 known, self._matched = same.known, self._matched + 1
                 self._staging.mark_present(self._key, known.id)
+                if same.source == self._source.name:
+                    self._omissions.shared()
                 change = self._writer.update(arrivals[number], same, is_newer=self._is_newer)
                 (summary.updated if change else summary.skipped)[change or "already in the vault"] += is_entry
             else:
@@ -232,6 +238,7 @@ class ChatImport:
                 known = self._writer.add(past, new, answered, following.get(number, ""))
                 if self._about.is_complete and self._about.ids != "platform" and self._holdings[0].notes:
                     self._staging.mark_present(self._key, known.id)
+                self._omissions.new(new, is_further_file=not is_entry)
                 summary.messages += is_entry
                 summary.withheld += is_entry and new.text == CONCEALED
                 summary.chats[new.chat.title or new.chat.id] += is_entry
@@ -251,6 +258,14 @@ class ChatImport:
             for day in (date.fromordinal(number).isoformat() for number in range(first, last + 1))
         }
         return [each for held in self._days.values() for each in held]
+
+    def _note_omissions(self) -> None:
+        """If the newer export lacked more than the two share, it is taken for a filtered one."""
+        gone = self._omissions.deletions
+        if not self._is_newer and 0 < len(gone) <= self._matched:
+            for message in gone:
+                self._writer.add_change(message, message.time.timestamp())
+            self._summary.gone += len(gone)
 
     def _note_deletions(self, shift: int) -> None:
         """An export that lacks more than it shares is taken for a filtered one."""
@@ -274,7 +289,7 @@ class ChatImport:
                 gone.append(
                     Message(self._chat, known.id, time, "text", "", sender_id, known.sender, change="deleted")
                 )
-                if len(gone) > max(_FEW_GONE, self._matched):
+                if len(gone) > max(FEW_GONE, self._matched):
                     return
         for message in (each for each in gone if not holdings.is_deleted(each.id)):
             self._writer.add_change(message, message.time.timestamp())

@@ -130,6 +130,27 @@ def test_an_export_of_only_some_messages_deletes_no_others(root, tmp_path):
     assert run_import(result_json(tmp_path / "b", chat(*said[::9])), root).gone == 0
 
 
+@pytest.mark.parametrize("kind", ["private_supergroup", "private_group"])
+@pytest.mark.parametrize(
+    ("earlier", "last", "gone"),
+    [
+        ([[0, 1, 3, 4, 6, 7]], range(7), {"line 2", "line 5"}),
+        ([[0, 1, 3, 4, 6]], range(8), set()),
+        ([range(4, 9)], range(7), set()),
+        ([range(20), range(31, 50)], range(45), set()),
+        ([range(0, 30, 2)], range(20), set()),
+        ([range(0, 40, 3)], range(30), set()),
+    ],
+    ids=["older", "newer", "from before", "between two periods", "of one sender", "filtered"],
+)
+def test_what_a_newer_export_lacked_comes_back_as_deleted(root, tmp_path, kind, earlier, last, gone):
+    for numbers in (*earlier, last, last):
+        said = [exported(n + 1, f"line {n}", sender=("Ben", 43) if n % 2 else ("Ada", 42)) for n in numbers]
+        run_import(result_json(tmp_path / "a", chat(*said, kind=kind)), root)
+    assert set(changes_in(root)) == gone
+    assert len(said_in(root)) == len(set(last).union(*earlier)) + len(gone)
+
+
 def test_two_members_exports_of_a_small_group_are_one(root, tmp_path):
     for first in (10, 12):
         said = (exported(first + n, text, n) for n, text in enumerate(("ok", "ok", "Tea?", "ok")))
