@@ -26,6 +26,10 @@ LETTER = "Dear Sam,\nI forgave you long ago for sinking the boat at Kiel. Look a
         ("art", "The party starts.", []),
         ('"red door"', "The door is red. A red door!", ["A red door!"]),
         ("strasse muller", "Müller wohnt in der Straße.", ["Müller wohnt in der Straße."]),
+        ("Kessel", "Der Heizkessel ist kaputt. Bis dann.", ["Der Heizkessel ist kaputt."]),
+        ("Kessel", "Der Kesselraum ist zu. Der Sessel nicht.", ["Der Kesselraum ist zu."]),
+        ('"Kessel" Raum', "Der Sessel ist im Raum.", []),
+        ("board", "The keyboard is on the desk.", []),
         ("护照", "你好。护照在抽屉里。再见", ["护照在抽屉里。"]),
         ("zebra-7731", "code ZEBRA-7731 \r\nnext", ["code ZEBRA-7731"]),
     ],
@@ -46,6 +50,11 @@ def test_a_letter_is_known_by_its_copies_and_while_it_is_drafted_by_its_rewordin
         draft,
         "Love, Ada",
     ]
+
+
+def test_a_letter_is_not_known_by_a_compound_of_its_words():
+    for drafts in (False, True):
+        assert Copies(["Der Kessel rostet"], drafts=drafts).sentences_in("Der Heizkessel rostet") == []
 
 
 def test_a_request_keeps_its_structure_and_its_other_sentences():

@@ -62,6 +62,10 @@ class Index:
         """Two of the items that hold a word, which is quick however many do."""
         return self._read(lambda db: listing.some_with(db, word, filters))
 
+    def holding(self, query: str) -> list[Item]:
+        """All items that hold every keyword and phrase of the query, be it as part of a compound."""
+        return self._read(lambda db: listing.holding(db, query))
+
     def tallies(self) -> list[listing.Tally]:
         return self._read(listing.tallies)
 

@@ -74,6 +74,13 @@ def variants(
     return dict(sorted(best.items(), key=lambda pair: -pair[1])[:_MOST_VARIANTS])
 
 
+def within(db: sqlite3.Connection, keyword: Keyword, languages: Collection[str]) -> set[str]:
+    """Every term that is this keyword or a compound with it, however many there are."""
+    if not _is_word(keyword.word):
+        return set()
+    return {term for term, _ in _inflected(db, keyword.word, languages, most=-1)}
+
+
 def _spellings(
     db: sqlite3.Connection, keyword: Keyword, languages: Collection[str], is_held: bool
 ) -> list[tuple[str, float]]:
@@ -91,13 +98,17 @@ def _spellings(
 
 
 def _inflected(
-    db: sqlite3.Connection, word: str, languages: Collection[str], least: float = 0.0
+    db: sqlite3.Connection,
+    word: str,
+    languages: Collection[str],
+    least: float = 0.0,
+    most: int = _MOST_LOOKED_AT,
 ) -> Iterator[tuple[str, float]]:
     # Stemming a word in every language is dear, and mostly there is nothing to compare it with.
     if not _beginning_with(db, fold(word)[:2], 1):
         return
     forms = Forms(word, languages)
-    for other, term, worth in _beginning_with(db, forms.prefix, _MOST_LOOKED_AT):
+    for other, term, worth in _beginning_with(db, forms.prefix, most):
         is_possible = worth > PART or forms.may_be_part
         if is_possible and (worth := min(worth, forms.worth(other))) and worth >= least:
             yield term, worth

@@ -11,7 +11,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from .._shared.hermes.host import start_thread
-from .._shared.search import index_query
 from .._shared.search.index import Index
 from .._shared.search.listing import Tally
 from .._shared.search.meaning import Meaning
@@ -131,8 +130,8 @@ class Catalog:
             return None
 
         def find() -> Results:
-            held, total = self.index.in_order(query, index_query.Filters())
-            return Results([items.found(item, self.zone) for item in held], total, [])
+            held = self.index.holding(query)
+            return Results([items.found(item, self.zone) for item in held], len(held), [])
 
         with suppress(SearchError), self._in_use():
             held = (found.note for found in self._fresh(find).found)

@@ -67,3 +67,15 @@ def test_a_message_that_waits_in_the_spool_never_reaches_the_vault(keeper, root,
     assert "spool" in " ".join(keeper.forget(sought, [trace.key]))
     record(waiting)
     assert "Reorder" not in everything_in(root)
+
+
+def test_a_word_is_reached_in_every_compound(keeper, root, data, record):
+    kinds = "Heiz Gas Dampf Wasser Tee Kupfer Holz Brau Wasch Druck Stahl Suppen Kohle Pellet"
+    said = ["Der Kesselraum ist zu", *(f"Der {kind}kessel ist kaputt" for kind in kinds.split())]
+    record(*(message(10 + n, text, time=MORNING + timedelta(9 + n), **ADA) for n, text in enumerate(said)))
+    record(message(9, "Der Sessel ist kaputt", **ADA))
+    traces = list(keeper.find(sought := Words("Kessel")))
+    assert {trace.text for trace in traces} == set(said)
+    keeper.forget(sought, [trace.key for trace in traces])
+    assert "kessel" not in (everything_in(root) + everything_in(data)).lower()
+    assert entry(root, id=9)

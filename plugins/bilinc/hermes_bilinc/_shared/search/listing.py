@@ -41,6 +41,16 @@ def in_order(
     return [Item(*row) for row in rows], total
 
 
+def holding(db: sqlite3.Connection, query: str) -> list[Item]:
+    if not (match := _every_word(db, query, in_compounds=True)):
+        return []
+    where = "id IN (SELECT rowid FROM words WHERE words MATCH ?)"
+    return [
+        Item(*row)
+        for row in db.execute(f"SELECT {FIELDS} FROM items WHERE {where} ORDER BY at, id", (match,))
+    ]
+
+
 def some_with(db: sqlite3.Connection, word: str, filters: Filters) -> list[Item]:
     where, values = filters.as_sql()
     join = f"words CROSS JOIN items ON id = words.rowid AND {where}"
@@ -50,14 +60,17 @@ def some_with(db: sqlite3.Connection, word: str, filters: Filters) -> list[Item]
     return [Item(*row) for row in rows]
 
 
-def _every_word(db: sqlite3.Connection, query: str) -> str:
-    forms = [_forms(db, keyword, query) for keyword in weighted_keywords(query)]
+def _every_word(db: sqlite3.Connection, query: str, *, in_compounds: bool = False) -> str:
+    forms = [_forms(db, keyword, query, in_compounds) for keyword in weighted_keywords(query)]
     exactly = [*map(" ".join, phrases(query)), *(() if forms else terms(query))]
     return " AND ".join([*forms, *(f'"{each}"' for each in exactly)])
 
 
-def _forms(db: sqlite3.Connection, keyword: Keyword, query: str) -> str:
+def _forms(db: sqlite3.Connection, keyword: Keyword, query: str, in_compounds: bool) -> str:
     """Only the word itself, with any ending: a synonym or a near spelling is a guess."""
-    variants = vocabulary.variants(db, keyword, languages_of(words(query)), is_held=False)
+    languages = languages_of(words(query))
+    variants = vocabulary.variants(db, keyword, languages, is_held=False)
     same = [keyword.term, *(term for term, worth in variants.items() if worth >= SAME_WORD)]
+    if in_compounds:
+        same += vocabulary.within(db, keyword, languages)
     return '("' + '" OR "'.join(same) + '")'

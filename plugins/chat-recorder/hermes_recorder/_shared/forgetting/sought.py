@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..search.spelling import SAME_WORD, Forms
+from ..search.spelling import Forms
 from ..search.terms import keywords, lower_words, phrases, terms, weighted_keywords
 from ..text.folding import fold, words
 from ..text.languages import languages_of
@@ -19,7 +19,7 @@ def spelled(text: str) -> str:
 
 
 class Words:
-    """All of the keywords, in any order and form, and each quoted phrase as it stands."""
+    """All of the keywords, in any order, form or compound, and each quoted phrase as it stands."""
 
     chat, since = "", 0.0
 
@@ -46,9 +46,7 @@ class Words:
     def _runs_in(self, text: str) -> set[str]:
         found = _joined(terms(text))
         foreign = [] if languages_of(words(text)) == ["english"] else lower_words(text)
-        inflected = (
-            run for run, forms in self._forms.items() if SAME_WORD in map(forms.worth_within, foreign)
-        )
+        inflected = (run for run, forms in self._forms.items() if any(map(forms.worth_within, foreign)))
         return {run for run in self._runs if run in found}.union(inflected)
 
 
