@@ -1,8 +1,11 @@
 """A chat that began before the install, and the one command that checks every plugin."""
 
+import pytest
+
 from shared.testing.telegram import HOUSEMATE, OWNER
 
 
+@pytest.mark.slow
 def test_the_installs_and_one_restart_are_enough(home, model, telegram):
     home.use_telegram(telegram, OWNER)
     home.set("tools.tool_search.enabled", "off")
@@ -21,7 +24,6 @@ def test_the_installs_and_one_restart_are_enough(home, model, telegram):
     home.use_telegram(telegram, OWNER, HOUSEMATE)
     home.set("plugins.entries.chat_recorder.settings.timezone", "Europe/Berlinn")
     result = home.run("checkup", check=False)
-    print(report, result.stdout)
     assert result.returncode == 1
     assert "✗ chat_recorder, Settings: " in result.stdout
     assert result.stdout.count("USER.md") == 1

@@ -51,7 +51,6 @@ def test_unused_lists_the_hosts_commands(household):
     telegram, since = household.telegram, len(household.telegram.sent)
     telegram.ask("/command_log unused", expect="TUI and Desktop")
     listing = "\n".join(sent.text for sent in telegram.sent[since:])
-    print(listing)
     assert "/plan-week – Helps." in listing
     assert "(you use /title)" in listing
     assert not {"/title", "/command-log", "/quit"} & set(listing.split())

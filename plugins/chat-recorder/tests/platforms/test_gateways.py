@@ -19,6 +19,7 @@ def voice(telegram, words):
     return telegram.file(recording(words), "note.ogg", duration=3)
 
 
+@pytest.mark.slow
 def test_an_old_vault_a_failing_disk_and_a_kill_during_a_transcription(home, model, telegram):
     vault = shutil.copytree(OLD_VAULT, home.root / "My vault")
     before = {note: note.read_bytes() for note in vault.rglob("*.md")}

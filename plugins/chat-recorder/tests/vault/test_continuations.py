@@ -90,7 +90,7 @@ def test_a_restart_finishes_each_section_in_the_way_it_was_begun(root, open_inta
     add_voice(vault, 1, limit=2**20, attachment=NEVER)
     vault.complete(add_voice(vault, 2, attachment=NEVER), HEARD)
     add_voice(vault, 3, attachment=NEVER)
-    open_intake(max_rewrite_kb=0).resume("telegram", lambda _: fetching(b"again"))
+    open_intake(max_rewrite_kb=0).files.resume("telegram", lambda _: fetching(b"again"))
     assert entry(root, id=1).file == entry(root, id="3:continued").file == b"again"
     wait_for(lambda: not list(vault.unfinished("telegram")), "nothing to be pending")
     assert ids(root) == ["1", "2", "2:continued", "3", "3:continued"]
