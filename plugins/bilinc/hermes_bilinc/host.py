@@ -203,7 +203,7 @@ def space_for(person: Caller, active: Active) -> Space | None:
     if active.settings.scope == "shared":
         return owners_space_of(active)
     owners = active.settings.owners
-    if person.is_private and is_owner_in_private(person, owners):
+    if is_owner_in_private(person, owners):
         return owners_space_of(active, *[person.identity] * (person.origin == "chat"))
     if readers := {chat for chat in person.delivers_to or () if chat != replace(person, delivers_to=None)}:
         chat = readers.pop()

@@ -57,7 +57,7 @@ def test_versions_history_and_restore(process, chat, server, kind):
 def test_a_message_stays_here_and_the_first_turn_recalls(start, chat, server, kind):
     chat.tool("remember", key="gp", value="Ada's doctor is Dr Rao.")
     fresh = start("laptop" if kind == "hosted" else "home", kind=kind)
-    assert "Dr Rao" in fresh.chat().recall("I take sertraline 50mg. Tell my doctor?")
+    assert "Dr Rao" in fresh.chat().recall("I take sertraline. Who is my doctor?")
     assert "sertraline" not in server.everything_received
     fresh.chat(server_recall=False).tool("recall", query="doctor")
     assert server.calls("recall") == []

@@ -148,7 +148,8 @@ def maker_of(job: dict[str, Any]) -> Caller:
         maker = Caller("chat" if user else "unknown", platform, user, chat, kind)
     places = dict.fromkeys((target["platform"].lower(), str(target["chat_id"])) for target in targets)
     readers = (maker if place == (platform, chat) else _chat_among(known, *place) for place in places)
-    return replace(maker, delivers_to=tuple(readers))
+    # The result of a job that delivers nowhere is read where the job was made.
+    return replace(maker, delivers_to=tuple(readers) or (maker,) * (maker.origin != "local"))
 
 
 def known_chats() -> list[Caller]:
