@@ -29,7 +29,7 @@ from tools.cronjob_tools import cronjob
 
 def make(name, user, chat):
     set_session_vars(platform="telegram", chat_id=str(chat), user_id=str(user))
-    made = cronjob(action="create", schedule="0 3 1 1 *", prompt=f"{name} on the supplier discount")
+    made = cronjob(action="create", schedule="0 3 1 1 *", prompt=f"{name} on our supplier discount")
     assert json.loads(made)["success"], made
 
 for maker in json.loads(sys.argv[1]):
@@ -210,13 +210,13 @@ def test_cron_jobs_read_their_makers_space_and_write_nothing(stage, server):
     }
     makers = [(name, person.id, (chat or person).id) for name, (person, chat) in jobs.items()]
     stage.model.when(
-        "report on the supplier", Call("bilinc_forget", {"key": "discount", "reason": "r"}), "Reported"
+        "report on our supplier", Call("bilinc_forget", {"key": "discount", "reason": "r"}), "Reported"
     )
     stage.home.python(MAKE_AND_RUN_JOBS, json.dumps(makers))
     prompts = {name: stage.model.prompt_for(f"{name} on") for name in jobs}
     assert [name for name, prompt in prompts.items() if "forty" in prompt.text] == ["Owner's report"]
     assert all("unattended" in prompt.tool_results[0] for prompt in prompts.values())
-    assert "Owner's report on the supplier discount" in [
+    assert "Owner's report on our supplier discount" in [
         call.body["query"] for call in server.calls("recall")
     ]
     assert not [call for call in server.calls(*WRITES) if re.search("cron_|::discount", str(call.body))]

@@ -92,7 +92,7 @@ def test_a_forgotten_memory_is_in_no_file_and_no_request(stage, way):
     drug = {"tool": "sertraline", "/bilinc": "quetiapine", "/forget": "lamotrigine"}[way]
     talk(stage, f"Note my tablets, way {way}", remember("tablets", f"Ada takes {drug} every morning."))
     stage.telegram.ask("/new")
-    assert drug in talk(stage, f"Which tablets, for {way}?").user_text
+    assert drug in talk(stage, f"Which are my tablets, for {way}?").user_text
     if way == "tool":
         talk(stage, "Forget those", Call("bilinc_forget", {"key": "tablets"}))
     elif way == "/bilinc":
