@@ -22,7 +22,7 @@ PLUGINS = discover()
 SUITES = {**{folder: plugin.path for folder, plugin in PLUGINS.items()}, "shared": ROOT / "shared"}
 SLOW = "slow or platforms or matrix or browser or install or together or soak or contract"
 NO_TESTS_SELECTED = 5
-SUITES_AT_ONCE = 3
+AT_ONCE = 3  # A test mostly waits for its gateway, so two cores serve three.
 
 nox.options.default_venv_backend = "none"  # The sessions share the environment that `tool` keeps.
 nox.options.tags = ["default"]
@@ -49,7 +49,7 @@ def prepare_host(session: nox.Session, pin: str | None = None) -> None:
 
 def pytest(session: nox.Session, folder: str, marks: str, *options: str, pin: str | None = None) -> None:
     with session.chdir(SUITES[folder]):
-        args = ("--confcutdir=tests", "tests", "-q", "-m", marks, "-n2", "--dist=loadfile", *options)
+        args = ("--confcutdir=tests", "tests", "-q", "-m", marks, f"-n{AT_ONCE}", "--dist=loadfile", *options)
         python(
             session, "-m", "pytest", *args, *session.posargs, pin=pin, success_codes=[0, NO_TESTS_SELECTED]
         )
@@ -131,7 +131,7 @@ def suites(session: nox.Session) -> None:
         return subprocess.run([tool("nox"), *one_suite], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
     failed = []
-    with ThreadPoolExecutor(SUITES_AT_ONCE) as pool:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
         for folder, result in zip(SUITES, pool.map(run, SUITES), strict=True):
             sys.stdout.buffer.write(result.stdout)
             sys.stdout.flush()

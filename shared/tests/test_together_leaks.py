@@ -206,8 +206,8 @@ class Story:
             root / "hermes/logs/gateway.log",
         ]
         calls = {file: Call("read_file", {"path": str(file)}) for file in files}
-        (root / "hermes/shopping.txt").write_text("The boat is a toy.")
-        for folder in (root / "Notes", root / DATA, root / "hermes"):
+        (root / "shopping.txt").write_text("The boat is a toy.")
+        for folder in (root / "Notes", root / DATA, root / "hermes", root):
             calls[folder] = Call(
                 "search_files", {"pattern": "boat is|heater is|plumber said", "path": str(folder)}
             )
@@ -295,7 +295,7 @@ def test_a_housemates_file_tools_get_nothing_of_any_plugins(story):
     guarded = {target.parent.name for target in results if getattr(target, "parent", None)}
     assert guarded >= {"chat_recorder", "screenpipe", "command-ledger", "bilinc", "psychopomp", OWNER.name}
     assert "owner can do that" in results.pop("the vault's search")
-    from_above = results.pop(home.path)
+    from_above = results.pop(home.root)
     assert "a toy" in from_above
     assert [name for name, word in WORD.items() if word in from_above] == []
     assert {target: result for target, result in results.items() if "private data" not in result} == {}
