@@ -341,7 +341,8 @@ def test_sixty_threads_are_filled_in_and_a_failure_repeats_none(root, on, name):
 @pytest.mark.parametrize("name", ["mattermost", "signal", "email"])
 def test_what_hermes_send_sends_is_recorded(stage, root, on, name):
     flush(root, on[name])
-    address = f"{name}:{on[name].chat_id(OWNER)}"
+    # Hermes takes a Mattermost chat's id only once its directory lists it, so that goes to the home chat.
+    address = name if name == "mattermost" else f"{name}:{on[name].chat_id(OWNER)}"
     stage.home.run("send", "--to", address, f"The backup on {name} is done")
     found = entry(root, f"The backup on {name} is done")
     assert (found.kind, found.note.parent.name.lower()) == ("reply", "ada")
