@@ -112,6 +112,7 @@ def test_to_bilinc_and_back_with_nothing_lost(stage, server):
         found = json.loads(home.run("bilinc", "export", "--all", "--history").stdout)["memories"]
         return {memory["key"]: memory for memory in found}
 
+    home.set("plugins.owners", ["telegram:42"])
     talk(stage, "Note my bicycle", remember("bicycle", "Ada's bicycle is green."))
     before = everything()
     home.set_secrets(BILINC_API_KEY=server.key, BILINC_BASE_URL=server.url)
@@ -142,7 +143,8 @@ def test_to_bilinc_and_back_with_nothing_lost(stage, server):
 
 @pytest.mark.slow
 def test_hermes_backup_takes_the_file(stage):
+    talk(stage, "Note my optician", remember("optician", "The optician is Dr Vasquez."))
     stage.home.run("backup", "-o", "backup.zip")
     with zipfile.ZipFile(stage.home.root / "backup.zip") as backup:
-        assert b"Lindqvist" in backup.read("plugin-data/bilinc/memories.db")
+        assert b"Vasquez" in backup.read("plugin-data/bilinc/memories.db")
         assert "plugin-data/bilinc/profile.json" in backup.namelist()

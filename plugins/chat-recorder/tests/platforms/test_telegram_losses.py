@@ -79,7 +79,7 @@ def test_a_reload_neither_loses_nor_doubles_what_hermes_is_joining_into_one_turn
 
 
 def test_a_full_disk_holds_up_no_answer_and_is_reported(live):
-    process = psutil.Process(live.gateway.process.pid)
+    process, since = psutil.Process(live.gateway.process.pid), len(live.telegram.sent)
     limits = process.rlimit(resource.RLIMIT_FSIZE)
     process.rlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
@@ -90,6 +90,7 @@ def test_a_full_disk_holds_up_no_answer_and_is_reported(live):
         process.rlimit(resource.RLIMIT_FSIZE, limits)
     assert report.returncode == 1
     live.assert_once(lines)
+    live.telegram.wait_for_message(OWNER, "writing to the vault again", since)
 
 
 def alerts(live, since):
