@@ -60,7 +60,7 @@ def test_the_shell_shows_words_who_where_and_when(household):
     home = household.home
     shown = home.run("chat-recorder", "search", "ladder", "--limit", "1").stdout.splitlines()
     assert shown[0] == "2026-12-26 23:44 · Ada · telegram / Family Chat"
-    assert shown[1] == "  [transcript] Bring the ladder"
+    assert shown[1:3] == ["  [before] Ada: The boiler costs $380", "  [transcript] Bring the ladder"]
     assert shown[-1].startswith("  → telegram/Family-Chat/2026-12-26.md#^")
     hits = json.loads(
         home.run("chat-recorder", "search", "--person", "ines", "--on", "1990", "--json").stdout
