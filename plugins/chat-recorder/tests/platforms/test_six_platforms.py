@@ -334,7 +334,7 @@ def test_sixty_threads_are_filled_in_and_a_failure_repeats_none(root, on, name):
     recorded = entries(root / name)
     assert [each.id for each in recorded if each.body == "In a thread"] == [line.id for line in lines]
     assert "gap" not in {each.kind for each in recorded}
-    assert 60 < len(asked) < 100
+    assert asked[55] == asked[54], "after the failure it did not go on from the same thread"
     platform.settle()
 
 
