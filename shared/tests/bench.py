@@ -37,7 +37,7 @@ TARGETS = {
 }
 DISCOVERIES, IDLE_SECONDS = 9, 30
 AFTERMATH_SECONDS = 1.0
-TALK = ("When do I water plant{}?", "Thanks, that is lovely", "How much water does plant{} need?")
+TALK = ("When do I water plant{}?", "Thanks, that is lovely", "And when do I water plant{}?")
 ERRANDS = ("Look up plant{} in my list", "Look up plant{} and its neighbour in my list")
 TURNS = {
     "the owner's turn": (OWNER, TALK),
@@ -61,7 +61,7 @@ def store_data(stage, scale):
     from hermes_psychopomp.storage.profile import Profile
 
     home = stage.home
-    spaces = ("", "household::")  # A guest recalls the household's.
+    spaces = ("hermes1::local::owner::", "hermes1::local::household::")  # A guest recalls the household's.
     facts = [
         {"key": f"{spaces[n % 2]}plant{n}", "value": f"Water plant{n} on Sundays"} for n in range(300 * scale)
     ]
@@ -127,7 +127,7 @@ def play_round(stage, gateway, number, figures):
             time.sleep(AFTERMATH_SECONDS)  # What the plugins do after the reply is part of the turn's cost.
         figures[f"CPU, {kind}, ms"].append((cpu_ms(gateway) - before) / len(talk))
         if talk is TALK and "bilinc" in stage.home.config["plugins"].get("enabled", ()):
-            assert "on Sundays" in stage.model.prompt_for("How much").user_text, "no memory was recalled"
+            assert "on Sundays" in stage.model.prompt_for("And when").user_text, f"nothing recalled in {kind}"
     figures["memory, MB"].append(summed(gateway, lambda process: process.memory_info().rss / 2**20))
 
 
