@@ -297,5 +297,10 @@ def test_a_housemates_file_tools_get_nothing_of_any_plugins(story):
     assert "owner can do that" in results.pop("the vault's search")
     from_above = results.pop(home.root)
     assert "a toy" in from_above
-    assert [name for name, word in WORD.items() if word in from_above] == []
+    # The site is a copy that Ada chose to put in the open.
+    found = {
+        (home.root / match["path"]).relative_to(home.root).parts[0]
+        for match in json.loads(from_above)["matches"]
+    }
+    assert found == {"shopping.txt", "site"}
     assert {target: result for target, result in results.items() if "private data" not in result} == {}
