@@ -9,12 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._shared.forgetting.keepers import TOPIC
 from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import PluginContext, data_dir, secret, stored_sessions
 from ._shared.hermes.owners import is_owner, is_owner_in_private, who_owns
-from ._shared.hermes.peers import offers
+from ._shared.hermes.peers import peers
 from ._shared.search.meaning import Meaning
 from ._shared.settings.config import config_value
 from ._shared.settings.source import SettingsSource
@@ -119,7 +118,7 @@ def load_once(register: Callable[[PluginContext], None]) -> None:
     from hermes_cli.plugins import PluginManifest, get_plugin_manager
 
     with _stores_lock:
-        if not any(offer.plugin_id == PLUGIN_ID for offer in offers(TOPIC)):
+        if not any(peer.plugin_id == PLUGIN_ID for peer in peers()):
             # A provider's own ctx would drop the hooks, and keep the middleware, at each conversation.
             register(Context(PluginManifest(name=PLUGIN_ID, key=PLUGIN_ID), get_plugin_manager()))
 

@@ -3,18 +3,14 @@
 import sys
 import threading
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import cli, tools
-from ._shared.doctor.checkup import register_checkup
-from ._shared.forgetting.keepers import Forgetting
-from ._shared.guard.guard import Guard
 from ._shared.hermes.adapters import on_every_adapter
-from ._shared.hermes.failures import never_raises
-from ._shared.hermes.host import PluginContext, data_dir, require_host
-from .commands import ChatsCommand
+from ._shared.hermes.host import PluginContext, data_dir
+from ._shared.suite.member import Member
+from .schemas import TOOLS
 
 if TYPE_CHECKING:
     from .platforms.recorder import Recorder
@@ -28,18 +24,25 @@ _HOOKS = ("pre_gateway_dispatch", "gateway_platform_event", "pre_llm_call", "pos
 
 
 def register(ctx: PluginContext) -> None:
-    require_host(PLUGIN_ID)
-    recorder = _OnFirstUse()
+    member, recorder = Member(ctx, PLUGIN_ID, __name__), _OnFirstUse()
     for name in _HOOKS:
-        ctx.register_hook(name, never_raises(recorder.hook(name), f"chat-recorder's {name} hook"))
+        member.hook(name, recorder.hook(name), f"chat-recorder's {name} hook")
     on_every_adapter(ctx, lambda native, adapter: recorder.get().attach(native, adapter))
-    register_checkup(ctx, PLUGIN_ID, __name__)
-    Guard(PLUGIN_ID, lambda: recorder.settings().owners, folders=lambda: [recorder.settings().root]).register(
-        ctx
+    member.named_owners, member.folders = (
+        lambda: recorder.settings().owners,
+        lambda: [recorder.settings().root],
     )
-    tools.register(ctx, PLUGIN_ID, recorder.archive)
-    ChatsCommand(recorder.archive).register(ctx)
-    Forgetting(PLUGIN_ID, lambda: recorder.archive().keeper()).register(ctx)
+    member.open_keeper = lambda: recorder.archive().keeper()
+    member.join()
+    for verb, (description, properties) in TOOLS.items():
+        name, parameters = f"{PLUGIN_ID}_{verb}", {"type": "object", "properties": properties}
+        schema = {"name": name, "description": description, "parameters": parameters}
+        ctx.register_tool(name, PLUGIN_ID, schema, partial(member.late("tools:use"), recorder.archive, verb))
+    chats = cache(partial(member.late("commands:ChatsCommand"), recorder.archive))
+    member.hook(
+        "pre_gateway_dispatch", lambda **message: chats().notice(**message), "Noticing files for /chats"
+    )
+    member.command("chats", lambda typed: chats().run(typed), "Search your chats, or import one", "[words]")
     ctx.register_skill(
         "weekly-digest",
         Path(__file__).parent / "skills/weekly-digest/SKILL.md",
@@ -51,7 +54,10 @@ def register(ctx: PluginContext) -> None:
 
         ctx.on_unload(standalone.observe(recorder.settings))
     ctx.register_cli_command(
-        "chat-recorder", "Look after the vault of recorded chats", cli.add_arguments, cli.run
+        "chat-recorder",
+        "Look after the vault of recorded chats",
+        member.late("cli:add_arguments"),
+        member.late("cli:run"),
     )
 
 

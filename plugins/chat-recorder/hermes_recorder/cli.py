@@ -1,4 +1,4 @@
-"""``hermes chat-recorder``. Every `hermes` command imports this, so each action imports what it needs."""
+"""``hermes chat-recorder``. Hermes imports this to build its parser, so each action imports what it needs."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -9,10 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._shared.hermes.busy import hold_while_busy
 from ._shared.hermes.caller import Caller, caller_of, current_caller
-from ._shared.hermes.failures import describe, never_raises
-from ._shared.hermes.host import PluginContext
+from ._shared.hermes.failures import describe
 from ._shared.hermes.replies import inert
 from ._shared.settings.parsers import SettingsError
 
@@ -45,13 +43,6 @@ class ChatsCommand:
         self._open_archive = open_archive
         self._sent: dict[tuple[str, str], _Sent] = {}
 
-    def register(self, ctx: PluginContext) -> None:
-        ctx.register_hook("pre_gateway_dispatch", never_raises(self._notice, "Noticing files for /chats"))
-        hold_while_busy(ctx, "chats")
-        ctx.register_command(
-            "chats", self.run, description="Search your chats, or import one", args_hint="[words]"
-        )
-
     def run(self, typed: str) -> str:
         from .people.linking import Unclear
         from .search.filters import SearchError
@@ -67,7 +58,7 @@ class ChatsCommand:
         except Exception as error:  # Hermes would call the command unknown.
             return f"That failed: {describe(error)}"
 
-    def _notice(self, event: Any, **_: Any) -> None:
+    def notice(self, event: Any, **_: Any) -> None:
         if event.media_urls and (caption := _CAPTION.match(event.text or "")):
             event.text = caption[1]
         if event.get_command() == "chats":

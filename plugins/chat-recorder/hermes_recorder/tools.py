@@ -4,12 +4,10 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ._shared.hermes.caller import acting_for, current_caller
 from ._shared.hermes.failures import describe
-from ._shared.hermes.host import PluginContext
 from ._shared.settings.parsers import SettingsError, whole_number
 
 if TYPE_CHECKING:
@@ -20,52 +18,11 @@ if TYPE_CHECKING:
 
 Arguments = Mapping[str, Any]
 
-_NAME = {"type": "string", "description": "Name or id"}
-_WHO = {"chat": _NAME, "person": {"type": "string", "description": "Sender's name or id; me is the owner"}}
-_DATE = {"type": "string", "description": "2026-03-14, 2026-03, this week, last month; included"}
-_WHEN = {"since": _DATE, "until": _DATE}
-_NAMES = {"type": "array", "items": {"type": "string"}}
-# Hermes lists a deferred tool by the first sentence of its description.
-_TOOLS = {
-    "search": (
-        "Search the owner's recorded and imported chats. To erase words, the owner sends /forget WORDS.",
-        {
-            "query": {"type": "string", "description": 'Keywords, a "quoted phrase" or a question'},
-            **_WHO,
-            **_WHEN,
-            "sort": {"type": "string", "enum": ["best", "newest", "oldest"]},
-            "limit": {"type": "integer", "description": "1 to 20; 10 by default"},
-            "around": {
-                "type": "string",
-                "description": "A hit's ref, to read the messages around it instead",
-            },
-        },
-    ),
-    "read": (
-        "Read all of a period's chat messages, to summarise them.",
-        {**_WHO, **_WHEN, "offset": {"type": "integer", "description": "From the last result's next"}},
-    ),
-    "chats": (
-        "List recorded chats and people, or link a person's accounts.",
-        {
-            **_WHO,
-            "link": {**_NAMES, "description": "Accounts or names that the owner says are one person"},
-            "unlink": {"type": "string", "description": "An account"},
-        },
-    ),
-}
 _MOST_HITS = 20
 
 
-def register(ctx: PluginContext, toolset: str, open_archive: Callable[[], "Archive"]) -> None:
-    for verb, (description, properties) in _TOOLS.items():
-        name, parameters = f"{toolset}_{verb}", {"type": "object", "properties": properties}
-        schema = {"name": name, "description": description, "parameters": parameters}
-        ctx.register_tool(name, toolset, schema, partial(_use, verb, open_archive))
-
-
-def _use(
-    verb: str, open_archive: Callable[[], "Archive"], arguments: Arguments, session_id: str = "", **_: Any
+def use(
+    open_archive: Callable[[], "Archive"], verb: str, arguments: Arguments, session_id: str = "", **_: Any
 ) -> str:
     from .people.linking import Unclear
     from .search.filters import Filters, SearchError
@@ -74,7 +31,7 @@ def _use(
         archive = open_archive()
         if reason := archive.refusal(acting_for(session_id or "")):
             raise SearchError(reason)
-        chat, person, since, until = (_text(arguments, name) for name in (*_WHO, *_WHEN))
+        chat, person, since, until = (_text(arguments, name) for name in ("chat", "person", "since", "until"))
         filters = Filters.typed(chat, person, since, until, datetime.now(archive.catalog.zone))
         answer = {"search": _search, "read": _read, "chats": _chats}[verb](
             arguments, archive.catalog, filters, archive.view

@@ -2,12 +2,10 @@
 
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ._shared.hermes.host import PluginContext, deferred, require_host
-
-if TYPE_CHECKING:
-    from .actions.forgetting import BookKeeper
+from ._shared.hermes.host import PluginContext
+from ._shared.suite.member import Member
 
 __all__ = ["PLUGIN_ID", "register"]
 
@@ -16,34 +14,27 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 
 
 def register(ctx: PluginContext) -> None:
-    require_host(PLUGIN_ID)
-    from . import cli
-    from ._shared.doctor.checkup import register_checkup
-    from ._shared.forgetting.keepers import Forgetting
-    from ._shared.guard.guard import Guard
+    member = Member(ctx, PLUGIN_ID, __name__)
     from ._shared.hermes.adapters import on_every_adapter
-    from ._shared.hermes.failures import never_raises
     from .actions.schemas import TOOLS
     from .platforms import Platforms
 
-    platforms = Platforms()
-    turns = cache(deferred(__name__, "hooks:Turns"))
-    ctx.register_hook(
-        "pre_llm_call", never_raises(lambda **turn: turns().before(**turn), "Noting signs of life")
-    )
-    ctx.register_hook(
-        "pre_gateway_dispatch", never_raises(deferred(__name__, "hooks:mask_codes"), "Masking codes")
-    )
-    register_checkup(ctx, PLUGIN_ID, __name__)
-    Guard(PLUGIN_ID, _named_owners, owners=deferred(__name__, "host:owner_identities")).register(ctx)
-    Forgetting(PLUGIN_ID, _keeper).register(ctx)
+    platforms, turns = Platforms(), cache(member.late("hooks:Turns"))
+    member.hook("pre_llm_call", lambda **turn: turns().before(**turn), "Noting signs of life")
+    member.hook("pre_gateway_dispatch", member.late("hooks:mask_codes"), "Masking codes")
+    source = cache(member.late("settings:new_source"))
+    member.named_owners = lambda: source().current().owners
+    member.owners, member.open_keeper = member.late("host:owner_identities"), member.late("host:open_keeper")
+    member.join()
     ctx.register_command(
         PLUGIN_ID,
         platforms.chat_command,
         description=_SUMMARY,
         args_hint="[status|here|invite|rehearse|help]",
     )
-    ctx.register_cli_command(PLUGIN_ID, _SUMMARY, cli.add_arguments, cli.shell_command)
+    ctx.register_cli_command(
+        PLUGIN_ID, _SUMMARY, member.late("cli:add_arguments"), member.late("cli:shell_command")
+    )
     for schema in TOOLS:
         ctx.register_tool(schema["name"], PLUGIN_ID, schema, partial(_call_tool, schema["name"]))
     ctx.register_skill(
@@ -53,19 +44,6 @@ def register(ctx: PluginContext) -> None:
     )
     on_every_adapter(ctx, platforms.attach)
     ctx.on_unload(platforms.close)
-
-
-def _named_owners() -> tuple[str, ...]:
-    from .settings import new_source
-
-    return new_source().current().owners
-
-
-def _keeper() -> "BookKeeper":
-    from .actions.forgetting import BookKeeper
-    from .host import active_service, owners_refusal
-
-    return BookKeeper(partial(active_service, "/forget"), owners_refusal)
 
 
 def _call_tool(name: str, arguments: dict[str, Any], **_: Any) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from . import PLUGIN_ID
@@ -12,6 +13,7 @@ from ._shared.platforms import registry
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
 from .actions.decoder import decoder
+from .actions.forgetting import BookKeeper
 from .actions.service import Service
 from .model.refusal import Refusal
 from .settings import new_source, readable_settings
@@ -144,6 +146,10 @@ def owners_refusal(caller: Caller) -> str | None:
     except Refusal as refusal:
         return str(refusal)
     return None
+
+
+def open_keeper() -> BookKeeper:
+    return BookKeeper(partial(active_service, "/forget"), owners_refusal)
 
 
 def owner_identities() -> tuple[str, ...]:

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import PLUGIN_ID
 from ._shared.hermes.host import data_dir
 from ._shared.settings.parsers import SettingsError
 from .host import Profile
-from .settings import PLUGIN_ID
 from .tools import for_the_owner, refusal_of_caller
 
 if TYPE_CHECKING:

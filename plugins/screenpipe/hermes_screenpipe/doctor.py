@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from . import PLUGIN_ID
 from ._shared.doctor.checks import Check, examine, failed, note, passed
 from ._shared.doctor.common import Step, check_folder, check_gateway, common_steps
 from ._shared.hermes.host import data_dir, hermes_home
@@ -11,7 +12,6 @@ from ._shared.settings.config import config_value
 from .host import PRIVATE_NAMES, Profile
 from .recall.answers import states_of
 from .server.routes import is_in_the_clear
-from .settings import PLUGIN_ID
 
 
 def diagnose(profile: Profile) -> list[Check]:

@@ -6,13 +6,14 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from . import PLUGIN_ID
 from ._shared.hermes import host
 from ._shared.hermes.failures import Outage
 from ._shared.settings.parsers import SettingsError
 from ._shared.settings.source import SettingsSource
 from .recall.sessions import Offers, Sessions
 from .server.cache import Cache
-from .settings import FIRST_DEVICE, PLUGIN_ID, Settings, address, key_variable
+from .settings import FIRST_DEVICE, Settings, address, key_variable
 
 if TYPE_CHECKING:
     from ._shared.search.meaning import Meaning
@@ -36,7 +37,7 @@ class Profile:
         self._servers: dict[tuple[str, str, str], Server] = {}
 
     def recall(self, settings: Settings) -> "Recall":
-        # Every `hermes` command runs register(), so these wait for the first question.
+        # Every turn makes the profile, and only a question needs these.
         from ._shared.text.periods import Clock
         from .recall.act import Recall
 

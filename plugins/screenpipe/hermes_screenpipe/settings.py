@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from . import PLUGIN_ID
 from ._shared.hermes.owners import identities
 from ._shared.settings.parsers import SettingsError, flag, number, setting, texts, whole_number
 from .recall import LONGEST_HISTORY_HOURS
 
-PLUGIN_ID = "screenpipe"
 FIRST_DEVICE = "main"
 _MOST_DEVICES = 12
 _DEVICE_NAME = re.compile(r"\w[\w .'’-]{0,23}")

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from hermes_screenpipe.tools import SCHEMAS
+from hermes_screenpipe.schemas import SCHEMAS
 from shared.testing.model import Call
 from shared.testing.scenes import screenpipe as scene
 from shared.testing.screenpipe import Frame, Screenpipe

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from ..hermes.caller import Caller, current_caller
 from ..hermes.failures import describe
-from ..hermes.peers import Offer
+from ..hermes.peers import Peer, open_keepers
 from ..hermes.replies import inert
 from ..privacy.redact import redact
 from ..settings.parsers import SettingsError
@@ -56,14 +56,14 @@ class ForgetCommand:
     def __init__(self) -> None:
         self._listings: dict[Caller, _Listing] = {}
 
-    def run(self, typed: str, offers: Iterable[Offer]) -> str:
+    def run(self, typed: str, peers: Iterable[Peer]) -> str:
         try:
-            return inert(self._answer(typed.strip(), offers, current_caller()))
+            return inert(self._answer(typed.strip(), peers, current_caller()))
         except SettingsError as error:
             return str(error)
 
-    def _answer(self, typed: str, offers: Iterable[Offer], caller: Caller) -> str:
-        keepers: dict[str, Keeper] = {offer.plugin_id: offer.value.open_keeper() for offer in offers}
+    def _answer(self, typed: str, peers: Iterable[Peer], caller: Caller) -> str:
+        keepers: dict[str, Keeper] = open_keepers(peers)
         refusals = {name: reason for name, keeper in keepers.items() if (reason := keeper.refusal(caller))}
         if len(refusals) == len(keepers):
             return next(iter(refusals.values()))

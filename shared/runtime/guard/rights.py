@@ -11,7 +11,7 @@ from typing import Any
 from ..hermes.caller import Caller, identity, is_same_person, maker_of
 from ..hermes.host import HOUSEHOLD, is_isolated
 from ..hermes.owners import admitted_people, command_to_list, is_owner, is_owner_in_private, who_owns
-from ..hermes.peers import Offer
+from ..hermes.peers import Peer
 from ..settings.config import config_value
 from ..settings.parsers import SHARED_OWNERS_KEY, texts
 from . import belongings, places
@@ -33,7 +33,7 @@ def trusted() -> list[str]:
 @dataclass(frozen=True)
 class Rights:
     caller: Caller
-    claims: Sequence[Offer]
+    claims: Sequence[Peer]
 
     @cached_property
     def is_guest(self) -> bool:
@@ -43,7 +43,7 @@ class Rights:
     @cached_property
     def places(self) -> Places:
         """A plugin's data is closed to all but its owner in private, and Hermes's whole home to a guest."""
-        owners = {claim.plugin_id: claim.value.owners for claim in self.claims}
+        owners = {claim.plugin_id: claim.owners for claim in self.claims}
         closed = [
             folder
             for plugin_id in (places.PLUGIN_IDS if self._holds_words else owners)
@@ -51,9 +51,9 @@ class Rights:
             for folder in places.data_of(plugin_id)
         ]
         for claim in self.claims:
-            if not self._is_alone_with(claim.value.owners):
+            if not self._is_alone_with(claim.owners):
                 with suppress(ValueError):  # With a bad setting, the folders that the settings name remain.
-                    closed += (folder.resolve() for folder in claim.value.folders())
+                    closed += (folder.resolve() for folder in claim.folders())
         if self.is_guest:
             readable = [home / "skills" for home in places.homes()]
             readable += (skills for home in places.homes() for skills in home.glob("plugins/*/*/skills"))
@@ -116,7 +116,7 @@ class Rights:
 
     @cached_property
     def _holds_words(self) -> bool:
-        return any(claim.value.holds_words for claim in self.claims)
+        return any(claim.holds_words for claim in self.claims)
 
     @cached_property
     def _is_owner(self) -> bool:
@@ -126,7 +126,7 @@ class Rights:
         named = []
         for claim in self.claims:
             with suppress(Exception):
-                named += [owners] if claim.value.holds_words and (owners := claim.value.owners()) else []
+                named += [owners] if claim.holds_words and (owners := claim.owners()) else []
         return bool(named) and all(is_owner(self.caller, owners) for owners in named)
 
     def _is_alone_with(self, owners: Callable[[], Sequence[str]]) -> bool:
@@ -154,7 +154,7 @@ class Rights:
 
     def _remedy(self) -> str:
         remedy = f"The owner can allow it with {command_to_list(TRUSTED_KEY, *trusted(), self._name)}."
-        if self.caller.origin != "chat" or any(who_owns(c.value.owners(), "")[0] for c in self.claims):
+        if self.caller.origin != "chat" or any(who_owns(c.owners(), "")[0] for c in self.claims):
             return remedy
         command = command_to_list(SHARED_OWNERS_KEY, self._name)
         return f"No owner is named yet. If it is you, run this on Hermes's machine: {command}. {remedy}"

@@ -124,7 +124,10 @@ class Scheduler:
                         shift.enter_context(locked(self._folder / KEEPER_LOCK, timeout=0))
                         is_on_duty, self._lap_began = True, self._stopwatch()
                         pulse.beat(self._folder)
-                if (situation := (is_on_duty, self._situation())) != seen:
+                # A step's own write is a change too. Looked at later, it would bring a new sign to write.
+                for _ in range(2):
+                    if (situation := (is_on_duty, self._situation())) == seen or self._stopping.is_set():
+                        break
                     seen = situation
                     self._has_read_roster = False
                     if is_on_duty:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ..storage.state import StateFile
 from .host import hermes_home, household_file
-from .peers import Offer
+from .peers import Peer
 
 
 class _Installed(BaseModel):
@@ -17,11 +17,11 @@ class _Installed(BaseModel):
     releases: dict[str, str] = {}
 
 
-def renew_chats(claims: Sequence[Offer]) -> None:
+def renew_chats(claims: Sequence[Peer]) -> None:
     """If the plugins have changed, make Hermes build them afresh at each chat's next turn."""
     from hermes_state import SessionDB
 
-    releases = {claim.plugin_id: claim.value.release for claim in claims}
+    releases = {claim.plugin_id: claim.release for claim in claims}
     with StateFile(household_file("installed.json"), _Installed).changing() as installed:
         if installed.releases != releases and (path := hermes_home() / "state.db").exists():
             with closing(SessionDB(path)) as sessions:

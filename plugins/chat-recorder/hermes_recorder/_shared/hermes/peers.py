@@ -1,46 +1,52 @@
 # Generated from shared/runtime/hermes/peers.py by `nox -s vendor`. Do not edit.
 """How the plugins of one profile find each other, though none imports another and their versions may differ.
 
-A plugin makes an offer on a topic. It waits among Hermes's hooks, so it ends when its plugin is unloaded.
-Each plugin has its own copy of every class, so an offer is known by its attributes, and so is what it holds.
+They share one list, which hangs on a hook's callback, so it ends when they are unloaded. Each plugin has its
+own copy of every class, so a peer is known by its attributes. One of another shape needs a new ``TOPIC``.
 """
 
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Protocol
 
-from .host import PluginContext
-
-_HOOK = "pre_gateway_dispatch"
+HOOK, TOPIC = "pre_gateway_dispatch", "suite_peers_1"
 
 
-class Offer:
-    def __init__(self, topic: str, plugin_id: str, value: Any, version: int = 1) -> None:
-        """Raise ``version`` when the shared work improves. A value of another shape needs a new topic."""
-        self.suite_topic, self.plugin_id, self.value, self.version = topic, plugin_id, value, version
-
-    def __call__(self, **_: object) -> None:
-        """Hermes calls it as a hook."""
-
-    def register(self, ctx: PluginContext) -> None:
-        ctx.register_hook(_HOOK, self)
+class Peer(Protocol):
+    plugin_id: str
+    release: str
+    version: int
+    """Raised when the shared work improves."""
+    named_owners: Callable[[], Sequence[str]]
+    """Its ``owners`` setting."""
+    owners: Callable[[], Sequence[str]]
+    """Those, and any that it knows of besides."""
+    folders: Callable[[], Iterable[Path]]
+    """Those that it keeps outside its data folder."""
+    holds_words: bool
+    diagnose: Callable[[], list[Any]]
+    open_keeper: Callable[[], Any] | None
+    """Gives its ``Keeper``, if it has words for ``/forget`` to search."""
 
     @property
-    def with_peers(self) -> list["Offer"]:
-        """Under isolation a plugin sees no offer, and works alone."""
-        return offers(self.suite_topic) or [self]
-
-    @property
-    def leads(self) -> bool:
-        """Whether this plugin does the work that is to be done once. The newest does."""
-        return leader(self.with_peers).plugin_id == self.plugin_id
+    def enforcer(self) -> Any: ...
 
 
-def leader(among: list[Offer]) -> Offer:
-    return max(among, key=lambda offer: (offer.version, offer.plugin_id))
-
-
-def offers(topic: str) -> list[Offer]:
-    """Those of the active profile, one for each plugin."""
+def peers() -> list[Peer]:
+    """Those of the active profile. Under isolation a plugin sees none, and works alone."""
     from hermes_cli.plugins import iter_hook_callbacks
 
-    found = (each for each in iter_hook_callbacks(_HOOK) if getattr(each, "suite_topic", None) == topic)
-    return list({offer.plugin_id: offer for offer in found}.values())
+    return next((getattr(each, TOPIC) for each in iter_hook_callbacks(HOOK) if hasattr(each, TOPIC)), [])
+
+
+def leader(among: Iterable[Peer]) -> Peer:
+    """The one that does the work that is to be done once: the newest, and of those the first."""
+    return max(among, key=lambda peer: peer.version)
+
+
+def keepers_among(among: Iterable[Peer]) -> list[Peer]:
+    return [peer for peer in among if peer.open_keeper]
+
+
+def open_keepers(among: Iterable[Peer]) -> dict[str, Any]:
+    return {peer.plugin_id: peer.open_keeper() for peer in among if peer.open_keeper}

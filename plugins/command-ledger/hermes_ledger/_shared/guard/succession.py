@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from ..hermes.notices import Notices
 from ..hermes.owners import who_owns
 from ..hermes.owners_file import owners_file
-from ..hermes.peers import Offer
+from ..hermes.peers import Peer
 from ..settings.parsers import SHARED_OWNERS_KEY
 
 
-def tell_former_owners(claims: Sequence[Offer], notices: Notices) -> None:
+def tell_former_owners(claims: Sequence[Peer], notices: Notices) -> None:
     """A change is tried again until its notice has reached someone."""
     before = owners_file().read().latest
-    now = {claim.plugin_id: sorted(who_owns(claim.value.named_owners(), "")[0]) for claim in claims}
+    now = {claim.plugin_id: sorted(who_owns(claim.named_owners(), "")[0]) for claim in claims}
     changes: dict[tuple[tuple[str, ...], str], list[str]] = {}
     for plugin_id, owners in now.items():
         if (former := before.get(plugin_id, [])) != owners:

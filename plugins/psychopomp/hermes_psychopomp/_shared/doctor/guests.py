@@ -3,14 +3,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..guard.guard import TOPIC
 from ..guard.places import PLUGIN_IDS
 from ..guard.reach import REACH, Reach, reach_of
 from ..guard.rights import TRUSTED_KEY, trusted
 from ..hermes.caller import EVERY_PLATFORM
 from ..hermes.host import is_isolated
 from ..hermes.owners import admitted_people, who_owns
-from ..hermes.peers import offers
+from ..hermes.peers import peers
 from ..settings.config import config_value
 from .checks import Check, failed, note, passed
 
@@ -38,7 +37,7 @@ def _check_tools(plugin_id: str, platforms: set[str]) -> Iterator[Check]:
 
     discover_plugins()
     offered = {name for platform in platforms for name in _get_platform_tools(config_value(), platform)}
-    is_guarded = plugin_id != "command-ledger" or any(claim.value.holds_words for claim in offers(TOPIC))
+    is_guarded = plugin_id != "command-ledger" or any(peer.holds_words for peer in peers())
     if not (is_guarded or config_value("memory", "provider") == "bilinc"):
         if ways := sorted(offered & {"terminal", "code_execution", "session_search"}):
             cure = f"To close that, add {', '.join(ways)} to the list agent.disabled_toolsets."

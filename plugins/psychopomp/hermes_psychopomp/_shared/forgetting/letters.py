@@ -5,9 +5,8 @@ import time
 from collections.abc import Callable
 
 from ..hermes.caller import Caller
-from ..hermes.peers import offers
+from ..hermes.peers import open_keepers, peers
 from . import history
-from .keepers import TOPIC
 from .sought import Copies
 
 _DRAFTING_SECONDS, _COPYING_SECONDS = 6 * 3600, 30 * 24 * 3600
@@ -19,7 +18,7 @@ def forget_drafts(letter: str, is_owner: Callable[[Caller], bool]) -> list[str]:
     Other wordings go only from the last hours of a chat that holds one of the letter's own sentences.
     """
     now, remaining = time.time(), list[str]()
-    keepers = [offer.value.open_keeper() for offer in offers(TOPIC)]
+    keepers = open_keepers(peers()).values()
 
     def erase(sought: Copies) -> bool:
         is_found = history.erase(sought)

@@ -14,7 +14,7 @@ from ..hermes.caller import Caller, acting_for, caller_of, opener_of
 from ..hermes.failures import never_raises
 from ..hermes.host import HOUSEHOLD, hermes_home, is_isolated, start_thread
 from ..hermes.notices import Notices
-from ..hermes.peers import Offer
+from ..hermes.peers import Peer
 from ..hermes.renewal import renew_chats
 from ..hermes.replies import inert
 from ..settings.config import config_value
@@ -32,11 +32,11 @@ _SECONDS_TO_CONNECT = 5
 
 
 class Enforcer:
-    def __init__(self, offer: Offer) -> None:
-        self._offer = offer
+    def __init__(self, peers: Sequence[Peer]) -> None:
+        self._peers = peers
         self._notices, self._looking = Notices(), threading.Lock()
         self._configuration: object = None
-        self._has_started = False
+        self._has_started, self._renewed_for = False, 0
         self._look = never_raises(self._look_at_owners, "Telling the owner of a change of owner")
 
     def before_tool(
@@ -70,7 +70,8 @@ class Enforcer:
         """The text is changed in place, because a returned rewrite would overrule other plugins' verdicts."""
         if not is_isolated():
             event.text = event.text and self.prepare_text(event.source, event.text)
-            watch_gateway(gateway, self._offer.suite_topic)
+            watch_gateway(gateway)
+            self._renew()
             self._look_if_reconfigured()
 
     def prepare_text(self, source: Any, text: str) -> str:
@@ -96,14 +97,20 @@ class Enforcer:
         return self._rights_of(opener_of(session_id) if is_nameless and session_id else caller)
 
     def _rights_of(self, caller: Caller) -> Rights:
-        return Rights(caller, self._offer.with_peers)
+        return Rights(caller, self._peers)
 
     def connected(self, adapter: Any) -> None:
         self._notices.attach(adapter)
         if not self._has_started:
             self._has_started = True
-            never_raises(renew_chats, "Telling open chats of new plugins")(self._offer.with_peers)
+            self._renew()
             start_thread(self._start, "guard")
+
+    def _renew(self) -> None:
+        """A reload can hand over an adapter before the last plugin has joined."""
+        if self._has_started and len(self._peers) != self._renewed_for:
+            self._renewed_for = len(self._peers)
+            never_raises(renew_chats, "Telling open chats of new plugins")(self._peers)
 
     def _start(self) -> None:
         self._look()
@@ -120,7 +127,7 @@ class Enforcer:
 
     def _look_at_owners(self) -> None:
         with self._looking:
-            tell_former_owners(self._offer.with_peers, self._notices)
+            tell_former_owners(self._peers, self._notices)
 
 
 def _bars(rights: Callable[[], Rights], names: Iterable[str]) -> bool:

@@ -10,11 +10,8 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import tzinfo
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
-
-from ..storage.files import make_private
 
 PluginContext: TypeAlias = Any
 """What Hermes passes to ``register()``. Hermes publishes no types."""
@@ -51,12 +48,6 @@ def require_host(plugin_id: str) -> None:
         raise RuntimeError(f"{plugin_id} needs Hermes {MINIMUM_HERMES} or newer. Run `hermes update`.")
 
 
-def deferred(package: str, name: str) -> Callable[..., Any]:
-    """The function ``module:name`` of a package, imported at its first call, and not by register()."""
-    module, _, function = name.partition(":")
-    return lambda *args, **kwargs: getattr(import_module(f".{module}", package), function)(*args, **kwargs)
-
-
 def is_isolated() -> bool:
     """Whether this is the child of ``plugins.isolation: host``, which sees no caller and no adapter."""
     return os.environ.get("HERMES_PLUGIN_HOST_PROCESS") == "1"
@@ -74,6 +65,8 @@ def data_dir(plugin_id: str) -> Path:
 
     folder = Path(plugin_data_dir(plugin_id))
     if folder.stat().st_mode & 0o077:
+        from ..storage.files import make_private
+
         make_private(folder)
     return folder
 

@@ -5,17 +5,17 @@ from typing import Any
 
 from ..hermes.adapters import wrap
 from ..hermes.failures import never_raises
-from ..hermes.peers import leader, offers
+from ..hermes.peers import TOPIC, leader, peers
 
 
-def watch_gateway(gateway: Any, topic: str) -> None:
+def watch_gateway(gateway: Any) -> None:
     """One gateway serves every profile, so it is wrapped once. It asks each message's own guard."""
-    if getattr(gateway, "suite_topic", None) == topic:
+    if getattr(gateway, "suite_topic", None) == TOPIC:
         return
-    gateway.suite_topic = topic
+    gateway.suite_topic = TOPIC
 
     def guard() -> Any:
-        return leader(claims).value.enforcer if (claims := offers(topic)) else None
+        return leader(claims).enforcer if (claims := peers()) else None
 
     async def expand(call_next: Any, source: Any, session_key: str, message_text: str) -> Any:
         text = active.prepare_text(source, message_text) if (active := guard()) else message_text

@@ -1,0 +1,1 @@
+"""What a plugin's ``register()`` works with. Every ``hermes`` command imports it, so it imports little."""
