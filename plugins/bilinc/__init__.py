@@ -1,9 +1,9 @@
-from .hermes_bilinc import is_loading_provider, new_provider, register_hooks
+"""Hermes offers this folder as a MemoryProvider because this file has that word.
 
+The call that registers it stays out of top-level files. An installer that finds it there replaces the user's
+provider, and leaves bilinc's commands and guard unloaded until the first conversation.
+"""
 
-def register(ctx):
-    if is_loading_provider(ctx):
-        # The installer knows a memory provider by finding this call in a top-level file.
-        ctx.register_memory_provider(new_provider())
-    else:
-        register_hooks(ctx)
+from .hermes_bilinc import register_folder
+
+register = register_folder

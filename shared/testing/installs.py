@@ -194,11 +194,8 @@ def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
 
 def _enable(home: Home, folder: str) -> None:
     plugin = discover()[folder]
-    if plugin.is_memory_provider:
-        home.run("config", "set", "memory.provider", plugin.id)
-    else:
-        prepare_package_manager(home)
-        home.run("plugins", "enable", plugin.id)
+    prepare_package_manager(home)
+    home.run("plugins", "enable", plugin.id)
 
 
 def _pip(command: str, *args: str | Path) -> None:

@@ -8,23 +8,17 @@ from typing import Any
 
 def register(ctx: Any) -> None:
     """A wheel's entry point as a provider. ``hooks`` is its entry point as a plugin."""
-    ctx.register_memory_provider(new_provider())
-
-
-def is_loading_provider(ctx: Any) -> bool:
-    """Hermes loads a folder twice: among its plugins, and with a narrower ``ctx`` for each conversation."""
-    from ._shared.hermes.host import is_isolated
-
-    return not hasattr(ctx, "get_config") or is_isolated()
-
-
-def new_provider() -> Any:
     from .provider import BilincProvider
 
-    return BilincProvider()
+    ctx.register_memory_provider(BilincProvider())
 
 
-def register_hooks(ctx: Any) -> None:
+def register_folder(ctx: Any) -> None:
+    """Hermes loads a folder twice: among its plugins, and with a narrower ``ctx`` for each conversation."""
     from . import hooks
+    from ._shared.hermes.host import is_isolated
 
-    hooks.register(ctx)
+    if hasattr(ctx, "get_config") and not is_isolated():
+        hooks.register(ctx)
+    else:
+        register(ctx)

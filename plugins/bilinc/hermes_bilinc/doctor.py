@@ -28,7 +28,7 @@ _SYNC = "Run `hermes bilinc sync`."
 
 def diagnose(leaving_out: Collection[str] = ()) -> list[Check]:
     folder = hermes_home() / "plugin-data" / PLUGIN_ID
-    first = {**common_steps(new_source(), host.PRIVATE_NAMES), "Commands": _check_enabled, "Key": _check_key}
+    first = {**common_steps(new_source(), host.PRIVATE_NAMES), "Provider": _check_provider, "Key": _check_key}
     checks = examine(first)
     if any(check.name == "Key" and check.state == "failed" for check in checks):
         return checks
@@ -58,10 +58,13 @@ def _is_hosted() -> bool:
     return host.choice_file(hermes_home()).is_hosted(has_key=bool(secret(KEY_VARIABLE)))
 
 
-def _check_enabled() -> Iterator[Check]:
-    if PLUGIN_ID not in (config_value("plugins", "enabled") or ()):
+def _check_provider() -> Iterator[Check]:
+    if (provider := config_value("memory", "provider")) != PLUGIN_ID:
+        cause = f"It is {provider or 'off'}, so the agent neither saves nor recalls bilinc's memories."
+        yield failed("Memory provider", cause, "To use them, run `hermes memory setup bilinc`.")
+    elif PLUGIN_ID not in (config_value("plugins", "enabled") or ()):
         cause = "Hermes loads /bilinc, /forget and the guard only with each process's first conversation."
-        yield note("Commands", cause, "To have them from the start, run `hermes memory setup bilinc`.")
+        yield note("Commands", cause, "To have them from the start, run `hermes plugins enable bilinc`.")
 
 
 def _check_key() -> Iterator[Check]:
