@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from shared.runtime.text.dates import DateError, read_date
-from shared.runtime.text.periods import Clock, find_period, read_moment, read_period
+from shared.runtime.text.periods import Clock, find_period, read_moment
+from shared.runtime.text.ranges import read_period
 
 AFTERNOON = Clock(datetime(2026, 12, 9, 15, 30, tzinfo=UTC), UTC)
 
@@ -119,6 +120,32 @@ def test_the_day_is_named_unless_it_is_today():
         ("yesterday 9:00 to 11:30", "2026-12-08 09:00", "2026-12-08 11:30"),
         ("9:00-11:30", "2026-12-09 09:00", "2026-12-09 11:30"),
         ("between 1pm and 3pm", "2026-12-09 13:00", "2026-12-09 15:00"),
+        *(
+            (hours, "2026-12-09 14:00", "2026-12-09 15:00")
+            for hours in (
+                "2 to 3pm",
+                "2-3 p.m.",
+                "2pm–3",
+                "from 2 to 3",
+                "14 to 15",
+                "2 to 3 in the afternoon",
+            )
+        ),
+        *(
+            (hours, "2026-12-08 09:30", "2026-12-08 17:00")
+            for hours in ("yesterday 9:30 to 5", "9.30am-5pm yesterday", "between 9:30 and 5 on tuesday")
+        ),
+        ("11 to 1pm", "2026-12-09 11:00", "2026-12-09 13:00"),
+        ("noon to 2", "2026-12-09 12:00", "2026-12-09 14:00"),
+        ("7-8pm", "2026-12-08 19:00", "2026-12-08 20:00"),
+        ("monday 10pm to 1am", "2026-12-07 22:00", "2026-12-08 01:00"),
+        ("last night 1 to 2", "2026-12-09 01:00", "2026-12-09 02:00"),
+        ("14 March 2 to 3pm", "2026-03-14 14:00", "2026-03-14 15:00"),
+        ("monday-tuesday", "2026-12-07 00:00", "2026-12-09 00:00"),
+        *(
+            (days, "2026-03-03 00:00", "2026-03-06 00:00")
+            for days in ("3 to 5 March", "3rd-5th of March 2026", "March 3-5", "3.–5. März")
+        ),
         ("2026-03-01 to 2026-03-02", "2026-03-01 00:00", "2026-03-03 00:00"),
         ("2026-03-01T09:00:00+01:00 to 2026-03-01T10:00Z", "2026-03-01 08:00", "2026-03-01 10:00"),
     ],
@@ -150,7 +177,8 @@ def test_dates_as_people_type_them(typed, first, days):
     [
         ("3/4/2026", "2026-03-04 or 2026-04-03"),
         ("31 feb", "no such day"),
-        ("today to yesterday", "ends before"),
+        *((typed, "ends before") for typed in ("today to yesterday", "3pm to 2pm", "15:00 to 14:00")),
+        ("25 to 26", "24 hours"),
         *((typed, "not a period") for typed in ("", "soon", "today or so", "7")),
     ],
 )

@@ -19,6 +19,7 @@ from .messages import Chat
 from .people import links
 from .recording.state import live_state
 from .settings import Settings
+from .text import plurals
 from .vault import census, conflicts, continuations, entries, forgotten, notes
 from .vault.census import Census
 
@@ -75,7 +76,8 @@ def _check_notes(current: Settings, counted: Census) -> Iterator[Check]:
         name = copy.relative_to(root)
         if missing := vault.only_in_copy(copy, path):
             cure = "Run `hermes chat-recorder repair`, which puts them back."
-            yield failed("Notes", f"{len(missing)} message(s) stand only in the conflict copy {name}.", cure)
+            messages = plurals.counted(len(missing), "message")
+            yield failed("Notes", f"Only the conflict copy {name} has {messages}.", cure)
         else:
             yield note(
                 "Notes",
@@ -84,9 +86,10 @@ def _check_notes(current: Settings, counted: Census) -> Iterator[Check]:
             )
     if counted.failures:
         cure = "`hermes chat-recorder repair` tries them again."
-        yield note("Notes", f"{len(counted.failures)} file(s) could not be downloaded or read.", cure)
+        files = plurals.counted(len(counted.failures), "file")
+        yield note("Notes", f"{files} could not be downloaded or read.", cure)
     if counted.gaps:
-        yield note("Notes", f"{len(counted.gaps)} gap(s) are marked where messages may be missing.")
+        yield note("Notes", f"Messages may be missing at {plurals.counted(len(counted.gaps), 'marked gap')}.")
     try:
         links.read(vault.data)
     except OSError as error:
@@ -148,7 +151,7 @@ def _check_writing(state: Mapping[str, Any] | None) -> Iterator[Check]:
             yield failed("Writing", f"{cause} in the spool.", "They are written once that is mended.")
     if state and state["lost"]:
         cure = "Hermes's errors.log has the first reason. A restart resets the count."
-        yield failed("Writing", f"{state['lost']} message(s) could not be recorded.", cure)
+        yield failed("Writing", f"{plurals.counted(state['lost'], 'message')} could not be recorded.", cure)
 
 
 def recording_now(current: Settings) -> list[str]:
@@ -157,7 +160,7 @@ def recording_now(current: Settings) -> list[str]:
     return [
         f"{check.detail} {check.cure}".strip()
         for check in checks
-        if (check.name, check.state) != ("Vault", "passed")
+        if (check.name, check.state) != ("Vault", "ok")
     ]
 
 
@@ -191,7 +194,8 @@ def print_status() -> int:
 def _contents(root: Path, counted: Census | None = None) -> Iterator[tuple[str, str]]:
     counted = counted or census.take(root)
     counts = counted.counts
-    yield "Notes", f"{len(counted.notes)} in {len({path.parent for path in counted.notes})} folder(s)"
+    folders = plurals.counted(len({path.parent for path in counted.notes}), "folder")
+    yield "Notes", f"{len(counted.notes)} in {folders}"
     yield (
         "Messages",
         f"{counts['inbound']} received, {counts['reply']} replies, {counts['notice']} notices, "
@@ -224,7 +228,7 @@ def _capturing(current: Settings, checks: list[Check]) -> Iterator[tuple[str, st
     limits = {
         "the bot's messages": not current.record_outbound,
         "unauthorised senders": not current.record_unauthorized,
-        f"{len(current.exclude_chats)} excluded chat(s)": current.exclude_chats,
+        plurals.counted(len(current.exclude_chats), "excluded chat"): current.exclude_chats,
     }
     if left_out := [what for what, applies in limits.items() if applies]:
         yield "Left out", ", ".join(left_out)

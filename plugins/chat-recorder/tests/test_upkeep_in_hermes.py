@@ -112,7 +112,7 @@ def test_forget_beside_a_running_gateway(live):
     assert "owner" in live.run("forget", "--person", "ines", "--yes", env=housemate).stderr
 
     done = live.run("forget", "--person", "ines", stdin="y\n")
-    assert "Forgot 1 message(s)" in done.stdout
+    assert "Forgot 1 message." in done.stdout
     telegram.deliver(message=said)
     entry(vault, id=telegram.say("carrying on", to=FAMILY)["message_id"])
     assert entry(vault, id=answer["message_id"]).body == "lovely"

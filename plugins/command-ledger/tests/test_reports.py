@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from hermes_ledger.counting.formats import PHONE_WIDTH, as_csv, as_json, as_text
-from hermes_ledger.counting.insights import Command
+from hermes_ledger.counting.insights import Command, suggestions
 from hermes_ledger.counting.query import parse_query
 from hermes_ledger.counting.reports import Clock, build_report
 from hermes_ledger.storage.rows import Row, decode, decode_total, encode_totals
@@ -109,13 +109,24 @@ def test_unused_means_never_unless_a_window_is_given():
     assert "/reload-mcp,Tools,'=Reload servers," in as_csv(report("unused"))
 
 
+def test_what_is_dangerous_to_tap_is_never_suggested():
+    known = [
+        Command("approvals", "Configuration", "Set the approval mode for dangerous commands"),
+        Command("yolo", "Configuration", "Skip the approval of dangerous commands"),
+        Command("busy", "Configuration", "Set the mode for messages"),
+        Command("status", "Info", "Set nothing (dangerous commands need approval)"),
+    ]
+    used = [Row(NOW, "c", "cli", "cli", "approvals", "")]
+    assert suggestions(known[1:], known, used) == {"busy": "approvals"}
+
+
 def test_trends_slips_and_other_people():
     slip = Row(NOW - 2, "c", "gateway", "telegram", "unknown", "", meant="model")
     rows = [*ROWS, slip, Row(NOW - 1, "", "gateway", "telegram", "undo", "", guest=True)]
     assert report("2d", rows).notes == [
         "Risen since the window before: /help (0 to 2), /quit (0 to 1), /queue (0 to 1).",
         "Fallen since the window before: /model (1 to 0).",
-        "Mistyped: /model (1×).",
+        "Mistyped, and counted as /unknown: /model (1×).",
         "Other people ran 1 more. Add `others` to see those.",
     ]
     assert [record["command"] for record in report("others", rows).records] == ["/undo"]

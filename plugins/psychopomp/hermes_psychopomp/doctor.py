@@ -78,7 +78,8 @@ def check_watch(open_service: Callable[[], Service]) -> Iterator[Check]:
 
 def _heartbeat(profile: Profile, *, is_due: bool) -> Check:
     if not profile.settings.heartbeat_url:
-        return note("Heartbeat", "If this machine stops, nobody is told.", "Set `heartbeat_url`.")
+        cure = "Give `heartbeat_url` the address of a service that raises the alarm when its pings stop."
+        return note("Heartbeat", "If this machine stops, nobody is told.", cure)
     calls = heartbeat.calls(profile)
     last = (
         f"It last succeeded on {moment(at, profile.zone)}."

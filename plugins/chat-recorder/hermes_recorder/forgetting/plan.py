@@ -14,6 +14,7 @@ from ..messages import Chat
 from ..people import links
 from ..people.persons import People, Speaker, spelled
 from ..search.catalog import Catalog
+from ..text import plurals
 from ..vault import Vault, forgotten, notes, sections
 from ..vault.forgotten import Rule
 from ..vault.sections import Section
@@ -93,10 +94,11 @@ class Plan:
                     if self._quotations.is_repeated_in(self._quotations.removed_from(held, held.body)):
                         repeats[path.relative_to(self.vault.root).as_posix()] += 1
         for address, count in (+own).items():
-            yield f"{count:,} message(s) that were written to them, which `--chat {address}` removes"
+            yield f"{plurals.counted(count, 'message')} written to them, which `--chat {address}` removes"
         if repeats:
             where = ", ".join(list(repeats)[:5]) + " and elsewhere" * (len(repeats) > 5)
-            yield f"{repeats.total():,} message(s) in which others repeat their words, in {where}"
+            messages = plurals.counted(repeats.total(), "message")
+            yield f"{messages} in which others repeat their words, in {where}"
 
     def carry_out(self, now: datetime, catalog: Catalog) -> None:
         """The newest notes go first, so that after a kill the same wish still finds what is left."""

@@ -11,6 +11,7 @@ from .._shared.settings.parsers import SettingsError
 from ..search.catalog import Catalog
 from ..search.filters import Filters, SearchError
 from ..search.showing import harmless
+from ..text import plurals
 from ..vault import Vault
 from .plan import Plan, Wish
 
@@ -51,7 +52,8 @@ def forget(vault: Vault, wish: Wish, catalog: Catalog, owners: Iterable[str], *,
         print("Nothing was removed.")
         return 1
     plan.carry_out(datetime.now(UTC), catalog)
-    print(f"Forgot {plan.messages.total():,} message(s). No history, import or repair will bring them back.")
+    messages = plurals.counted(plan.messages.total(), "message")
+    print(f"Forgot {messages}. No history, import or repair will undo that.")
     if not wish.before:
         print("New messages are still recorded, unless `exclude_chats` names their chat.")
     return 0
@@ -68,13 +70,14 @@ def _track(paths: Collection[Path], step: str) -> Iterable[Path]:
 
 def _described(plan: Plan) -> Iterable[str]:
     yield (
-        f"This removes {plan.messages.total():,} message(s) from {min(plan.days)} to {max(plan.days)}, with "
-        f"{plan.files:,} file(s), their edits, and the quotations of them:"
+        f"This removes {plurals.counted(plan.messages.total(), 'message')} "
+        f"from {min(plan.days)} to {max(plan.days)}, with "
+        f"{plurals.counted(plan.files, 'file')}, their edits, and the quotations of them:"
     )
     for address, count in plan.messages.most_common(_CHATS_LISTED):
         yield f"{count:>8,}  {plan.titles[address] or 'untitled'} ({address})"
     if (more := len(plan.messages) - _CHATS_LISTED) > 0:
-        yield f"          and {more} more chat(s)"
+        yield f"          and {plurals.counted(more, 'more chat')}"
     yield from (f"Written by {person}." for person in plan.persons)
     yield from (f"This stays: {each}." for each in plan.remaining())
     yield _OUT_OF_REACH

@@ -3,6 +3,7 @@
 import time
 
 from ..media.processor import Read
+from ..text import plurals
 from ..vault import Vault
 from . import retries
 from .state import live_state
@@ -12,7 +13,7 @@ _LONGEST_REPAIR_SECONDS = 900
 
 def repair(vault: Vault, limit: int, read: Read) -> int:
     if merged := vault.recover():
-        print(f"Put back {merged} message(s) that stood only in a conflict copy.")
+        print(f"Put back {plurals.counted(merged, 'message')} that stood only in a conflict copy.")
     failed = [
         (platform, retries.task_for(place, section, limit))
         for platform, place, section in retries.failed(vault.root)
@@ -20,7 +21,7 @@ def repair(vault: Vault, limit: int, read: Read) -> int:
     if not failed:
         print("No download, transcription or description needs to be run again.")
         return 0
-    print(f"Trying {len(failed)} file(s) again…", flush=True)
+    print(f"Trying {plurals.counted(len(failed), 'file')} again…", flush=True)
     retries.run(vault, [task for _, task in failed if task.attachment.fetch], read)
     _ask_gateway(vault, {platform for platform, task in failed if not task.attachment.fetch})
     left = list(retries.failed(vault.root))

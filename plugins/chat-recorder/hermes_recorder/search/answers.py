@@ -8,6 +8,7 @@ from typing import Any
 from .._shared.search.listing import Tally
 from ..messages import Chat
 from ..people.persons import Person
+from ..text import plurals
 from .catalog import Catalog, Results
 from .directory import View, label
 from .filters import Filters
@@ -109,7 +110,8 @@ def overview(catalog: Catalog, filters: Filters, view: View, most: int = _LISTED
             f"There are {len(chats):,} chats and {len(people):,} people. Give a name to find others."
         )
     if selection.withheld:
-        notes.append(f"{selection.withheld} private chat(s) of others with the agent open only by name.")
+        chats = plurals.counted(selection.withheld, "private chat")
+        notes.append(f"Left out unless named: {chats} of others with the agent.")
     answer = {
         "total": sum(span.count for span in chats.values()),
         "chats": [line(label(chat), chats[chat]) for chat in latest[:most]],

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from typing import Self
 
 from .._shared.text.dates import DateError
-from .._shared.text.periods import Clock, read_period
+from .._shared.text.periods import Clock
+from .._shared.text.ranges import read_period
 
 LONGEST_QUERY = 2000
 SORTS = ("best", "newest", "oldest")

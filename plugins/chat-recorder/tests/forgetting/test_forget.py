@@ -155,7 +155,7 @@ def test_it_shows_what_would_go_and_removes_nothing_without_a_yes(root, vault, m
     monkeypatch.setattr("builtins.input", lambda _: "")
     assert forget(vault, person="Ben Okafor", is_confirmed=False) == 1
     shown = capsys.readouterr().out
-    assert "This removes 5 message(s) from 2026-03-14 to 2026-03-14, with 1 file(s)" in shown
+    assert "This removes 5 messages from 2026-03-14 to 2026-03-14, with 1 file" in shown
     assert "Hermes's own history" in shown
     assert forget(vault, person="Ben") == 1
     assert everything_in(root) == before
@@ -212,7 +212,7 @@ def test_other_peoples_words_stay_and_what_remains_of_the_person_is_listed(root,
     assert "The tenant pays" in bodies["21"]
     assert (bodies["22"], {"20", "24", "25"} & bodies.keys()) == ("Really?", set())
     shown = capsys.readouterr().out
-    assert "1 message(s) in which others repeat their words, in telegram/Family-Chat/2026-03-14.md" in shown
+    assert "1 message in which others repeat their words, in telegram/Family-Chat/2026-03-14.md" in shown
     assert "Ben (signal:+44770090), who may be the same person" in shown
     assert "26" in bodies
 

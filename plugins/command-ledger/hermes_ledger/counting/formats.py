@@ -8,7 +8,7 @@ import textwrap
 from collections import defaultdict
 from datetime import datetime
 
-from .reports import Record, Report
+from .reports import ALL_RECORDED, Record, Report
 
 PHONE_WIDTH = 34
 PHONE_ROWS = 80  # Of that width, they fit one message; a split would cut the code block.
@@ -117,7 +117,8 @@ def _unused(report: Report, phone: bool) -> str:
         )
         line = f"{'' if phone else '  '}{name} – {about}" + f" (you use {like})" * bool(like)
         sections["Worth a try" if like else record["category"]].append(line.removesuffix(" – "))
-    title = f"Commands you have not run, {report.window}: {len(report.records)}"
+    when = "never run" if report.window == ALL_RECORDED else f"not run, {report.window}"
+    title = f"Commands you have {when}: {len(report.records)}"
     blocks = ("\n".join([heading, *sorted(lines)]) for heading, lines in sections.items())
     return "\n\n".join([title, *blocks, *report.notes])
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ..storage.rows import UNKNOWN, Row
 
 MOST_NAMED = 3
+# A tap runs a command, and these answer a prompt, end something, or give up a safeguard or a secret.
+_NEVER_SUGGESTED = {"approve", "deny", "start", "stop", "pause", "quit", "restart", "update", "yolo", "debug"}
 
 
 class Command(NamedTuple):
@@ -26,7 +28,8 @@ def trends(rows: Sequence[Row], before: Sequence[Row]) -> Iterator[str]:
 
 def slips(rows: Sequence[Row]) -> Iterator[str]:
     if meant := Counter(row.meant for row in rows if row.meant).most_common(MOST_NAMED):
-        yield f"Mistyped: {', '.join(f'/{name} ({count}×)' for name, count in meant)}."
+        named = ", ".join(f"/{name} ({count}×)" for name, count in meant)
+        yield f"Mistyped, and counted as /{UNKNOWN}: {named}."
 
 
 def suggestions(
@@ -38,14 +41,16 @@ def suggestions(
     uses = Counter(row.command for row in rows if row.command in words)
 
     def likeness(one: str, other: str) -> float:
-        shared = sum(math.log(len(words) / spread[word]) for word in words[one] & words[other])
-        return shared / math.sqrt(len(words[one]) * len(words[other]))
+        shared = words[one] & words[other]
+        # One word in common is often chance, so each further word strengthens the others.
+        weight = len(shared) * sum(math.log(len(words) / spread[word]) for word in shared)
+        return weight / math.sqrt(len(words[one]) * len(words[other]))
 
     pairs = [
         (likeness(new.name, old) * math.log1p(count), new.name, old)
         for new in unused
         for old, count in uses.items()
-        if old != new.name
+        if old != new.name and new.name not in _NEVER_SUGGESTED
     ]
     chosen: dict[str, str] = {}
     for score, new, old in sorted(pairs, reverse=True):
@@ -57,5 +62,6 @@ def suggestions(
 
 def _words_of(command: Command) -> set[str]:
     """The first letters stand for a word, so that "session" meets "sessions"."""
-    spoken = re.findall(r"\w{4,}", f"{command.name} {command.description}".lower())
+    subject = re.sub(r"^\w+|\(.*?\)", "", command.description)  # Not its verb, nor its options.
+    spoken = re.findall(r"\w{4,}", f"{command.name} {subject}".lower())
     return {f"in {command.category}", *(word[:5] for word in spoken)}

@@ -16,7 +16,8 @@ Record = dict[str, Any]
 
 _ORIGINAL_ROWS_KEPT = 5_000
 _DATE_FORMATS = {"day": "%Y-%m-%d", "month": "%Y-%m"}
-_WINDOW_NAMES = {"all": "all recorded", "session": "latest session", "today": "today"}
+ALL_RECORDED = "all recorded"
+_WINDOW_NAMES = {"all": ALL_RECORDED, "session": "latest session", "today": "today"}
 
 
 @dataclass(frozen=True)

@@ -180,10 +180,18 @@ def _sentence(watch: Watch, *, is_paused: bool) -> str:
             return f"{watch.confirmer_name} has confirmed, and your words are being carried; {stop}."
         case "carried":
             dated = f" Still waiting for a day of its own: {count(len(state.dated), 'letter')}."
-            done = f"{watch.confirmer_name} confirmed, and your Book and letters have been carried."
+            done = f"{watch.confirmer_name} confirmed, and {_carried(watch)}."
             if kept := [envelope.to for envelope in passage.kept_back(watch)]:
                 done = f"{watch.confirmer_name} confirmed, but what you wrote to {listed(kept)} could not go."
             return done + (dated if state.dated else "")
+
+
+def _carried(watch: Watch) -> str:
+    letters = sum(envelope.carried_at is not None for envelope in watch.state.envelopes)
+    gone = ["your Book"] * (not watch.state.has_no_book) + [count(letters, "letter")] * bool(letters)
+    if not gone:
+        return "no page or letter was due to be carried"
+    return f"{listed(gone)} {'have' if gone[1:] or letters > 1 else 'has'} been carried"
 
 
 def _warnings(watch: Watch) -> Iterator[str]:

@@ -107,3 +107,23 @@ def test_the_checklist_follows_the_passage(carried):
     status = carried.service.status()
     assert status.heading == "Your words have been carried" and not status.checklist[4].done
     assert not status.warnings and carried.texts(ADA, "Leo has confirmed")
+
+
+@pytest.mark.parametrize(
+    ("has_page", "letters", "said"),
+    [
+        (True, 0, "and your Book has been carried."),
+        (True, 1, "and your Book and 1 letter have been carried."),
+        (False, 2, "and 2 letters have been carried."),
+        (False, 0, "and no page or letter was due to be carried."),
+    ],
+)
+def test_only_what_went_is_said_to_be_carried(world, has_page, letters, said):
+    for envelope in world.state.envelopes[letters:]:
+        world.service.withdraw(envelope.id)
+    for page in () if has_page else world.service.pages():
+        world.service.delete_page(page.id)
+    world.wait(days=39)
+    world.says(LEO, world.code())
+    world.wait(days=2)
+    assert world.service.status().watch.sentence == f"Leo confirmed, {said}"

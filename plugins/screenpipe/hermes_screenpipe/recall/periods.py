@@ -8,7 +8,8 @@ from .._shared.settings.parsers import whole_number
 from .._shared.text.dates import DateError
 from .._shared.text.folding import words
 from .._shared.text.languages import stop_words_among
-from .._shared.text.periods import HOUR, Clock, Period, read_period
+from .._shared.text.periods import HOUR, Clock, Period
+from .._shared.text.ranges import read_period
 from ..activity.report import FOR_A_MODEL, described, report
 from ..activity.spells import Span
 from ..activity.timeline import Timeline

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from .._shared.text.dates import DateError
 from .._shared.text.folding import fold, words
-from .._shared.text.periods import Clock, Period, read_period
+from .._shared.text.periods import Clock, Period
+from .._shared.text.ranges import read_period
 from ..activity.bars import name_of, title_of
 from ..activity.spells import IDLE, Span, Spell, Stretch, spells
 from ..activity.timeline import Timeline, in_words

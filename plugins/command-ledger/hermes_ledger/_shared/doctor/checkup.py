@@ -41,14 +41,19 @@ def _examine(peers: Sequence[Peer]) -> dict[str, list[Any]]:
 
 
 def _merged(found: dict[str, list[Any]]) -> list[Check]:
-    """A check that several plugins make alike stands once, and any other under its plugin's name."""
+    """A check that several plugins make alike stands once, and any other under its plugin's name.
+
+    Each may offer a command of its own for the same cure, and the first is as good as any.
+    """
     makers: dict[tuple[Any, ...], list[str]] = {}
+    cures: dict[tuple[Any, ...], str] = {}
     for plugin_id, checks in found.items():
         for check in checks:
-            makers.setdefault((check.name, check.state, check.detail, check.cure), []).append(plugin_id)
+            makers.setdefault(finding := (check.name, check.state, check.detail), []).append(plugin_id)
+            cures.setdefault(finding, check.cure)
     return [
-        Check(name if len(ids) > 1 else f"{ids[0]}, {name}", *rest)
-        for (name, *rest), ids in sorted(makers.items(), key=lambda each: len(each[1]) == 1)
+        Check(name if len(ids) > 1 else f"{ids[0]}, {name}", state, detail, cures[name, state, detail])
+        for (name, state, detail), ids in sorted(makers.items(), key=lambda each: len(each[1]) == 1)
     ]
 
 

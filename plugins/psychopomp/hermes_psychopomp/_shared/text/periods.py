@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from .dates import DAYS_AGO, MONTHS, DateError, read_date
-from .folding import UNSPACED, fold
+from .folding import UNSPACED
 
 HOUR = timedelta(hours=1)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -64,7 +64,6 @@ _PART = "|".join(_PARTS_OF_DAY)
 _MONTH = rf"(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*"
 _WEEKDAY = "|".join(_WEEKDAYS)
 _DAY_NAME = "|".join(sorted(DAYS_AGO, key=len, reverse=True))
-_LONGEST = 100
 
 
 @dataclass(frozen=True)
@@ -122,38 +121,8 @@ def find_period(text: str, clock: Clock) -> tuple[Period | None, str]:
     return _at_clock_time(text, clock, None)
 
 
-def read_period(typed: str, clock: Clock) -> Period:
-    """All of ``typed`` as a period: "today", "last 3 hours", "7d", "tuesday afternoon", "this week", "march",
-    "2026-03-14", "since monday", "yesterday 9:00 to 11:30". It may end in the future. It raises DateError.
-    """
-    text = re.sub(r"^(?:(?:in|on|for|from|between|during|over|the) )+", "", " ".join(fold(typed).split()))
-    if len(text) > _LONGEST:
-        raise DateError("unreadable", f"A period has at most {_LONGEST} characters.")
-    if text.startswith("since "):
-        text = f"{text.removeprefix('since ')} to now"
-    ends = re.split(
-        r" (?:to|until|till|and(?! a half)|-) | ?– ?|(?<=:\d\d)-(?=\d\d?:\d\d$)(?<!\d:\d\d:\d\d-)",
-        text,
-        maxsplit=1,
-    )
-    first = _whole(ends[0], clock, typed)
-    if len(ends) == 1:
-        return first
-    # A bare time of day at the end belongs to the day of the start.
-    day = first.start.astimezone(clock.zone).date()
-    last = _whole(f"{day} {ends[1]}" if _CLOCK_TIME.fullmatch(f"at {ends[1]}") else ends[1], clock, typed)
-    start, end = _edges(first)[0], _edges(last)[1]
-    if start >= end:
-        raise DateError("impossible", f"{typed.strip()} ends before it begins.")
-    return Period(start, end)
-
-
-def _edges(period: Period) -> tuple[datetime, datetime]:
-    middle = period.start + (period.end - period.start) / 2
-    return (middle, middle) if period.is_moment else (period.start, period.end)
-
-
-def _whole(text: str, clock: Clock, typed: str) -> Period:
+def read_whole(text: str, clock: Clock, typed: str) -> Period:
+    """All of folded ``text`` as one period, with no range. An error quotes ``typed``."""
     if text == "now" or re.match(r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap])", text):
         moment = read_moment(text, clock)
         if moment:
@@ -169,7 +138,7 @@ def _whole(text: str, clock: Clock, typed: str) -> Period:
     period, rest = find_period(text.replace(f"on {_WEEKDAYS[clock.today.weekday()]}", "today"), clock)
     if period and not rest.strip():
         return period
-    timed = _CLOCK_TIME.search(text)
+    timed = CLOCK_TIME.search(text)
     part = re.search(rf" ({_PART})$", text)
     try:
         first, end = read_date(text[: cut.start()] if (cut := timed or part) else text, clock.today).days(
@@ -260,11 +229,11 @@ def _date(phrase: re.Match[str], clock: Clock) -> Period | None:
 
 
 def _at_clock_time(text: str, clock: Clock, day: Period | None) -> tuple[Period | None, str]:
-    phrase = _CLOCK_TIME.search(text)
+    phrase = CLOCK_TIME.search(text)
     if not phrase:
         return day, text
     part = _PART_AFTER.match(text, phrase.end())
-    if phrase["bare"] and not (part or _is_part_of_day(day)):  # "at 7" may be an age, or a price.
+    if phrase["bare"] and not (part or is_part_of_day(day)):  # "at 7" may be an age, or a price.
         return day, text
     on = day.start.astimezone(clock.zone).date() if day else clock.today
     doubtful = day.doubtful if day else True
@@ -272,7 +241,7 @@ def _at_clock_time(text: str, clock: Clock, day: Period | None) -> tuple[Period 
     if part:
         day = _part_of(on, part["part"] or part["night"], clock)
     readings = _readings(phrase)
-    if day and _is_part_of_day(day):
+    if day and is_part_of_day(day):
         # The part of the day says which is meant, and a night runs on into the next day.
         middle = day.start + (day.end - day.start) / 2
         moments = (clock.at(on, hours + later) for hours in readings for later in (0, 24))
@@ -287,7 +256,7 @@ def _at_clock_time(text: str, clock: Clock, day: Period | None) -> tuple[Period 
     return Period(moment - HOUR / 4, moment + HOUR / 4, 2 * HOUR, doubtful, is_moment=True), text
 
 
-def _is_part_of_day(period: Period | None) -> bool:
+def is_part_of_day(period: Period | None) -> bool:
     return period is not None and period.end - period.start < 20 * HOUR
 
 
@@ -297,8 +266,12 @@ def _readings(phrase: re.Match[str]) -> list[float]:
         return [12 if phrase["noon"] == "noon" else 24]
     written = phrase["hour"] or phrase["hour24"] or phrase["bare"]
     hours = int(written) + int(phrase["minute"] or phrase["minute24"] or 0) / 60
-    if phrase["meridiem"]:
-        return [hours % 12 + 12 * (phrase["meridiem"] == "p")]
+    return halves(written, hours, phrase["meridiem"])
+
+
+def halves(written: str, hours: float, meridiem: str | None) -> list[float]:
+    if meridiem:
+        return [hours % 12 + 12 * (meridiem == "p")]
     return [hours] if hours >= 13 or written.startswith("0") else [hours, (hours + 12) % 24]
 
 
@@ -306,7 +279,7 @@ def _phrase(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W{UNSPACED}])(?:{pattern})(?:'s)?(?![^\W{UNSPACED}])")
 
 
-_CLOCK_TIME = _phrase(_CLOCK)
+CLOCK_TIME = _phrase(_CLOCK)
 _PART_AFTER = re.compile(r" +(?:in the (?P<part>morning|afternoon|evening)|at (?P<night>night))\b")
 _PHRASES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], Clock], Period | None]], ...] = (
     (_phrase(rf"{_AMOUNT}(?: or (?:so|two))? (?:ago|back)"), _ago),
