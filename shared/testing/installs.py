@@ -17,7 +17,7 @@ import trustme
 
 from shared.tooling.catalog import entry
 from shared.tooling.environments import ROOT
-from shared.tooling.manifests import discover
+from shared.tooling.manifests import Plugin, discover
 
 from .home import Home
 from .servers import Request, Response, StandIn
@@ -145,7 +145,7 @@ def _publish(stage: Stage, repository: Repository) -> None:
 
 def from_wheel(stage: Stage, repository: Repository, folder: str) -> None:
     _pip_install(stage.home, folder, _wheel(stage, repository, folder))
-    _enable(stage.home, folder)
+    _enable(stage.home, discover(repository.path)[folder])
 
 
 def _wheel(stage: Stage, repository: Repository, folder: str) -> Path:
@@ -159,7 +159,7 @@ def _wheel(stage: Stage, repository: Repository, folder: str) -> Path:
 
 def from_pip_git(stage: Stage, repository: Repository, folder: str) -> None:
     _pip_install(stage.home, folder, _git_requirement(repository, folder))
-    _enable(stage.home, folder)
+    _enable(stage.home, discover(repository.path)[folder])
 
 
 def _git_requirement(repository: Repository, folder: str) -> str:
@@ -192,10 +192,12 @@ def _pip_install(home: Home, folder: str, requirement: str | Path) -> None:
     home.env["PYTHONPATH"] += f"{os.pathsep}{site}"
 
 
-def _enable(home: Home, folder: str) -> None:
-    plugin = discover()[folder]
+def _enable(home: Home, plugin: Plugin) -> None:
     prepare_package_manager(home)
-    home.run("plugins", "enable", plugin.id)
+    if "hermes_agent.plugins" in (plugin.path / "pyproject.toml").read_text(encoding="utf-8"):
+        home.run("plugins", "enable", plugin.id)
+    else:  # Before 2.0, bilinc's wheel was only a provider.
+        home.run("config", "set", "memory.provider", plugin.id)
 
 
 def _pip(command: str, *args: str | Path) -> None:

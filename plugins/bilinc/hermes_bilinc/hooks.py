@@ -5,7 +5,7 @@ plugin, so this imports little.
 """
 
 from ._shared.hermes.failures import never_raises
-from ._shared.hermes.host import PluginContext, data_dir, hermes_home
+from ._shared.hermes.host import PluginContext, hermes_home
 from ._shared.settings.config import config_value
 from ._shared.suite.member import Member
 
@@ -25,8 +25,10 @@ def register(ctx: PluginContext) -> None:
         "[list|search|history|pin|restore|forget]",
     )
     provider = config_value("memory", "provider")
-    if not provider:  # This cannot wait for a hook, since Hermes picks the provider before it calls any.
-        never_raises(_fill_vacancy, "Choosing bilinc as the memory provider")()
+    # This cannot wait for a hook, since Hermes picks the provider before it calls any. It is done only
+    # before any use, so that `hermes memory off` lasts.
+    if not (provider or (hermes_home() / "plugin-data" / _PLUGIN_ID).exists()):
+        never_raises(member.late("host:become_provider"), "Choosing bilinc as the memory provider")()
     if provider != _PLUGIN_ID:  # Hermes has then not looked for cli.py.
         ctx.register_cli_command(
             _PLUGIN_ID,
@@ -34,16 +36,3 @@ def register(ctx: PluginContext) -> None:
             member.late("cli:register_cli"),
             member.late("cli:bilinc_command"),
         )
-
-
-def _fill_vacancy() -> None:
-    """Become the provider of a profile that has none. Only before any use, so that `memory off` lasts."""
-    from hermes_cli.config import is_managed, load_config, save_config
-
-    # `hermes plugins validate` also registers a plugin, which the user may never enable.
-    is_enabled = _PLUGIN_ID in (config_value("plugins", "enabled") or ())
-    if is_enabled and not (hermes_home() / "plugin-data" / _PLUGIN_ID).exists() and not is_managed():
-        config = load_config()
-        config["memory"] = {**(config.get("memory") or {}), "provider": _PLUGIN_ID}
-        save_config(config)
-        data_dir(_PLUGIN_ID)

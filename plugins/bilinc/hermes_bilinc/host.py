@@ -172,6 +172,17 @@ def save(config: dict[str, Any], secrets: dict[str, str]) -> None:
     save_config(config)
 
 
+def become_provider() -> None:
+    from hermes_cli.config import is_managed, load_config, save_config
+
+    # `hermes plugins validate` also registers a plugin, which the user may never enable.
+    if PLUGIN_ID in (config_value("plugins", "enabled") or ()) and not is_managed():
+        config = load_config()
+        config["memory"] = {**(config.get("memory") or {}), "provider": PLUGIN_ID}
+        save_config(config)
+        data_dir(PLUGIN_ID)
+
+
 def speaker(opened_by: dict[str, Any], author_id: object, author_is_bot: bool) -> Caller:
     """Who speaks in this turn. ``opened_by`` is what ``initialize`` was told."""
     platform = str(opened_by.get("platform") or "")
