@@ -15,9 +15,9 @@ from ..vault import Vault, entries, sections
 from ..vault.forgotten import Forgotten
 from . import wording
 from .alignment import NEAR_SECONDS_FOR_THE_BOT, Aligner, Arrival
-from .holdings import Held, Holdings, moment
+from .coverage import Coverage
+from .holdings import Held, Holdings
 from .model import Past
-from .omissions import FEW_GONE, Omissions
 from .screening import Screen
 from .staging import Extent, Staging
 from .survey import NEAR_SECONDS, Overlap, survey
@@ -31,9 +31,9 @@ _Batch = list[tuple[Past, Message]]
 
 class ChatImport:
     def __init__(
-        self, key: str, other: Chat | None, staging: Staging, vault: Vault, writer: SectionWriter
+        self, key: str, recorded: list[Chat], staging: Staging, vault: Vault, writer: SectionWriter
     ) -> None:
-        """``other`` is the recorded chat that this one is, under another id."""
+        """``recorded`` are the vault's chats that this one is. New messages go into the first."""
         self._key, self._staging, self._vault, self._writer = key, staging, vault, writer
         self._source, self._rules, self._summary = writer.source, writer.rules, writer.summary
         self._about, self._extent, self._zone = (
@@ -41,29 +41,26 @@ class ChatImport:
             staging.extents[key],
             self._rules.zone,
         )
-        own = self._about.chat
-        # A chat that an earlier import has begun stays where it is.
-        is_begun = vault.title_of(own) is not None and not self._source.hints.into
-        chat = other if other and not is_begun else own
+        chat, *others = recorded or [self._about.chat]
         self._chat = replace(chat, title=vault.title_of(chat) or chat.title)
-        chats = [self._chat, *([other] if other and other.id != chat.id else [])]
-        self._holdings = [Holdings(vault, each, self._zone) for each in chats]
+        self._holdings = [Holdings(vault, each, self._zone) for each in (self._chat, *others)]
+        self._coverage = Coverage(self._source, self._about, self._chat, vault, self._zone)
         self._days: dict[str, list[Held]] = {}
-        self._offset, self._is_newer = 0, True
+        self._offset = 0
         self._repeats = Counter[tuple[str, str]]()
-        self._matched, self._omissions = 0, Omissions()
 
     def run(self) -> Iterator[int]:
         """Yields how many more messages are done."""
-        aligner = self._prepared()
+        aligner, is_admitted = self._prepared(), False
         for batch in self._batches():
+            if not is_admitted:
+                is_admitted = True
+                self._coverage.keep()
             self._import(batch, aligner)
             self._writer.drafts.write()
             yield len(batch)
-        if self._about.is_complete and self._matched:
-            self._note_deletions(aligner.shifts[0])
-            self._note_omissions()
-            self._writer.drafts.write()
+        if is_admitted:
+            self._note_deletions()
 
     def _prepared(self) -> Aligner:
         about, name, imported = self._about, self._source.name, Extent()
@@ -73,8 +70,8 @@ class ChatImport:
                 is_ours = section.fields.get("imported") == name
                 if is_ours:
                     imported.include(entries.time_of(section, known.day).timestamp())
-                    self._omissions.senders.add(section.fields.get("sender_id") or known.sender)
-                    self._omissions.threads.add(section.fields.get("thread", ""))
+                if holdings.chat is self._chat:
+                    self._coverage.holds(known, section)
                 if holdings.chat is self._chat and (
                     about.ids == "platform" or (about.ids == "own" and is_ours)
                 ):
@@ -86,14 +83,16 @@ class ChatImport:
             if about.ids != "platform"
         ] or [Overlap()]
         shifts = list(dict.fromkeys(shift for each in overlaps for shift in each.shifts))
-        self._is_newer = self._extent.last - shifts[0] + 60 > imported.last
+        self._coverage.begin(self._extent, shifts[0])
         if shifts[0] and about.ids == "none" and not self._source.hints.is_zone_given:
             self._offset, side = shifts[0], "ahead of" if shifts[0] > 0 else "behind"
             self._summary.notes.append(
                 f"The export's clock is {abs(self._offset) / 3600:g} h {side} the vault's, which was kept. "
                 "--timezone gives the export's own."
             )
-        if about.is_known_by_title and self._is_newer and self._chat.id.startswith("export:"):
+        is_renamed = about.is_known_by_title and self._chat.id.startswith("export:")
+        is_namesake = self._chat.id != about.chat.id and self._vault.title_of(about.chat) == about.chat.title
+        if is_renamed and not is_namesake and self._coverage.is_newest():
             self._chat = replace(self._chat, title=about.chat.title)
         first, last = self._extent.first - self._offset, self._extent.last - self._offset
         self._extent = replace(self._extent, first=first, last=last)
@@ -159,7 +158,7 @@ class ChatImport:
                 reason = "sent by the bot unasked, so possibly confidential (--unprompted imports them)"
             if reason:
                 self._summary.skipped[reason] += not past.is_further_file
-                self._staging.mark_present(self._key, message.id)
+                self._coverage.has(message.id)
             else:
                 yield past, message
 
@@ -222,11 +221,8 @@ class ChatImport:
         for number, (past, message) in enumerate(batch):
             is_entry = not past.is_further_file
             if same := found.get(number):
-                known, self._matched = same.known, self._matched + 1
-                self._staging.mark_present(self._key, known.id)
-                if same.source == self._source.name:
-                    self._omissions.shared()
-                change = self._writer.update(arrivals[number], same, is_newer=self._is_newer)
+                known, is_newer = same.known, self._coverage.is_newest(same.at)
+                change = self._writer.update(arrivals[number], same, is_newer=is_newer)
                 (summary.updated if change else summary.skipped)[change or "already in the vault"] += is_entry
             else:
                 new = message
@@ -236,12 +232,11 @@ class ChatImport:
                 if new.reply_to and not answered and self._may_quote_forgotten:
                     new = replace(new, text=privacy.without_quotes(new.text))
                 known = self._writer.add(past, new, answered, following.get(number, ""))
-                if self._about.is_complete and self._about.ids != "platform" and self._holdings[0].notes:
-                    self._staging.mark_present(self._key, known.id)
-                self._omissions.new(new, is_further_file=not is_entry)
+                self._coverage.adds(new)
                 summary.messages += is_entry
                 summary.withheld += is_entry and new.text == CONCEALED
                 summary.chats[new.chat.title or new.chat.id] += is_entry
+            self._coverage.has(known.id)
             self._staging.remember(self._key, past.id, known)
 
     def _around(self, batch: _Batch, aligner: Aligner) -> list[Held]:
@@ -259,38 +254,13 @@ class ChatImport:
         }
         return [each for held in self._days.values() for each in held]
 
-    def _note_omissions(self) -> None:
-        """If the newer export lacked more than the two share, it is taken for a filtered one."""
-        gone = self._omissions.deletions
-        if not self._is_newer and 0 < len(gone) <= self._matched:
-            for message in gone:
-                self._writer.add_change(message, message.time.timestamp())
-            self._summary.gone += len(gone)
-
-    def _note_deletions(self, shift: int) -> None:
-        """An export that lacks more than it shares is taken for a filtered one."""
-        holdings, extent, gone = self._holdings[0], self._extent, []
-        sources = (self._source.name, "") if self._about.ids == "platform" else (self._source.name,)
-        for known, section in holdings.scan():
-            fields, at = section.fields, moment(entries.time_of(section, known.day), self._zone)
-            is_expected = (
-                extent.first + 1 <= at + shift <= extent.last - 1
-                and fields.get("imported", "") in sources
-                and fields.get("thread", "") in extent.threads
-                and known.block_id
-                and section.stage != "sent"
-                and not known.id.startswith("syn:")
-            )
-            names = {known.id, known.id.rpartition("@")[0], fields.get("album", "")}
-            if is_expected and not any(self._staging.is_present(self._key, each) for each in names if each):
-                if entries.entry_of(section, known.day).text.startswith(("/", CONCEALED)):
-                    continue  # On some platforms a command is no message.
-                time, sender_id = datetime.fromtimestamp(at, UTC), fields.get("sender_id", "")
-                gone.append(
-                    Message(self._chat, known.id, time, "text", "", sender_id, known.sender, change="deleted")
-                )
-                if len(gone) > max(FEW_GONE, self._matched):
-                    return
-        for message in (each for each in gone if not holdings.is_deleted(each.id)):
-            self._writer.add_change(message, message.time.timestamp())
+    def _note_deletions(self) -> None:
+        for each in self._staging.passed_ids(self._key):
+            self._coverage.has(each)
+        for gone in self._coverage.deleted():
+            about = self._chat, gone.id, datetime.fromtimestamp(gone.at, UTC)
+            deletion = Message(*about, "text", "", gone.sender_id, gone.sender, change="deleted")
+            self._writer.add_change(deletion, gone.at)
             self._summary.gone += 1
+        self._writer.drafts.write()
+        self._coverage.keep()

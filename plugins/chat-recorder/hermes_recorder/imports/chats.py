@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
+from collections import deque
 from dataclasses import dataclass, replace
-from datetime import tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cache
+from itertools import islice, takewhile
 
-from ..messages import Chat
+from ..messages import Chat, Message
 from ..vault import Vault, entries, names, notes
-from .holdings import Holdings
-from .model import PastChat, Source
-from .staging import Staging
-from .survey import Overlap, survey
+from .alignment import Aligner, Arrival
+from .holdings import Holdings, moment
+from .model import Past, PastChat, Source, by_title
+from .staging import Extent, Staging
+from .survey import DAY, Overlap, survey, wording_of
 
-_DAYS_SAMPLED = 20
+_DAYS_SAMPLED, _COMPARED = 20, 50
 _MANY_OF_ONE_SENDER = 10
 
 
@@ -31,19 +34,26 @@ class Chats:
     def __post_init__(self) -> None:
         # Asked before a platform's first chat is written, so one source's chats are not taken for each other.
         self._recorded = cache(self._all_on)
+        self._titled: set[str] = set()
 
-    def recorded_as(self, key: str) -> Chat | None:
-        """The chat under another id that this one is."""
+    def recorded_as(self, key: str) -> list[Chat]:
+        """The vault's chats that this one is, beginning with the one that its new messages go into."""
         about = self.source.chats[key]
         if wanted := self.source.hints.into:
-            return self._named(wanted, about)
+            return [self._named(wanted, about)]
         if about.is_known_by_title:
-            return self._by_title_or_messages(key, about)
+            found = self._by_title_or_messages(key)
+            if not found:  # One download may hold two chats of one title.
+                chat = self.source.chats[key].chat
+                self._recorded(chat.platform)[chat] = ""
+            return found
         for chat in (replace(about.chat, id=each, title="", parent_id="") for each in about.may_be):
             # One "ok" in both proves nothing.
             if self.vault.title_of(chat) is not None and _is_mostly_shared(self._overlap(key, chat, None)):
-                return chat
-        return None
+                # A chat that an earlier import has begun stays where it is.
+                is_begun = chat.id != about.chat.id and self.vault.title_of(about.chat) is not None
+                return [about.chat, chat] if is_begun else [chat]
+        return []
 
     def _all_on(self, platform: str) -> dict[Chat, str]:
         """Each with its folder's name."""
@@ -77,7 +87,8 @@ class Chats:
             f"--into {wanted!r} names {'several chats' if found else 'no chat'} on this platform.{listed}"
         )
 
-    def _by_title_or_messages(self, key: str, about: PastChat) -> Chat | None:
+    def _by_title_or_messages(self, key: str) -> list[Chat]:
+        about = self.source.chats[key]
         recorded, title = self._recorded(about.chat.platform), about.chat.title
         namesakes = [
             chat
@@ -85,8 +96,9 @@ class Chats:
             if chat.id == about.chat.id or _plain(title) == _plain(chat.title or folder)
         ]
         overlaps = {chat: self._overlap(key, chat) for chat in namesakes}
-        if sharing := [chat for chat in namesakes if _is_mostly_shared(overlaps[chat])]:
-            return max(sharing, key=lambda chat: (chat.id != about.chat.id, overlaps[chat].shared.total()))
+        if sharing := [chat for chat in namesakes if self._is_proven(key, chat, overlaps[chat])]:
+            best = max(sharing, key=lambda chat: (chat.id != about.chat.id, overlaps[chat].shared.total()))
+            return [*(chat for chat in sharing if chat.id == about.chat.id != best.id), best]
         doubtful = []
         former = set(map(_plain, about.former_titles))
         for chat in recorded.keys() - overlaps.keys():
@@ -96,27 +108,97 @@ class Chats:
                 count = overlap.shared.total()
                 # One person may have sent the same few messages to two chats.
                 if was_so_called or len(overlap.shared) > 1 or count >= _MANY_OF_ONE_SENDER:
-                    return chat
+                    return [chat]
                 doubtful += [chat] * (count > 1)
             elif was_so_called and not overlap.recorded:
                 doubtful.append(chat)
-        if len(namesakes) == 1 and not self._contradicts(key, namesakes[0], overlaps[namesakes[0]]):
-            return namesakes[0]
-        if asked := namesakes or ([] if self.source.hints.title else doubtful):
-            raise Unclear(
-                f"Is {title!r} a chat that the vault has? It may be {', '.join(map(_shown, asked))}. "
-                "If it is, give --into with that chat's id. If not, give --title with a title of its own."
-            )
-        return None
+        if len(namesakes) == 1 and self._is_same_group(key, namesakes[0], overlaps[namesakes[0]]):
+            return namesakes
+        is_titled = self.source.hints.title or key in self._titled
+        asked = namesakes or ([] if is_titled else doubtful)
+        return self._answered(key, asked) if asked else []
 
-    def _contradicts(self, key: str, chat: Chat, overlap: Overlap) -> bool:
-        """Whether a chat of the same title has other messages at the same time, or other people."""
-        if overlap.shared:
+    def _answered(self, key: str, asked: list[Chat]) -> list[Chat]:
+        about, ask = self.source.chats[key], self.source.hints.ask
+        answer = ask(about.chat.title, [self._described(chat) for chat in asked]) if ask else ""
+        if isinstance(answer, int):
+            return [asked[answer]]
+        if not answer:
+            raise Unclear(
+                f"Is {about.chat.title!r} a chat that the vault has? It may be "
+                f"{' or '.join(map(self._described, asked))}. If it is, add --into "
+                f"{asked[0].address if len(asked) == 1 else 'with its id'}. "
+                "If not, add --title with a title of its own."
+            )
+        self.source.chats[key] = replace(about, chat=by_title(about.chat.platform, answer))
+        self._titled.add(key)
+        return self._by_title_or_messages(key)
+
+    def _described(self, chat: Chat) -> str:
+        days = [path.stem for path in self.vault.notes_of(chat)]
+        return f"{_shown(chat)}, from {days[-1]} to {days[0]}" if days else _shown(chat)
+
+    def _is_proven(self, key: str, chat: Chat, overlap: Overlap) -> bool:
+        """One greeting may have gone to two people of one name. Then the rest of that time differs."""
+        shared = overlap.shared.total()
+        if _is_mostly_shared(overlap) and (len(overlap.shared) > 1 or shared >= _MANY_OF_ONE_SENDER):
+            return True
+        imported, shift = self._people(chat, is_imported=True), overlap.shifts[0]
+        shared = max(shared * _is_mostly_shared(overlap), self._aligned(key, chat, overlap, imported))
+        said = self.staging.in_order(key, imported.first + shift + 60, imported.last + shift - 60)
+        return shared > 0 and len(list(islice(said, 2 * _COMPARED + 3))) <= 2 * shared + 2
+
+    def _aligned(self, key: str, chat: Chat, overlap: Overlap, imported: Extent) -> int:
+        """How many of the first messages of their common time are in both, changed or not, if most are."""
+        about, extent, shift = self.source.chats[key], self.staging.extents[key], overlap.shifts[0]
+        holdings, since, until = (
+            Holdings(self.vault, chat, self.zone),
+            extent.first - shift,
+            extent.last - shift,
+        )
+        deque(holdings.scan(), 0)
+        days = (day for day in holdings.notes if day >= f"{datetime.fromtimestamp(since - DAY, UTC):%F}")
+        later = (each for day in days for each in holdings.on(day) if each.at >= since - 1)
+        held = list(islice(takewhile(lambda each: each.at < until + 60, later), _COMPARED))
+        said = self.staging.in_order(key, held[0].at + shift - 60, held[-1].at + shift + 60) if held else ()
+        arrivals = [
+            Arrival(past, _bare(past, chat), wording_of(past, self.source))
+            for past in islice(said, 20 * _COMPARED)
+        ]
+        aligner = Aligner(
+            self.source, about, extent, imported, overlap.shifts, overlap.aliases, holdings.senders
+        )
+        found = len(aligner.match(arrivals, held))
+        return found * (2 * found > len(held) or found == len(arrivals))
+
+    def _is_same_group(self, key: str, chat: Chat, overlap: Overlap) -> bool:
+        """A title is no proof, least of all a person's name. A group is known by its title and its people."""
+        imported, live = (self._people(chat, is_imported=each).senders for each in (True, False))
+        ours, theirs = (
+            set(map(_plain, each)) for each in (self.staging.extents[key].senders, imported or live)
+        )
+        if (
+            overlap.recorded > 2
+            or chat.is_direct
+            or _plain(self.source.chats[key].chat.title) in ours | theirs
+        ):
             return False
-        holdings, senders = Holdings(self.vault, chat, self.zone), self.staging.extents[key].senders
-        recorded = {known.sender for known, section in holdings.scan() if "imported" in section.fields}
-        fewest = min(len(senders), len(recorded))
-        return overlap.recorded > 2 or (fewest > 1 and 2 * len(senders & recorded) < fewest)
+        # Whoever exports is in all of their own chats.
+        shared, fewest = len(ours & theirs), min(len(ours), len(theirs))
+        return shared > 1 and 2 * shared > fewest if imported else bool(shared) or fewest < 2
+
+    def _people(self, chat: Chat, *, is_imported: bool) -> Extent:
+        found = Extent()
+        for known, section in Holdings(self.vault, chat, self.zone).scan():
+            if ("imported" in section.fields) == is_imported and section.stage != "sent":
+                found.include(moment(entries.time_of(section, known.day), self.zone))
+                found.senders.add(known.sender)
+        return found
+
+
+def _bare(past: Past, chat: Chat) -> Message:
+    time = datetime.fromtimestamp(past.at, UTC)
+    return Message(chat, past.id, time, past.kind, past.text, past.sender_id, past.sender)
 
 
 def _is_mostly_shared(overlap: Overlap) -> bool:

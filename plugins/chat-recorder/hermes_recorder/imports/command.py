@@ -1,10 +1,12 @@
 """Running an import, with what it shows on the way and when it is done."""
 
 import base64
+import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -13,12 +15,14 @@ from rich.progress import Progress as Bar
 
 from .._shared.hermes.host import secret
 from ..recording.rules import Rules
-from ..vault import Vault
+from ..vault import Vault, markup
 from . import importer
 from .bundles import Refused
 from .importer import Progress
 from .model import Hints
 from .sources import opened
+
+_NO_TITLE = re.compile(r"\d\d?|y|yes|n|no", re.IGNORECASE)
 
 
 def import_path(
@@ -46,8 +50,11 @@ def _decoded(text: str) -> str:
 
 def run(path: Path, vault: Vault, rules: Rules, hints: Hints) -> int:
     try:
-        with _progress_bar() as progress:
-            summary = import_path(path, vault, rules, hints, progress)
+        with _progress_bar() as bar:
+            hints = replace(
+                hints, ask=partial(_ask, bar) if sys.stdin.isatty() and bar.console.is_terminal else None
+            )
+            summary = import_path(path, vault, rules, hints, partial(_advance, bar))
     except Refused as refusal:
         print(refusal, file=sys.stderr)
         return 1
@@ -58,13 +65,27 @@ def run(path: Path, vault: Vault, rules: Rules, hints: Hints) -> int:
     return 0
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
+def _progress_bar() -> Bar:
     """It is drawn on a terminal only."""
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Reading", total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, description="Writing" if total else "Reading"
-        )
+    bar = Bar(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar.add_task("Reading", total=None)
+    return bar
+
+
+def _advance(bar: Bar, done: int, total: int | None) -> None:
+    bar.update(bar.task_ids[0], completed=done, total=total, description="Writing" if total else "Reading")
+
+
+def _ask(bar: Bar, title: str, chats: Sequence[str]) -> int | str:
+    bar.stop()
+    print(f"Is {markup.name(title)!r} a chat that the vault has?")
+    for number, chat in enumerate(chats, 1):
+        print(f"  {number}  {chat}")
+    places, answer = {str(place + 1): place for place in range(len(chats))}, "yes"
+    with suppress(EOFError):
+        while _NO_TITLE.fullmatch(answer) and answer not in places:
+            answer = input("Type its number, or else a title for a new chat (Enter leaves it out): ").strip()
+    bar.start()
+    return places.get(answer, "" if _NO_TITLE.fullmatch(answer) else answer)

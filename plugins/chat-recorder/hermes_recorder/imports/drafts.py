@@ -59,7 +59,8 @@ class Drafts:
         return path
 
     def write(self) -> None:
-        for draft in self._drafts.values():
+        # The latest day first, so that words which move to a later edit are never in neither note.
+        for _, draft in sorted(self._drafts.items(), reverse=True):
             if draft.path and (draft.additions or draft.revisions):
                 chat = replace(
                     draft.chat, title=self._rules.override("rooms", draft.chat.id) or draft.chat.title

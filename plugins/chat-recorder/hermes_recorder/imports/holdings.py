@@ -38,6 +38,7 @@ class Held:
     changed_at: float
     """0 if it is not known to have been edited."""
     is_deleted: bool
+    edits: list[Entry]
     is_taken: bool = False
 
     @property
@@ -118,4 +119,5 @@ class Holdings:
             versions,
             max(times, default=0),
             is_deleted,
+            edits,
         )

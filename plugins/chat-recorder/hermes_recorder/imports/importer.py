@@ -43,7 +43,7 @@ def run(source: Source, vault: Vault, rules: Rules, progress: Progress) -> Summa
             )
             for key in keys:
                 try:
-                    other = chats.recorded_as(key)
+                    recorded = chats.recorded_as(key)
                 except Unclear as question:
                     if len(keys) == 1:
                         raise Refused(str(question)) from None
@@ -51,7 +51,7 @@ def run(source: Source, vault: Vault, rules: Rules, progress: Progress) -> Summa
                     summary.skipped["in a chat that you need to import by itself"] += count
                     summary.notes.append(str(question))
                     continue
-                for count in ChatImport(key, other, staging, vault, writer).run():
+                for count in ChatImport(key, recorded, staging, vault, writer).run():
                     progress(done := done + count, total)
     except sqlite3.Error as error:
         raise Refused(

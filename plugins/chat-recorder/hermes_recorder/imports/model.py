@@ -39,6 +39,8 @@ class Hints:
     keeps_bulk: bool = False
     bots: Mapping[str, str] = field(default_factory=dict)
     """Who this Hermes is, by platform."""
+    ask: Callable[[str, Sequence[str]], int | str] | None = None
+    """Is given a title and the chats that it may be. The owner answers with one's place, or a new title."""
     typed_in: Callable[[str], str] = str
     is_silence: Callable[[str], bool] = lambda _: False
 
@@ -116,6 +118,8 @@ class PastChat:
     former_titles: Sequence[str] = ()
     is_complete: bool = False
     """A message that it lacks, between its first and its last, was deleted."""
+    has_all_threads: bool = False
+    """Otherwise it speaks only for those of which it has a message."""
 
 
 class Source:

@@ -62,14 +62,13 @@ class SlackExport(Source):
         for name in self.bundle.names():
             if (day := _DAY.fullmatch(name)) and (day[1] or "") == root:
                 key = day[2]
-                self.chats.setdefault(
-                    key, PastChat(self._chat(folders.get(key, {}), key), "platform", is_complete=True)
-                )
+                if key not in self.chats:
+                    chat = self._chat(folders.get(key, {}), key)
+                    self.chats[key] = PastChat(chat, "platform", is_complete=True, has_all_threads=True)
                 try:
                     for number, raw in enumerate(self._elements(name), 1):
                         yield from tried(self._entry(raw, key), f"entry {number:,} of {name}")
                 except Refused as refusal:  # The other days are whole.
-                    self.chats[key] = PastChat(self.chats[key].chat, "platform")
                     yield Passed(UNREADABLE, f"{name}: {refusal}")
 
     def _elements(self, name: str) -> Iterator[Any]:

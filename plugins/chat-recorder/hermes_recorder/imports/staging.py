@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..vault.sections import digest
-from .model import Passed, Past
+from .model import UNREADABLE, Passed, Past
 
 _SCHEMA = """
 CREATE TABLE past (chat, id, at, record, UNIQUE (chat, id));
 CREATE INDEX in_order ON past (chat, at);
-CREATE TABLE present (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
+CREATE TABLE passed (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
 CREATE TABLE known (chat, id, record, PRIMARY KEY (chat, id)) WITHOUT ROWID;
 CREATE TABLE answered (chat, id, PRIMARY KEY (chat, id)) WITHOUT ROWID;
 """
@@ -37,6 +37,8 @@ class Extent:
     last: float = 0.0
     senders: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)
+    holes: list[tuple[float, float]] = field(default_factory=list)
+    """The times around entries of which not even the id could be read."""
 
     def include(self, at: float) -> None:
         self.first, self.last = min(self.first, at), max(self.last, at)
@@ -46,6 +48,8 @@ class Staging:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self.extents: dict[str, Extent] = defaultdict(Extent)
+        self._previous: Past | None = None
+        self._is_in_hole = False
         database.executescript(_SCHEMA)
 
     def add(self, past: Past, *, is_verbatim: bool) -> bool:
@@ -54,6 +58,9 @@ class Staging:
         extent.include(past.at)
         extent.senders.add(past.sender)
         extent.threads.add(past.thread)
+        if self._is_in_hole and self._previous and self._previous.chat == past.chat:
+            extent.holes.append((min(self._previous.at, past.at), max(self._previous.at, past.at)))
+        self._previous, self._is_in_hole = past, False
         if past.reply_to:
             self._database.execute("INSERT OR IGNORE INTO answered VALUES (?, ?)", (past.chat, past.reply_to))
         if self._insert(past):
@@ -73,14 +80,11 @@ class Staging:
         if passed.at:
             self.extents[passed.chat].include(passed.at)
         if passed.id:
-            self.mark_present(passed.chat, passed.id)
+            self._database.execute("INSERT OR IGNORE INTO passed VALUES (?, ?)", (passed.chat, passed.id))
+        self._is_in_hole |= passed.reason == UNREADABLE and not passed.id
 
-    def mark_present(self, chat: str, message_id: str) -> None:
-        self._database.execute("INSERT OR IGNORE INTO present VALUES (?, ?)", (chat, message_id))
-
-    def is_present(self, chat: str, message_id: str) -> bool:
-        queries = (f"SELECT 1 FROM {table} WHERE chat = ? AND id = ?" for table in ("present", "past"))
-        return any(self._database.execute(query, (chat, message_id)).fetchone() for query in queries)
+    def passed_ids(self, chat: str) -> Iterator[str]:
+        return (each for (each,) in self._database.execute("SELECT id FROM passed WHERE chat = ?", (chat,)))
 
     def in_order(self, chat: str, since: float = 0, until: float = math.inf) -> Iterator[Past]:
         query = "SELECT record FROM past WHERE chat = ? AND at >= ? AND at < ? ORDER BY at, rowid"

@@ -44,7 +44,7 @@ class Summary:
         for heading, counts in (parts | {"Note": self.remarks}).items():
             yield from (f"{heading}:", *self._rows(+counts)) if +counts else ()
         if self.gone:
-            yield f"Noted as deleted, since a newer export lacks them: {_counted(self.gone, 'message')}."
+            yield f"Noted as deleted, since an export lacks them: {_counted(self.gone, 'message')}."
         yield from self.notes
         yield f"Read {self.entries:,} {'entry' if self.entries == 1 else 'entries'} of {self.source}."
         if is_dry_run:

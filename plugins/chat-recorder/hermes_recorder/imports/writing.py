@@ -68,7 +68,11 @@ class SectionWriter:
         """What was brought up to date, if anything. ``is_newer`` says that no import has reached further."""
         past, message, words = arrival
         entry, latest = held.entry, held.versions[-1]
-        if held.is_deleted or not entry.block_id or words.is_withheld or latest.is_withheld:
+        if not entry.block_id or words.is_withheld or latest.is_withheld:
+            return ""
+        # Slack gives the trace of a deleted message another sender.
+        is_trace_of_other = latest.is_deleted and held.sender_id != message.sender_id
+        if held.is_deleted and (words.is_deleted or held.source != self.source.name or is_trace_of_other):
             return ""
         original = replace(
             message, chat=held.chat, id=entry.id, sender=entry.sender, sender_id=held.sender_id
@@ -77,7 +81,10 @@ class SectionWriter:
             self.add_change(replace(original, text="", change="deleted"), max(held.at, held.changed_at))
             return "deleted"
         changes = []
-        if self._is_edit(arrival, held, is_newer=is_newer):
+        if self._is_earlier(arrival, held, is_newer=is_newer):
+            self._add_earlier(arrival, held, original)
+            changes.append("with an earlier version")
+        elif self._is_edit(arrival, held, is_newer=is_newer):
             self.add_change(replace(original, change="edited"), max(held.at, held.changed_at, past.edited_at))
             changes.append("edited")
         elif len(held.versions) == 1 and self._has_better_words(arrival, held, is_newer=is_newer):
@@ -105,7 +112,7 @@ class SectionWriter:
             changes.append("now known to be disappearing")
         return next(iter(changes), "")
 
-    def add_change(self, change: Message, at: float) -> None:
+    def add_change(self, change: Message, at: float, before: str = "") -> None:
         """Where an export does not say when a message was changed, ``at`` is the message's own time."""
         time = datetime.fromtimestamp(at, UTC).astimezone(self._zone)
         change = replace(change, time=time, kind="text", attachment=None, album="", reply_to="", quote="")
@@ -114,10 +121,47 @@ class SectionWriter:
         text = sections.render(
             change, block_id, stage=change.change, with_chat=with_chat, imported=self.source.name
         )
-        draft.additions.append(Addition(int(at), block_id, text))
+        draft.additions.append(Addition(int(at), block_id, text, before))
 
     def _revise(self, held: Held, revise: partial[str]) -> None:
         self.drafts.of(held.chat, held.note.stem).revisions[held.entry.block_id].append(revise)
+
+    def _is_earlier(self, arrival: Arrival, held: Held, *, is_newer: bool) -> bool:
+        """Whether it has words that a message had before those that a later export brought."""
+        past, message, words = arrival
+        if not self.source.is_verbatim or held.source != self.source.name:
+            return False
+        if held.versions[-1].is_deleted:
+            return True
+        if not all(
+            each.gist for each in (words, *held.versions)
+        ):  # An export without media may lack captions.
+            return False
+        own = wording.of(plain(message.content).removesuffix(past.added), message.kind, self.source.name)
+        if any(each.exact in (words.exact, own.exact) for each in held.versions):
+            return False
+        if past.edited_at or "edited" in held.entry.fields or held.changed_at > held.at + 1:
+            return int(past.edited_at) < held.changed_at
+        if words.is_edited != held.versions[-1].is_edited:
+            return not words.is_edited
+        return not is_newer and (words.is_edited or not ("@" in message.text and "@" in held.entry.text))
+
+    def _add_earlier(self, arrival: Arrival, held: Held, original: Message) -> None:
+        """The notes become what they would be had the older export come first."""
+        (past, message, words), entry, first = arrival, held.entry, held.versions[0]
+        edited = entry.fields.get("edited", "")
+        edited_at = float(edited) if edited.isdecimal() else 0
+        if not first.is_deleted and (past.edited_at > edited_at or words.is_edited > first.is_edited):
+            following = held.edits[-1].block_id if held.edits and not past.edited_at else ""
+            self.add_change(replace(original, change="edited"), max(held.at, past.edited_at), following)
+            return
+        later = replace(original, text=entry.text, formatting=lambda _: entry.content, change="edited")
+        if first.is_deleted:
+            later = replace(original, text="", formatting=None, change="deleted")
+        self.add_change(later, max(held.at, edited_at), held.edits[0].block_id if held.edits else "")
+        self._revise(held, partial(revision.with_words, entry=entry, content=message.content))
+        fields = {"edited": f"{past.edited_at:.0f}" if past.edited_at else ""}
+        self._revise(held, partial(revision.with_fields, fields=fields))
 
     def _is_edit(self, arrival: Arrival, held: Held, *, is_newer: bool) -> bool:
         past, message, words = arrival

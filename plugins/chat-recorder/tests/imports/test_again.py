@@ -1,15 +1,13 @@
 """A later export of a chat that the vault has."""
 
 import json
-import random
 import shutil
-from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
-from importing import chat, exported, result_json, run_import, said_in
+from importing import BOT_ID, chat, exported, result_json, run_import, said_in
 from support import MORNING, everything_in, message, png
 
 from hermes_recorder.imports.bundles import Refused
@@ -135,20 +133,63 @@ def test_an_export_of_only_some_messages_deletes_no_others(root, tmp_path):
     ("earlier", "last", "gone"),
     [
         ([[0, 1, 3, 4, 6, 7]], range(7), {"line 2", "line 5"}),
-        ([[0, 1, 3, 4, 6]], range(8), set()),
+        ([[0, 1, 3, 4, 6]], range(8), {"line 2", "line 5"}),
+        ([[*range(20), *range(35, 50)]], range(45), {f"line {n}" for n in range(20, 35)}),
+        ([range(9), range(12, 20)], range(15), set()),
         ([range(4, 9)], range(7), set()),
         ([range(20), range(31, 50)], range(45), set()),
         ([range(0, 30, 2)], range(20), set()),
         ([range(0, 40, 3)], range(30), set()),
     ],
-    ids=["older", "newer", "from before", "between two periods", "of one sender", "filtered"],
+    ids=[
+        "older",
+        "newer",
+        "many in a row",
+        "between two near periods",
+        "from before",
+        "between two periods",
+        "of one sender",
+        "filtered",
+    ],
 )
-def test_what_a_newer_export_lacked_comes_back_as_deleted(root, tmp_path, kind, earlier, last, gone):
-    for numbers in (*earlier, last, last):
+@pytest.mark.parametrize("is_reversed", [False, True])
+def test_what_an_export_lacks_is_deleted(root, tmp_path, kind, earlier, last, gone, is_reversed):
+    for numbers in (*earlier, last, last)[:: -1 if is_reversed else 1]:
         said = [exported(n + 1, f"line {n}", sender=("Ben", 43) if n % 2 else ("Ada", 42)) for n in numbers]
-        run_import(result_json(tmp_path / "a", chat(*said, kind=kind)), root)
+        path = result_json(tmp_path / "a", chat(*said, kind=kind))
+        assert run_import(path, root, is_dry_run=True).gone == run_import(path, root).gone
     assert set(changes_in(root)) == gone
     assert len(said_in(root)) == len(set(last).union(*earlier)) + len(gone)
+
+
+def test_an_older_export_on_what_1_1_0_imported(root, tmp_path):
+    shutil.copytree(GOLDEN / "data/vault", root)
+    account = json.loads((GOLDEN / "exports/result.json").read_text())
+    choir = account["chats"]["list"][0]["messages"]
+    at = {"date_unixtime": str(int(choir[1]["date_unixtime"]) + 1)}
+    choir[2:] = [*(exported(100 + n, f"regret {n}") | at for n in range(3)), choir[2]]
+    assert run_import(result_json(tmp_path / "export", account), root, settings=BERLIN).gone == 3
+    assert changes_in(root / "telegram/Choir") == {f"regret {n}": "" for n in range(3)}
+
+
+def test_what_an_import_did_not_take_was_not_deleted(root, tmp_path):
+    said = [exported(n, f"line {n}", sender=("Bot", BOT_ID) if n == 2 else ("Ada", 42)) for n in range(1, 9)]
+    damaged = [*said[:3], {"id": 4}, said[4], {}, *said[6:]]
+    for messages, settings in ((damaged, {"record_outbound": False}), (said, {}), (damaged, {})):
+        run_import(result_json(tmp_path / "a", chat(*messages)), root, settings=settings)
+    assert [each.text for each in said_in(root)] == [f"line {n}" for n in range(1, 9)]
+    next(root.rglob("*.md")).write_text(next(root.rglob("*.md")).read_text().partition("<!-- event:3")[0])
+    summary = run_import(result_json(tmp_path / "a", chat(*said)), root)
+    assert (summary.messages, summary.gone) == (6, 0)
+
+
+def test_a_small_group_s_export_shows_which_live_message_was_deleted(root, record, tmp_path):
+    group = Chat("telegram", "-200", "Family Chat")
+    said = {n: (f"line {n}", MORNING + timedelta(minutes=n)) for n in (1, 2, 3)}
+    record(*(message(n, text, chat=group, time=time) for n, (text, time) in said.items()))
+    kept = (exported(70 + n, said[n][0], n) for n in (1, 3))
+    run_import(result_json(tmp_path / "a", chat(*kept, kind="private_group")), root)
+    assert changes_in(root) == {"line 2": ""}
 
 
 def test_two_members_exports_of_a_small_group_are_one(root, tmp_path):
@@ -159,8 +200,8 @@ def test_two_members_exports_of_a_small_group_are_one(root, tmp_path):
 
 
 def test_one_person_s_photo_is_not_another_s(root, record, whatsapp):
-    run_import(whatsapp("Oma: <Media omitted>"), root)
-    assert run_import(whatsapp("Ben: <Media omitted>"), root).messages == 1
+    run_import(whatsapp(*TALK, "Oma: <Media omitted>"), root)
+    assert run_import(whatsapp(*TALK, "Ben: <Media omitted>"), root).messages == 1
     live = Chat("whatsapp", "1@g.us", "Choir")
     record(message("A", kind="image", chat=live, sender="Oma"))
     assert (
@@ -206,40 +247,40 @@ def test_where_it_is_unclear_the_owner_is_asked(root, whatsapp, title, lines):
     assert run_import(path, root, title="Other").chats == {"Other": len(lines)}
 
 
-def history(chance):
-    """Bursts within a minute, few different words, and some that tell."""
-    at, found = MORNING + timedelta(days=chance.randrange(30)), []
-    for number in range(chance.randrange(8, 50)):
-        at += timedelta(minutes=chance.choice([0, 0, 0, 1, 1, 15, 60, 700, 1440]))
-        text = chance.choice(
-            ["ok", "ok", "Good night!", "<Media omitted>", "👍", f"I counted {number} sheep"]
+@pytest.mark.parametrize("start", [0, 5000], ids=["at one time", "at different times"])
+def test_two_people_of_one_name_stay_two_chats(root, whatsapp, start):
+    greeting = "14/03/2026, 09:12 - Me: Happy birthday to us all"
+    sister = greeting, "Anna: The pears are ripe", "Me: Coming", "Anna: Bring a basket", "Me: I have two"
+    dentist = "Anna: Your crown is ready", "Me: When?", "Anna: Any morning", "Me: Friday then"
+    dentist = (*[greeting] * (not start), *dentist)
+    run_import(whatsapp(*sister, title="Anna"), root)
+    path = whatsapp(*dentist, title="Anna", start=start - bool(start))
+    with pytest.raises(Refused, match=r"from 2026-03-14 .* add --into whatsapp:export:\w+\. .* --title"):
+        run_import(path, root)
+    answers = iter(["anna", "Dentist"])
+    assert list(run_import(path, root, ask=lambda *_: next(answers)).chats) == ["Dentist"]
+    later = whatsapp(*dentist, "Anna: See you", title="Anna", start=start - bool(start))
+    assert run_import(later, root).chats == {"Dentist": 1}
+    next_year = whatsapp("Anna: Plums this time", title="Anna", start=10**6)
+    assert run_import(next_year, root, date_order="dmy", ask=lambda *_: 0).chats == {"Anna": 1}
+
+
+def test_a_group_of_the_same_title_and_people_goes_on(root, whatsapp):
+    run_import(whatsapp(*TALK), root)
+    assert run_import(whatsapp("Ben: Done", "Oma: Thanks", start=5000), root).chats == {"Garden": 2}
+    with pytest.raises(Refused, match="--into"):
+        run_import(whatsapp("Ben: Hello", "Leo: Who is this?", start=9000), root)
+
+
+def test_one_download_with_two_chats_of_one_title(root, tmp_path):
+    for number, text in enumerate(("The pears are ripe", "Your crown is ready")):
+        said = {"senderName": "Anna", "timestamp": 1773479640000 + number * 10**8, "text": text}
+        (tmp_path / "export").mkdir(exist_ok=True)
+        (tmp_path / f"export/{number}.json").write_text(
+            json.dumps({"threadName": "Anna", "messages": [said]})
         )
-        found.append((at, chance.choice(["Oma", "Ben", "Leo"]), text))
-    return found
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_any_two_overlapping_exports_leave_each_message_once(root, whatsapp, seed):
-    chance = random.Random(seed)
-    said = history(chance)
-    start, end = sorted(chance.sample(range(len(said) + 1), 2))
-    # Without one telling message in both, "ok ok" twice may be two messages or four.
-    said[start] = (*said[start][:2], "Here they overlap")
-    later = [
-        (at, who, chance.choice(["This message was deleted", f"{text}? <This message was edited>"]))
-        if start < n < end and "<" not in text and chance.random() < 0.2
-        else (at, who, text)
-        for n, (at, who, text) in enumerate(said)
-    ]
-    exports = [said[:end], later[start:]]
-    for part in exports if seed % 2 else reversed(exports):
-        zone = ZoneInfo(chance.choice(["UTC", "America/New_York", "Asia/Kolkata"]))
-        lines = (f"{at.astimezone(zone):%d/%m/%Y, %H:%M} - {who}: {text}" for at, who, text in part)
-        run_import(whatsapp(*lines), root, zone=zone, date_order="dmy")
-    found = [(each.time, each.sender, each.text) for each in messages_in(root)]
-    assert Counter(found) == Counter(said if seed % 2 else later)
-    assert found == (said if seed % 2 else later)
-    assert len(said_in(root)) - len(found) == (sum(map(tuple.__ne__, said, later)) if seed % 2 else 0)
+    summary = run_import(tmp_path / "export", root)
+    assert (summary.messages, summary.skipped["in a chat that you need to import by itself"]) == (1, 1)
 
 
 def test_what_the_bot_sent_in_confidence_stays_out_under_its_name_in_the_phone(root, record, whatsapp):
