@@ -25,6 +25,7 @@ SIZES = (100_000, 1_000_000)
 _WORDS = "the roof plumber costs on Tuesday we could bring cake and tea to grandmother's garden later".split()  # noqa: SIM905
 _START, _APART = 1_420_000_000, 300
 _MOST_GROWTH, _MOST_MB = 1.3, 500
+_ALSO_AGAIN = "signal.md"  # Its second import has the most to do: no ids, and no trace of a deletion.
 
 
 def said(count):
@@ -108,39 +109,46 @@ WRITERS = {
 }
 
 
-def measure(home, path, count):
+def measure(home, path, new):
     """The command's CPU seconds, and its peak memory in MB."""
     command = home.command("chat-recorder", "import", str(path), "--date-order", "dmy")
     with subprocess.Popen(command, env=home.env, stdout=subprocess.PIPE, text=True) as process:
         output = process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
-    assert f"Imported {count:,} message" in output, output
-    shutil.rmtree(home.data_dir("chat_recorder") / "vault")
+    assert f"Imported {new:,} message" in output, output
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def run(sizes=SIZES):
+def judged(name, sizes, figures):
     """Prints the figures, and returns whether each target is met."""
+    _, (start, _), *runs = figures  # The first run compiles, and the second is Hermes's start alone.
+    each = [(seconds - start) / count for (seconds, _), count in zip(runs, sizes, strict=True)]
+    for count, (seconds, memory), cost in zip(sizes, runs, each, strict=True):
+        print(
+            f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, "
+            f"{cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most",
+            flush=True,
+        )
+    is_linear = each[-1] <= _MOST_GROWTH * each[0]
+    return {
+        f"import of {name} is linear: within {_MOST_GROWTH} times the cost a message": is_linear,
+        f"import of {name} stays under {_MOST_MB} MB": runs[-1][1] < _MOST_MB,
+    }
+
+
+def run(sizes=SIZES):
     targets = {}
     with TemporaryDirectory() as scratch, open_stage(selected_host(), Path(scratch)) as stage:
         stage.home.add_plugin("chat-recorder", timezone="UTC")
         for name, write in WRITERS.items():
-            path, figures = Path(scratch, name), []
-            for count in (1, 1, *sizes):  # The first run compiles, and the second is Hermes's start alone.
+            path, first, again = Path(scratch, name), [], []
+            for count in (1, 1, *sizes):
                 write(path, count)
-                figures.append(measure(stage.home, path, count))
-            _, (start, _), *runs = figures
-            each = [(seconds - start) / count for (seconds, _), count in zip(runs, sizes, strict=True)]
-            for count, (seconds, memory), cost in zip(sizes, runs, each, strict=True):
-                print(
-                    f"Import of {name}, {count:>9,} messages: {seconds:6.1f} s of CPU, "
-                    f"{cost * 1e6:4.0f} µs each, {memory:4.0f} MB at most",
-                    flush=True,
-                )
-            targets[f"import of {name} is linear: within {_MOST_GROWTH} times the cost a message"] = (
-                each[-1] <= _MOST_GROWTH * each[0]
-            )
-            targets[f"import of {name} stays under {_MOST_MB} MB"] = runs[-1][1] < _MOST_MB
+                first.append(measure(stage.home, path, count))
+                again += [measure(stage.home, path, 0)] if name == _ALSO_AGAIN else []
+                shutil.rmtree(stage.home.data_dir("chat_recorder") / "vault")
+            path.unlink()
+            targets |= judged(name, sizes, first) | (judged(f"{name} again", sizes, again) if again else {})
     return targets
 
 

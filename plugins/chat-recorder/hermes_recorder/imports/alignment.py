@@ -150,7 +150,8 @@ class Aligner:
                 apart, weight = abs(each.at + shift - arrival.at), self._likeness(arrival, each, shift)
                 if each.source == self.source.name:  # Its own minute has had its turn.
                     is_sure = self._is_inside(each, shift) or len(arrival.words.gist) >= _UNMISTAKABLE_WORDS
-                    weight *= weight >= _SAME_FILE and is_sure
+                    # An app that leaves no trace of a deletion also gives everyone the same time.
+                    weight *= weight >= _SAME_FILE and is_sure and (apart <= 1 or not self.about.is_complete)
                 if weight and apart < reach + 60:
                     pairs.append((-round(weight, 1), apart, number, each))
         for *_, number, each in sorted(pairs, key=lambda pair: pair[:3]):
