@@ -110,8 +110,8 @@ def overview(catalog: Catalog, filters: Filters, view: View, most: int = _LISTED
             f"There are {len(chats):,} chats and {len(people):,} people. Give a name to find others."
         )
     if selection.withheld:
-        chats = plurals.counted(selection.withheld, "private chat")
-        notes.append(f"Left out unless named: {chats} of others with the agent.")
+        withheld = plurals.counted(selection.withheld, "private chat")
+        notes.append(f"Left out unless named: {withheld} of others with the agent.")
     answer = {
         "total": sum(span.count for span in chats.values()),
         "chats": [line(label(chat), chats[chat]) for chat in latest[:most]],
