@@ -53,9 +53,12 @@ def text_of(bundle: Bundle, name: str, largest: int) -> IO[str]:
     # A bad byte here and there is damage, and costs one letter. A file with little else has another encoding.
     if 2 * start.count("\ufffd") > len(start) - len(start.encode("ascii", "ignore")):
         raise Refused(f"{name} is not UTF-8 text. Save it as UTF-8, or export it again.")
+    return io.TextIOWrapper(bundle.open(name), "utf-16" if is_utf16(bundle, name) else "utf-8-sig", "replace")
+
+
+def is_utf16(bundle: Bundle, name: str) -> bool:
     with bundle.open(name) as file:
-        encoding = _encoding_of(file.read(2))
-    return io.TextIOWrapper(bundle.open(name), encoding, "replace")
+        return _encoding_of(file.read(2)) == "utf-16"
 
 
 def numbered_lines(bundle: Bundle, name: str) -> Iterator[tuple[int, str]]:
@@ -63,7 +66,7 @@ def numbered_lines(bundle: Bundle, name: str) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(iter(partial(file.readline, LONGEST_MESSAGE + 1), ""), 1):
             if len(line) > LONGEST_MESSAGE:
                 raise Refused(f"Line {number:,}: a message is longer than {LONGEST_MESSAGE:,} characters.")
-            yield number, line
+            yield number, line.lstrip("\ufeff") if number == 1 else line
 
 
 def start_of(bundle: Bundle, name: str) -> str:

@@ -25,6 +25,7 @@ from .writing import SectionWriter, attachment_of
 
 _MOST_AT_ONCE = 20_000
 _PROOF = 2
+_FORGOTTEN = "forgotten earlier"
 _PHONE_NUMBER = re.compile(r"\+?\d[\d ()-]{5,}")
 _Batch = list[tuple[Past, Message]]
 
@@ -47,6 +48,7 @@ class ChatImport:
         self._coverage = Coverage(self._source, self._about, self._chat, vault, self._zone)
         self._days: dict[str, list[Held]] = {}
         self._offset = 0
+        self._forgotten_minutes: set[float] = set()
         self._repeats = Counter[tuple[str, str]]()
 
     def run(self) -> Iterator[int]:
@@ -153,7 +155,8 @@ class ChatImport:
             elif message.is_outbound and not rules.record_outbound:
                 reason = "the bot's, as record_outbound is off"
             elif forgotten.covers(message) or self._is_changed_and_forgotten(message, forgotten):
-                reason = "forgotten earlier"
+                reason = _FORGOTTEN
+                self._forgotten_minutes.add(message.time.timestamp() // 60)
             elif screen.is_unprompted(message) and not self._source.hints.keeps_unprompted:
                 reason = "sent by the bot unasked, so possibly confidential (--unprompted imports them)"
             if reason:
@@ -168,6 +171,13 @@ class ChatImport:
             return False
         is_changed = app_words.whatsapp(message.text).is_edited or bool(message.attachment)
         return is_changed and forgotten.has_one_at(message.chat, message.time.timestamp())
+
+    def _is_version_of_forgotten(self, message: Message) -> bool:
+        """A new message in the minute of a forgotten one, if no other message is that one."""
+        at = message.time.timestamp()
+        if self._about.ids != "none" or not self._may_quote_forgotten or at // 60 in self._forgotten_minutes:
+            return False
+        return self._vault.forgotten().has_one_at(message.chat, at)
 
     def _message(self, past: Past, chat: Chat) -> Message:
         rules, ids = self._rules, self._about.ids
@@ -224,6 +234,10 @@ class ChatImport:
                 known, is_newer = same.known, self._coverage.is_newest(same.at)
                 change = self._writer.update(arrivals[number], same, is_newer=is_newer)
                 (summary.updated if change else summary.skipped)[change or "already in the vault"] += is_entry
+            elif self._is_version_of_forgotten(message):
+                summary.skipped[_FORGOTTEN] += is_entry
+                self._coverage.has(message.id)
+                continue
             else:
                 new = message
                 while new.id in taken_ids and self._about.ids == "none":

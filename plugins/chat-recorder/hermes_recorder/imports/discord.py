@@ -1,6 +1,7 @@
 """DiscordChatExporter's JSON: a file for each channel or thread."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
@@ -13,10 +14,23 @@ from ..text import marks
 from ..text.model import Reader
 from .bundles import text_of
 from .json_stream import LARGEST_JSON, JsonStream
-from .model import NOTICE, File, Passed, Past, PastChat, Source, Yielded, lines, tried, with_files, words_in
+from .model import (
+    NOTICE,
+    File,
+    Passed,
+    Past,
+    PastChat,
+    Source,
+    Yielded,
+    count_of,
+    lines,
+    tried,
+    with_files,
+    words_in,
+)
 
-# The exporter names the kinds of notice that it knows, and numbers any other kind.
-_SAID_BY_SOMEONE = ("Default", "Reply", "ChatInputCommand", "ContextMenuCommand")
+# The exporter writes words of its own into these. It numbers the kinds that it does not know.
+_NOTICE = re.compile("Recipient(?:Add|Remove)|Call|Channel[A-Z].*|Guild[A-Z].*|ThreadCreated|PollResult")
 _Raw = dict[str, Any]
 
 
@@ -56,7 +70,8 @@ class DiscordExport(Source):
         kind, author, at = str(raw.get("type", "Default")), raw["author"], _time(raw["timestamp"])
         parts = (raw, raw.get("forwardedMessage") or {})
         text = lines(*map(_words_of, parts))
-        if kind not in _SAID_BY_SOMEONE and not (kind.isdecimal() and text):
+        files = [self._file(each, name) for part in parts for each in part.get("attachments") or ()]
+        if _NOTICE.fullmatch(kind) or not (text or files or kind in ("Default", "Reply")):
             yield Passed(NOTICE, "", name, str(raw["id"]), at)
             return
         is_thread = "Thread" in str(channel.get("type"))
@@ -73,10 +88,9 @@ class DiscordExport(Source):
             thread=str(channel["id"]) if is_thread else "",
             topic=conceal_typed(str(channel["name"])) if is_thread else "",
             style={str(each["id"]): _name_of(each) for each in raw.get("mentions") or ()},
-            reactions=[(_emoji(each["emoji"]), int(each["count"])) for each in raw.get("reactions") or ()],
+            reactions=[(_emoji(each["emoji"]), count_of(each)) for each in raw.get("reactions") or ()],
             edited_at=_time(raw["timestampEdited"]) if raw.get("timestampEdited") else 0,
         )
-        files = [self._file(each, name) for part in parts for each in part.get("attachments") or ()]
         yield from with_files(past, files)
 
     def _file(self, raw: _Raw, beside: str) -> File:

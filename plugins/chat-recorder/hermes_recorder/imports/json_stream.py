@@ -15,7 +15,7 @@ _MOST_SKIPPED = 500_000
 _LONGEST_ESCAPE = 8
 # Telegram Desktop 4 wrote control characters as C does.
 _C_ESCAPE = re.compile(r"\\(?:\\|x([0-9A-Fa-f]{2}))")
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"[\s\ufeff]*")
 
 
 class JsonStream:

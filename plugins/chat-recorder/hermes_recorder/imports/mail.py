@@ -20,7 +20,7 @@ from ..messages import Chat, privacy
 from ..text import hypertext
 from ..text.model import Reader, plain
 from ..vault.sections import digest
-from .bundles import LONGEST_MESSAGE, Bundle
+from .bundles import LONGEST_MESSAGE, Bundle, Refused, is_utf16
 from .model import UNREADABLE, File, Hints, Passed, Past, PastChat, Source, Yielded, lines, tried, with_files
 
 SEPARATOR = re.compile(r"From .*?(\w{3} \w{3} +\d\d? \d\d:\d\d.* \d{4}).{0,8}$|From \S*\s*$", re.MULTILINE)
@@ -83,11 +83,13 @@ class Mailbox(Source):
     def _mails(self) -> Iterator[tuple[str, str, str | None]]:
         """Each byte is one character, since every part has its own encoding."""
         for name in self.files:
+            if is_utf16(self._boxes, name):
+                raise Refused(f"{name} was saved as UTF-16, which no mailbox is. Save it as UTF-8.")
             with io.TextIOWrapper(self._boxes.open(name), "latin-1") as file:
                 where, separator, size = "", "", 0
                 held: list[str] = []
                 for number, line in enumerate(iter(partial(file.readline, LONGEST_MESSAGE), ""), 1):
-                    line = line.removeprefix("\xef\xbb\xbf") if number == 1 else line
+                    line = line.lstrip("\xef\xbb\xbf") if number == 1 else line
                     if line.startswith("From ") and SEPARATOR.match(line[:300]):
                         yield from [
                             (where, separator, None if size > _LARGEST_MAIL else "".join(held))

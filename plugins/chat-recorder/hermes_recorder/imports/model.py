@@ -177,6 +177,11 @@ def with_files(past: Past, files: Sequence[File]) -> Iterator[Past]:
         yield part._replace(is_further_file=number > 1)
 
 
+def count_of(reaction: Mapping[str, Any]) -> int:
+    """A count that cannot be read must not cost the message."""
+    return int(count) if (count := str(reaction.get("count"))).isdecimal() else 1
+
+
 def words_in(value: object) -> Iterator[str]:
     """Those of content of a kind that no reader knows."""
     if isinstance(value, Mapping):

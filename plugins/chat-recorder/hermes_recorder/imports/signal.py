@@ -26,7 +26,8 @@ from .model import (
 )
 
 HEAD = re.compile(r"\[(\d{4}-\d\d-\d\d),? (\d\d:\d\d(?::\d\d)?)\] ([^\n]{1,100}?):(?: |$)", re.MULTILINE)
-USUAL_NAMES = ("data.json", "chat.md", "index.md")
+AS_JSON = (".json", ".jsonl")
+USUAL_NAMES = ("data.jsonl", "data.json", "chat.md", "index.md")
 _QUOTE = re.compile(r"\A\s*\n((?:>.*\n)+)")
 _REACTIONS = re.compile(r"\n\(- (.*) -\)")
 _STICKER = re.compile(r"\n\(\( (.*) \)\)")
@@ -55,7 +56,7 @@ class SignalExport(Source):
     def _entries(self, name: str) -> Iterator[tuple[int, str]]:
         start, text = 0, ""
         for number, line in numbered_lines(self.bundle, name):
-            if name.endswith(".json") or HEAD.match(line):
+            if name.endswith(AS_JSON) or HEAD.match(line):
                 yield from [(start, text)] * bool(text.strip())
                 start, text = number, ""
             if len(text := text + line) > LONGEST_MESSAGE:
@@ -63,7 +64,7 @@ class SignalExport(Source):
         yield from [(start, text)] * bool(text.strip())
 
     def _entry(self, entry: str, name: str, number: str) -> Iterator[Yielded]:
-        raw = json.loads(entry) if name.endswith(".json") else _as_json(entry)
+        raw = json.loads(entry) if name.endswith(AS_JSON) else _as_json(entry)
         local, sticker = datetime.fromisoformat(raw["date"]), raw.get("sticker") or ""
         sticker = sticker.get("label") or "(sticker)" if isinstance(sticker, dict) else sticker
         text = DELETED if raw.get("deleted") else lines(raw["body"].strip(), sticker)

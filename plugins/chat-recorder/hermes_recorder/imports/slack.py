@@ -23,6 +23,7 @@ from .model import (
     PastChat,
     Source,
     Yielded,
+    count_of,
     kind_by_name,
     lines,
     tried,
@@ -114,7 +115,7 @@ class SlackExport(Source):
             forwarded_from=next(
                 (str(card.get("author_name") or "") for card in cards if card.get("is_share")), ""
             ),
-            reactions=[(_emoji(each["name"]), int(each["count"])) for each in raw.get("reactions") or ()],
+            reactions=[(_emoji(each["name"]), count_of(each)) for each in raw.get("reactions") or ()],
             edited_at=float(raw.get("edited", {}).get("ts") or 0),
         )
         files = raw.get("files") or ([raw["file"]] if subtype == "file_share" and raw.get("file") else [])

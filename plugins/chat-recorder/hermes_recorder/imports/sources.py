@@ -24,11 +24,11 @@ _ACCEPTED = (
     "Instagram, an mbox, or the word hermes."
 )
 _LINES_BEFORE_FIRST = 20
-_MAY_BE_A_CHAT = re.compile(r"(?:\.(?:json|txt|md|mbo?x|html?|xml|csv|eml)|(?:^|/)[^./]+)$", re.IGNORECASE)
+_MAY_BE_A_CHAT = re.compile(r"(?:\.(?:jsonl?|txt|md|mbo?x|html?|xml|csv|eml)|(?:^|/)[^./]+)$", re.IGNORECASE)
 _JSON: dict[str, type[Source]] = {
     r'"guild"\s*:\s*\{': DiscordExport,
     r'"(?:sender_name|senderName|thread_path)"\s*:': MetaExport,
-    r'\A\{\s*"date"\s*:.*"sender"\s*:.*"body"\s*:': signal.SignalExport,
+    r'\A\{(?=.*"date"\s*:)(?=.*"sender"\s*:)(?=.*"body"\s*:)': signal.SignalExport,
     r'"(?:personal_information|from_id|actor_id|date_unixtime|text_entities|left_chats)"\s*:'
     r'|"type"\s*:\s*"(?:\w+_(?:chat|group|supergroup|channel)|saved_messages)"'
     r'|"chats"\s*:\s*\{': TelegramExport,
@@ -113,7 +113,9 @@ def _in_bundle(bundle: Bundle, hints: Hints) -> Source:
     if WhatsAppExport in found and found[WhatsAppExport][0].count("/") == depth:
         reader, files = WhatsAppExport, found[WhatsAppExport]
     if reader is signal.SignalExport:  # A chat's JSON says all that its Markdown does.
-        files = [each for each in files if each.endswith(".json") or _beside(each, "data.json") not in files]
+        files = [
+            each for each in files if each.endswith(signal.AS_JSON) or _beside(each, "data.json") not in files
+        ]
         files = [each for each in files if not each.endswith("/media", 0, each.rfind("/"))]
     elif reader in (WhatsAppExport, TelegramExport):
         files = [_only([each for each in files if each.count("/") == depth], bundle)]

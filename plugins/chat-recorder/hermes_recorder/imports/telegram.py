@@ -11,7 +11,7 @@ from ..text import app_words, ranges, telegram_blocks
 from ..text.model import Reader, only_for, plain
 from .bundles import Refused, check_inside, text_of
 from .json_stream import LARGEST_JSON, JsonStream
-from .model import NOTICE, Passed, Past, PastChat, Source, Yielded, lines, tried, words_in
+from .model import NOTICE, Passed, Past, PastChat, Source, Yielded, count_of, lines, tried, words_in
 
 _KINDS: dict[str, Kind] = {
     "voice_message": "voice",
@@ -146,9 +146,7 @@ class TelegramExport(Source):
             file=posixpath.join(posixpath.dirname(self.files[0]), file) if is_there else "",
             file_name=str(raw.get("file_name") or (posixpath.basename(file) if is_there else file and kind)),
             duration=str(raw.get("duration_seconds") or ""),
-            reactions=[
-                (str(each.get("emoji") or "⭐"), int(each["count"])) for each in raw.get("reactions", ())
-            ],
+            reactions=[(str(each.get("emoji") or "⭐"), count_of(each)) for each in raw.get("reactions", ())],
             edited_at=self._time(raw, "edited") if raw.get("edited") or raw.get("edited_unixtime") else 0,
             is_disappearing=self._has_timer or bool(raw.get("self_destruct_period_seconds")),
             is_private=bool(self._bot_id) and raw.get("forwarded_from_id") == f"user{self._bot_id}",

@@ -21,7 +21,7 @@ _QUOTED = re.compile(r'"([^"\n]*)"|[“„]([^“”\n]*)[“”]|«\s?([^»\n]*
 _NAME = r"(?P<name>[^<>\n]{0,200}\.[A-Za-z0-9]{2,5})"
 _IPHONE_FILE = re.compile(rf"<(?P<note>[^<>:\n]{{1,30}}?)\s?[:：]\s*{_NAME}[{MARKS}]*>")
 _OTHER_FILE = re.compile(
-    rf"\A{_NAME}[{MARKS}]* [(<](?P<note>[^()<>\d\n]{{2,40}})[)>][{MARKS}]*$", re.MULTILINE
+    rf"\A{_NAME}[{MARKS}]* [(<](?P<note>[^()<>\d\n]{{2,40}})[)>][{MARKS} \t]*$", re.MULTILINE
 )
 _CAMERA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|\d{8}-")
 _APP = "\u200e"

@@ -218,13 +218,14 @@ def test_a_number_that_has_gained_a_name_is_the_same_person(root, whatsapp):
     ]
 
 
-def test_a_forgotten_message_does_not_come_back_as_its_edit(root, whatsapp):
+@pytest.mark.parametrize("version", ["I take it daily <This message was edited>", "I take sertraline"])
+def test_a_forgotten_message_does_not_come_back_in_another_version(root, whatsapp, version):
     run_import(whatsapp(*TALK[1:], start=1), root)
     address = sections.address_in_frontmatter(next(root.rglob("*.md")).read_text())
     Forgotten().save(
         root.parent, [], [Single(chat_mark(address), "", text_mark("I take it"), MORNING.timestamp())]
     )
-    summary = run_import(whatsapp("Oma: I take it daily <This message was edited>", *TALK[1:]), root)
+    summary = run_import(whatsapp(f"Oma: {version}", *TALK[1:]), root)
     assert (summary.messages, summary.skipped["forgotten earlier"]) == (0, 1)
 
 

@@ -244,6 +244,43 @@ def test_any_other_format_is_named(root, tmp_path, name, content, named):
         run_import(tmp_path / name, root)
 
 
+FILES = {
+    "chat.txt": "14/03/2026, 09:14 - Oma: Tée\nat six\n14/03/2026, 09:15 - Ben: a.png (file attached) \n",
+    "chat.md": "[2026-03-14 09:14:05] Oma: Tée\nat six  \n"
+    "[2026-03-14 09:15:05] Ben: ![a.png](./media/a.png)  \n",
+    "data.jsonl": '{"body": "Tée\\nat six", "sender": "Oma", "date": "2026-03-14T09:14:05"}\n'
+    '{"attachments": [{"name": "a.png", "path": "a"}], "body": "", "sender": "Ben", "date": "2026-03-15"}\n',
+    "a.json": '{"guild": {},\n"messages": [{"id": 1, "type": "NewKind", "content": "Tée\\nat six",\n'
+    '"timestamp": "2026-03-14T09:14Z", "author": {"id": 1}, "reactions": [{"emoji": {"name": "x"}}]},\n'
+    '{"id": 2, "type": "20", "timestamp": "2026-03-14T09:15Z", "author": {"id": 1},\n'
+    '"attachments": [{"url": "a", "fileName": "a.png"}]}]}',
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_line_ends_and_byte_order_marks_change_nothing(tmp_path, name):
+    for number, (mark, end, encoding) in enumerate(
+        [("", "\n", "utf-8"), ("", "\r", "utf-8"), ("\ufeff", "\r\n", "utf-8-sig"), ("", "\r\n", "utf-16")]
+    ):
+        (path := tmp_path / name).write_bytes((mark + FILES[name].replace("\n", end)).encode(encoding))
+        run_import(path, root := tmp_path / str(number) / "vault", title="Oma")
+        assert [(each.text, each.file_name) for each in said_in(root)] == [("Tée\nat six", ""), ("", "a.png")]
+
+
+def test_a_mailbox_that_an_editor_made_utf_16_is_not_taken_for_empty(root, tmp_path):
+    (path := tmp_path / "a.mbox").write_text("From a Sat Mar 14 09:14:00 2026\nFrom: a@b\n\nHi\n", "utf-16")
+    with pytest.raises(Refused, match="Save it as UTF-8"):
+        run_import(path, root)
+
+
+def test_the_only_reply_of_a_slack_thread_is_noted_as_deleted(root, bundle):
+    said = [{"user": "U1", "text": f"line {n}", "ts": f"{AT + 60 * n}.1"} for n in range(3)]
+    said[1]["thread_ts"] = said[0]["ts"]
+    for day in (said[::2], said):
+        summary = run_import(bundle({"channels.json": [{"id": "C1"}], "C1/2026-03-14.json": day}), root)
+    assert (summary.gone, said_in(root)[2].fields["deletes"]) == (1, said[1]["ts"])
+
+
 def test_an_imessage_database_is_named(root, tmp_path):
     with closing(sqlite3.connect(tmp_path / "chat.db")) as database:
         database.execute("CREATE TABLE chat_message_join (chat_id)")
