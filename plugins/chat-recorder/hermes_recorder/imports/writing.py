@@ -81,7 +81,10 @@ class SectionWriter:
             self.add_change(replace(original, text="", change="deleted"), max(held.at, held.changed_at))
             return "deleted"
         changes = []
-        if self._is_earlier(arrival, held, is_newer=is_newer):
+        if message.attachment and self._has_other_file(past, held):
+            self._add_other_file(past, replace(original, change="edited"), message.attachment)
+            changes.append("edited")
+        elif self._is_earlier(arrival, held, is_newer=is_newer):
             self._add_earlier(arrival, held, original)
             changes.append("with an earlier version")
         elif self._is_edit(arrival, held, is_newer=is_newer):
@@ -125,6 +128,37 @@ class SectionWriter:
 
     def _revise(self, held: Held, revise: partial[str]) -> None:
         self.drafts.of(held.chat, held.note.stem).revisions[held.entry.block_id].append(revise)
+
+    def _has_other_file(self, past: Past, held: Held) -> bool:
+        """Whether an edit has replaced its file. A live copy may be the same picture in another size."""
+        if (
+            held.source != self.source.name
+            or int(past.edited_at) <= held.changed_at
+            or self._problem_with(past)
+        ):
+            return False
+        copies = [held.note.parent / each.file for each in (held.entry, *held.edits) if each.file]
+        return any(
+            each.is_file() and each.stat().st_size != self.source.bundle.size(past.file)
+            for each in copies[-1:]
+        )
+
+    def _add_other_file(self, past: Past, edit: Message, attachment: Attachment) -> None:
+        time = datetime.fromtimestamp(past.edited_at, UTC).astimezone(self._zone)
+        edit, day = replace(edit, time=time, album="", reply_to="", quote=""), time.date().isoformat()
+        draft, block_id = self.drafts.of(edit.chat, day), sections.block_id_of(edit)
+        # Under another name than the first file, which stays.
+        numbered = replace(attachment, name=f"{past.edited_at:.0f}-{attachment.name}")
+        closing, fields = self._copy(past, numbered, draft, day, block_id)
+        text = sections.render(
+            replace(edit, attachment=replace(attachment, fields=fields)),
+            block_id,
+            stage="edited",
+            closing=closing,
+            with_chat=draft.owner != edit.chat.address,
+            imported=self.source.name,
+        )
+        draft.additions.append(Addition(int(past.edited_at), block_id, text))
 
     def _is_earlier(self, arrival: Arrival, held: Held, *, is_newer: bool) -> bool:
         """Whether it has words that a message had before those that a later export brought."""

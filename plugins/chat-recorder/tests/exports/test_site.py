@@ -268,6 +268,18 @@ def test_what_was_taken_back_is_in_no_file_unless_everything_is_asked_for(root, 
     assert "fit to hand over" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_photo_that_an_edit_replaced_is_left_out(root, tmp_path, order):
+    edited = {"edited_unixtime": f"{MORNING.timestamp() + 99:.0f}"}
+    for content, more in [(b"TAKENBACK", {}), (b"the second photo", edited)][::order] * 2:
+        path = result_json(tmp_path / "export", chat(exported(1, "Our door", photo="a.jpg", **more)))
+        (path.parent / "a.jpg").write_bytes(content)
+        run_import(path, root)
+    export(root, tmp_path / "site")
+    assert [each.read_bytes() for each in tmp_path.glob("site/chats/*/files/*")] == [b"the second photo"]
+    assert len(list(root.rglob("*.jpg"))) == (2 if order > 0 else 1)
+
+
 CONTRAST = """() => {
   const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((part) => part / 255)
     .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
