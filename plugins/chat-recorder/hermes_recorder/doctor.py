@@ -198,8 +198,8 @@ def _contents(root: Path, counted: Census | None = None) -> Iterator[tuple[str, 
     yield "Notes", f"{len(counted.notes)} in {folders}"
     yield (
         "Messages",
-        f"{counts['inbound']} received, {counts['reply']} replies, {counts['notice']} notices, "
-        f"{counts['changes']} edits and deletions",
+        f"{counts['inbound']} received, {plurals.counted(counts['reply'], 'reply', 'replies')}, "
+        f"{plurals.counted(counts['notice'], 'notice')}, {counts['changes']} edits and deletions",
     )
     yield "Files", f"{counts['files']} copied, {counts['pending']} being processed"
     yield "Failures", str(len(counted.failures) or "none")
