@@ -15,7 +15,7 @@ def test_the_installs_and_one_restart_are_enough(home, model, telegram):
         home.add_plugin(folder)
     home.set("memory.provider", "")  # As the installer leaves it.
     with home.gateway():
-        telegram.ask("/bilinc", expect="/bilinc list")
+        assert "memory setup" not in telegram.ask("/bilinc", expect="/bilinc list")
         telegram.ask("after the install")
         before, after = (model.prompt_for(f"{when} the install") for when in ("before", "after"))
         assert "before the install" in after.text
@@ -23,6 +23,8 @@ def test_the_installs_and_one_restart_are_enough(home, model, telegram):
         report = telegram.ask("/checkup", expect="Owner")
         assert report.count("Owner: telegram:42") == report.count("Search by meaning") == 1
         assert "✓ chat_recorder: Nothing has failed." in report
+        home.set("memory.provider", "holographic")
+        assert "memory setup" in telegram.ask("/bilinc")
     home.use_telegram(telegram, OWNER, HOUSEMATE)
     home.set("plugins.entries.chat_recorder.settings.timezone", "Europe/Berlinn")
     result = home.run("checkup", check=False)

@@ -37,6 +37,7 @@ class Example:
         ({"enabled": " No "}, {"enabled": False}),
         ({"enabled": 0}, {"enabled": False}),
         ({" Hours ": " 48 "}, {"hours": 48}),
+        ({"exclude_apps": "[“Signal”, “Bank”]"}, {"exclude_apps": ("Signal", "Bank")}),
         ({"hours": 48.0}, {"hours": 48}),
         ({"seconds": ".5"}, {"seconds": 0.5}),
         ({"name": 1984}, {"name": "1984"}),

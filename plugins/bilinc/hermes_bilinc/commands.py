@@ -11,6 +11,7 @@ from ._shared.hermes.host import hermes_home, timezone
 from ._shared.hermes.owners import is_owner, refusal
 from ._shared.hermes.replies import inert
 from ._shared.search.gate import Message, speaks_of_self
+from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError
 from ._shared.text.folding import fold
 from .memories.errors import BilincError, Refused
@@ -18,7 +19,7 @@ from .memories.records import text_of
 from .memories.spaces import Space
 from .recall.block import Found, staleness
 from .recall.query import LONGEST_QUERY
-from .settings import SETTINGS_KEY, current_settings
+from .settings import PLUGIN_ID, SETTINGS_KEY, current_settings
 from .stores.base import Store
 from .stores.editing import Editor
 from .stores.keeper import MemoryKeeper
@@ -29,6 +30,7 @@ USAGE = (
     "/bilinc restore KEY [NUMBER]\n/bilinc forget KEY\n"
     "/bilinc join, or leave: whether this group may use the household's memories"
 )
+_IDLE = "The agent does not use these memories until you run `hermes memory setup bilinc`."
 PATIENCE = 5.0
 _PAGE, _MOST_FOUND, _MOST_CHANGES, _LONGEST_SHOWN = 12, 8, 12, 200
 
@@ -64,7 +66,8 @@ def _answer(caller: Caller, verb: str, rest: str) -> str:
     )
     chat = _Chat(active.store, space, Editor(active.store, rewrite, host.withhold, PATIENCE), timezone())
     if verb in ("", "list"):
-        return chat.list(rest) + ("" if verb else f"\n\n{USAGE}")
+        is_idle = is_owners and config_value("memory", "provider") != PLUGIN_ID
+        return "\n\n".join(filter(None, [chat.list(rest), _IDLE * is_idle, USAGE * (not verb)]))
     verbs = {name: getattr(chat, name) for name in ("search", "history", "pin", "unpin", "restore", "forget")}
     return str(verbs[verb](rest)) if verb in verbs and rest else USAGE
 

@@ -11,6 +11,7 @@ from .recall import LONGEST_HISTORY_HOURS
 
 FIRST_DEVICE = "main"
 _MOST_DEVICES = 12
+_OTHER_COMMAS = "[;\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}]"
 _DEVICE_NAME = re.compile(r"\w[\w .'’-]{0,23}")
 _ADDRESS = re.compile(r"(https?://)?((?:[\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?(?:/[\w./-]*)?)", re.I | re.A)
 
@@ -51,6 +52,11 @@ def devices(value: object) -> dict[str, str]:
     return found
 
 
+def fragments(value: object) -> tuple[str, ...]:
+    """One string is also split at other keyboards' commas. If that is mistaken, it only excludes more."""
+    return texts(re.sub(_OTHER_COMMAS, ",", value) if isinstance(value, str) else value)
+
+
 def key_variable(device: str) -> str:
     return "SCREENPIPE_API_KEY_" + re.sub(r"\W+", "_", device).upper()
 
@@ -66,7 +72,7 @@ class Settings:
     min_query_words: int = setting(4, whole_number(0, 100))
     owners: tuple[str, ...] = setting((), identities)
     allow_cron: bool = setting(False, flag)
-    exclude_apps: tuple[str, ...] = setting((), texts)
-    exclude_windows: tuple[str, ...] = setting((), texts)
-    exclude_urls: tuple[str, ...] = setting((), texts)
+    exclude_apps: tuple[str, ...] = setting((), fragments)
+    exclude_windows: tuple[str, ...] = setting((), fragments)
+    exclude_urls: tuple[str, ...] = setting((), fragments)
     exclude_sensitive: bool = setting(True, flag)

@@ -134,3 +134,8 @@ def test_a_bad_address_names_its_key(typed):
 def test_a_card_of_psychopomps_kit_is_not_recalled(server):
     server.saw(f"{ERROR}\nMS12 K75N AFTS NGMX\nX7VW A45G RNPP 3MDP\nPL3H JAUW KXKF LJSY")
     assert "K75N" not in everything(server, exclude_sensitive=False)
+
+
+@pytest.mark.parametrize("typed", ["Signal; Bank", "Signal、Bank", ["Signal", "Bank"]])
+def test_exclusions_are_split_however_they_are_typed(typed):
+    assert parse_settings(Settings, {"exclude_apps": typed}, "").exclude_apps == ("Signal", "Bank")

@@ -16,6 +16,8 @@ T = TypeVar("T")
 SHARED_OWNERS_KEY = "plugins.owners"
 
 BLANK: tuple[object, ...] = (None, "", [], {})
+# As phones and other keyboards type them. An exclusion that kept one would silently match nothing.
+_QUOTES = "\"'“”„‘’«»"
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "1", "y", "t"), True),
     **dict.fromkeys(("false", "no", "off", "0", "n", "f"), False),
@@ -105,7 +107,7 @@ def texts(value: object) -> tuple[str, ...]:
             raise ValueError("a list of text")
         if line.startswith("[") and line.endswith("]"):
             line = line[1:-1]
-        value = [item.strip().strip("\"'") for item in re.split(r"[,\n]", line)]
+        value = [item.strip().strip(_QUOTES) for item in re.split(r"[,\n]", line)]
     return tuple(item for entry in value if entry is not None and (item := _list_item(entry)))
 
 
