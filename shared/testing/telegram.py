@@ -65,6 +65,10 @@ class Telegram(StandIn):
         """Sends to these fail, as they do when a person has blocked the bot."""
         self.lost_files: set[str] = set()
         """The ids of files that cannot be downloaded for now."""
+        self.asked_about: list[int] = []
+        """The chat of each ``getChat``."""
+        self.timers: dict[int, int] = {}
+        """The seconds after which each chat's messages are deleted."""
         self.fetched = 0
         """The id of the latest update that a poll has been given."""
         self._last_sent_at = 0.0
@@ -112,6 +116,12 @@ class Telegram(StandIn):
         self.received.append(message)
         self.deliver(message=message)
         return message
+
+    def set_timer(self, seconds: int, by: Person = OWNER, to: Group | None = None, **fields: Any) -> None:
+        self.timers[(to or by).id] = seconds
+        self.say(
+            "", by, to, message_auto_delete_timer_changed={"message_auto_delete_time": seconds}, **fields
+        )
 
     def ask(
         self, text: str = "", by: Person = OWNER, to: Group | None = None, *, expect: str = "", **fields: Any
@@ -186,6 +196,9 @@ class Telegram(StandIn):
             chats = {str(message["chat"]["id"]): message["chat"] for message in self.received}
             if not (chat := chats.get(str(params["chat_id"]))):
                 return _error(400, "Bad Request: chat not found")
+            self.asked_about.append(chat["id"])
+            if seconds := self.timers.get(chat["id"]):
+                chat = chat | {"message_auto_delete_time": seconds}
             kinds = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription")
             gifts = dict.fromkeys((*kinds, "gifts_from_channels"), False)
             return _ok(chat | {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": gifts})

@@ -25,6 +25,7 @@ class Signal(Platform, StandIn):
         super().__init__()
         self._listeners: list[queue.SimpleQueue[bytes]] = []
         self._files: dict[str, bytes] = {}
+        self._timers: dict[Chat, int] = {}
         self._clock = Clock(1000)
 
     def user_id(self, person: Person) -> str:
@@ -48,6 +49,14 @@ class Signal(Platform, StandIn):
         message = self._data_message(line.chat)
         message["remoteDelete"] = {"timestamp": line.raw["timestamp"]}
         self._deliver(line.by, message["timestamp"], dataMessage=message)
+
+    def set_timer(self, seconds: int, by: Person, to: Group | None = None) -> None:
+        """A group's change comes as an update that does not say what has changed."""
+        self._timers[to or by] = seconds
+        message = self._data_message(to or by)
+        if to:
+            message |= {"expiresInSeconds": 0, "groupInfo": message["groupInfo"] | {"type": "UPDATE"}}
+        self._deliver(by, message["timestamp"], dataMessage=message)
 
     def _configure(self, home: Home, allowed: Sequence[Person]) -> None:
         home.set_secrets(
@@ -105,14 +114,20 @@ class Signal(Platform, StandIn):
                 return {"data": base64.b64encode(self._files[params["id"]]).decode()}
             case "listContacts":
                 return [
-                    {"number": self.user_id(p), "uuid": _uuid(p), "name": p.name}
+                    {"number": self.user_id(p), "uuid": _uuid(p), "name": p.name} | self._timer(p)
                     for p in self.people.values()
                 ]
             case "listGroups":
-                return [{"id": _group_id(group), "name": group.title} for group in self.groups]
+                return [
+                    {"id": _group_id(group), "name": group.title} | self._timer(group)
+                    for group in self.groups
+                ]
             case "sendTyping" | "sendReaction":
                 return {"timestamp": self._clock(), "results": []}
         raise KeyError(method)
+
+    def _timer(self, chat: Chat) -> dict[str, Any]:
+        return {"messageExpirationTime": self._timers.get(chat, 0)}
 
     def _send(self, params: dict[str, Any]) -> object:
         chats: dict[str, Chat] = {_group_id(group): group for group in self.groups}
@@ -138,7 +153,8 @@ class Signal(Platform, StandIn):
             self._listeners.remove(listener)
 
     def _data_message(self, chat: Chat) -> dict[str, Any]:
-        message = {"timestamp": self._clock(), "message": None, "expiresInSeconds": 0, "viewOnce": False}
+        message: dict[str, Any] = {"timestamp": self._clock(), "message": None, "viewOnce": False}
+        message["expiresInSeconds"] = self._timers.get(chat, 0)
         if isinstance(chat, Person):
             return message
         return message | {

@@ -9,15 +9,17 @@ from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, ClassVar, TypeAlias, cast
+from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 from .._shared.hermes.protocols import Adapter, Event, Undo
 from .._shared.platforms.base import Activity, Platform
 from ..messages import Attachment, Chat, Fetch, Kind, Message, kind_of, real_title
 from ..recording.intake import Intake
+from ..recording.timers import Timers
 
 Record: TypeAlias = Callable[[Callable[[], list[Message]]], None]
 """Takes a way to read some messages, and records them. It never raises, and does not wait."""
+T = TypeVar("T")
 
 _LOOKUP_SECONDS = 3
 _TITLE_SECONDS = 20
@@ -37,6 +39,17 @@ class Connection:
 
     def listen(self, record: Record, intake: Intake) -> list[Undo]:
         return self.platform.listen(lambda each: record(partial(self.heard, each))) if self.is_native else []
+
+    def watch_timers(self, timers: Timers) -> list[Undo]:
+        """Have ``timers`` know which chats make messages disappear, on a platform that tells a bot."""
+        return []
+
+    def _answer_about_timers(
+        self, timers: Timers, has_timer: Callable[[str], Coroutine[Any, Any, bool]]
+    ) -> None:
+        ask = partial(self._wait_for, has_timer, seconds=_TITLE_SECONDS)
+        timers.watch(self.name, ask)
+        self.platform.on_missed.append(lambda *_: timers.watch(self.name, ask))
 
     def heard(self, activity: Activity) -> list[Message]:
         """What the vault is to hold of an activity."""
@@ -108,12 +121,17 @@ class Connection:
         self, question: Callable[..., Coroutine[Any, Any, str]], *about: str, seconds: int = _LOOKUP_SECONDS
     ) -> str:
         """Wait for a name from the gateway's loop. No name is worth losing a message for."""
+        return self._wait_for(question, *about, seconds=seconds) or ""
+
+    def _wait_for(
+        self, question: Callable[..., Coroutine[Any, Any, T]], *about: str, seconds: int
+    ) -> T | None:
         if self.loop and self.loop.is_running():
             answer = asyncio.run_coroutine_threadsafe(question(*about), self.loop)
             with suppress(Exception):
                 return answer.result(seconds)
             answer.cancel()
-        return ""
+        return None
 
     def file(
         self,

@@ -5,12 +5,14 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from .. import settings
-from .._shared.hermes.protocols import Json
+from .._shared.hermes.protocols import Client, Json, Undo
 from .._shared.platforms.base import Activity
 from .._shared.settings.parsers import SettingsError
 from ..messages import Attachment, Fetch, Kind, Message
+from ..recording.timers import Timers
 from ..text import hypertext
 from ..text.model import Reader
 from .connection import PATIENCE, Connection
@@ -23,12 +25,39 @@ _KINDS: dict[str, Kind] = {
     "m.file": "file",
     "m.location": "location",
 }
+# Bridges to other platforms give a room, and each message, the timer that it has there.
+_BRIDGED_TIMER = "com.beeper.disappearing_timer"
+_TIMERS = {"m.room.retention": "max_lifetime", _BRIDGED_TIMER: "timer"}
 # The client removes this from a reply, but not from an edit of one.
 _QUOTED_REPLY = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*")
 
 
 class MatrixConnection(Connection):
     is_native = True
+
+    def watch_timers(self, timers: Timers) -> list[Undo]:
+        from mautrix.types import EventType
+
+        async def on_event(event: Client) -> None:
+            if str(event.type) in _TIMERS:
+                timers.tell(
+                    self.chat(str(event.room_id)), (event.timestamp or event["origin_server_ts"]) / 1000, None
+                )
+
+        self._answer_about_timers(timers, self._has_timer)
+        self.platform.client.add_event_handler(EventType.ALL, on_event)
+        return [partial(self.platform.client.remove_event_handler, EventType.ALL, on_event)]
+
+    async def _has_timer(self, room: str) -> bool:
+        from mautrix.api import Method, Path
+        from mautrix.errors import MForbidden, MNotFound
+
+        for kind, lifetime in _TIMERS.items():
+            with suppress(MNotFound, MForbidden):
+                state = await self.platform.client.api.request(Method.GET, Path.v3.rooms[room].state[kind])
+                if state.get(lifetime):
+                    return True
+        return False
 
     def envelope(self, activity: Activity) -> Message:
         def is_authorized() -> bool | None:
@@ -70,6 +99,8 @@ class MatrixConnection(Connection):
             formatting=formatting,
             reply_to=str(replied.get("event_id", "")),
             thread=str(relation["event_id"]) if relation.get("rel_type") == "m.thread" else "",
+            is_disappearing=isinstance(timer := content.get(_BRIDGED_TIMER), dict)
+            and bool(timer.get("timer")),
         )
         if place := re.match(r"geo:([-\d.]+),([-\d.]+)", str(content.get("geo_uri"))):
             message = replace(message, text=f"{message.text}\nlatitude: {place[1]}\nlongitude: {place[2]}")

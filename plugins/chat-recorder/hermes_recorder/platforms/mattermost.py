@@ -15,6 +15,7 @@ class MattermostConnection(Connection):
     def read(self, activity: Activity) -> list[Message]:
         post, thread = activity.raw, activity.raw.get("root_id") or ""
         message = replace(self.envelope(activity), reply_to=thread, thread=thread, formatting=commonmark.read)
+        message = replace(message, is_disappearing=post.get("type") == "burn_on_read")
         listed = (post.get("metadata") or {}).get("files") or [
             {"id": each} for each in post.get("file_ids") or ()
         ]

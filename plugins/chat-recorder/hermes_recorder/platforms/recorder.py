@@ -7,7 +7,7 @@ from functools import partial
 
 from .. import PLUGIN_ID, host, settings
 from .._shared.hermes.host import data_dir, is_isolated
-from .._shared.hermes.protocols import Adapter, Client
+from .._shared.hermes.protocols import Adapter, Client, Undo
 from .._shared.platforms import registry
 from .._shared.settings.parsers import SettingsError
 from ..hooks import GatewayHooks
@@ -27,6 +27,7 @@ class Recorder:
         self._connections: dict[str, Connection] = {}
         self._capture: dict[str, str] = {}
         """For each platform, a key of ``doctor.CAPTURES``."""
+        self._watching: dict[str, list[Undo]] = {}
         data = data_dir(PLUGIN_ID)
         self._alerts, self._reporter = Alerts(data, source), Reporter(data, self._capture)
         self._intake = Intake(self._settings, self._report, host.read_words, data)
@@ -44,6 +45,8 @@ class Recorder:
         connection = connect(platform, loop)
         self._alerts.attach(adapter)
         self._connect(connection)
+        self._stop_watching(platform.name)
+        self._watching[platform.name] = connection.watch_timers(self._intake.timers)
         # Beside Hermes's own warm-up, and not in the first voice note.
         self._intake.media.prepare(host.warm_up)
         may_observe = self._may_observe()
@@ -57,7 +60,13 @@ class Recorder:
 
     def close(self) -> None:
         self._observer.close()
+        self._stop_watching(*self._watching)
         self._intake.close()
+
+    def _stop_watching(self, *platforms: str) -> None:
+        for platform in platforms:
+            for undo in self._watching.pop(platform, ()):
+                undo()
 
     def _report(self, writer: Writer) -> None:
         self._alerts.update(writer)

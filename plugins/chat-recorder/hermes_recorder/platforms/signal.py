@@ -2,19 +2,23 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
 from .._shared.hermes.protocols import Event, Json, Undo
-from .._shared.platforms.base import Activity
+from .._shared.platforms.base import Activity, before
 from .._shared.platforms.known.signal import Signal
 from ..messages import Attachment, Kind, Message
 from ..recording.intake import Intake
+from ..recording.timers import Timers
 from ..text import ranges
 from . import events
 from .connection import Connection, Record
 
 _REMEMBERED = 4096
+_VIEW_ONCE = "(a view-once photo or video, of which no copy is kept)"
 
 
 class SignalConnection(Connection):
@@ -32,14 +36,47 @@ class SignalConnection(Connection):
 
         return [*self.platform.listen(before_hermes), self.platform.listen_after_hermes(after_hermes)]
 
+    def watch_timers(self, timers: Timers) -> list[Undo]:
+        async def note(notification: Json) -> None:
+            with suppress(LookupError, TypeError, AttributeError):  # It must still reach Hermes.
+                self._note_timer(timers, notification.get("envelope", notification))
+
+        self._answer_about_timers(timers, self._has_timer)
+        return [before(self.platform.adapter, "_handle_envelope", note)]
+
+    def _note_timer(self, timers: Timers, envelope: Json) -> None:
+        synced = (envelope.get("syncMessage") or {}).get("sentMessage")
+        if not (data := envelope.get("dataMessage") or synced) or data.get("reaction"):
+            return
+        party, role = (synced, "destination") if synced else (envelope, "source")
+        person = party.get(f"{role}Number") or party.get(f"{role}Uuid") or party.get(role)
+        group, sent_at = (data.get("groupInfo") or {}).get("groupId"), envelope["timestamp"]
+        if data.get("viewOnce"):
+            _remember(self._viewed_once, str(sent_at), "")
+        # What has no words or file may be the change itself, and a group's does not say what changed.
+        is_on = bool(data.get("expiresInSeconds")) if data.get("message") or data.get("attachments") else None
+        timers.tell(self.chat(f"group:{group}" if group else str(person)), sent_at / 1000, is_on)
+
+    async def _has_timer(self, chat_id: str) -> bool:
+        adapter, group = self.platform.adapter, chat_id.partition("group:")[2]
+        listed: Any = await adapter._rpc(
+            "listGroups" if group else "listContacts",
+            {"account": adapter.account, **({} if group else {"recipient": [chat_id]})},
+        )
+        if listed is None:
+            raise ConnectionError("signal-cli did not answer")
+        own = (each for each in listed if (group or chat_id) in map(each.get, ("id", "number", "uuid")))
+        return any(each.get("messageExpirationTime") for each in own)
+
     def refine(self, event: Event, messages: list[Message]) -> list[Message]:
         message_id, files = self.platform.message_id(event), events.files_in(messages)
         if not (
             activity := self._in_hand.pop(message_id, None)
         ):  # With `capture: hooks` there is only the event.
-            return events.with_files(
-                replace(messages[0], id=message_id or messages[0].id, may_hold_quote=False), files
-            )
+            first = replace(messages[0], id=message_id or messages[0].id, may_hold_quote=False)
+            if message_id in self._viewed_once:
+                return [replace(first, kind="text", text=_VIEW_ONCE, attachment=None, is_disappearing=True)]
+            return events.with_files(first, files)
         return self.heard(activity) if activity.kind == "edit" else self.read(activity, files)
 
     def heard(self, activity: Activity) -> list[Message]:
@@ -74,7 +111,7 @@ class SignalConnection(Connection):
             is_disappearing=bool(data.get("expiresInSeconds") or data.get("viewOnce")),
         )
         if data.get("viewOnce"):
-            return [replace(message, text="(a view-once photo or video, of which no copy is kept)")]
+            return [replace(message, text=_VIEW_ONCE)]
         return events.with_files(message, self._files(data.get("attachments") or [], from_hermes or []))
 
     @cached_property
@@ -84,6 +121,10 @@ class SignalConnection(Connection):
 
     @cached_property
     def _first_versions(self) -> OrderedDict[str, str]:
+        return OrderedDict()
+
+    @cached_property
+    def _viewed_once(self) -> OrderedDict[str, str]:
         return OrderedDict()
 
     @cached_property

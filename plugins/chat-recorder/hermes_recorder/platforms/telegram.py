@@ -12,6 +12,7 @@ from .._shared.platforms.known.telegram import Telegram
 from .._shared.privacy.markers import WRITING
 from ..messages import LONGEST_TURN, Attachment, Kind, Message, kind_of, privacy
 from ..recording.intake import Intake
+from ..recording.timers import Timers
 from . import telegram_contents as contents
 from .connection import Connection, Record
 from .history import unanswered
@@ -32,6 +33,7 @@ _FILES: tuple[tuple[str, Kind, str], ...] = (
 class TelegramConnection(Connection):
     platform: Telegram
     is_native = True
+    _is_reading_queue = False
 
     def listen(self, record: Record, intake: Intake) -> list[Undo]:
         def hear(activity: Activity) -> None:
@@ -46,11 +48,43 @@ class TelegramConnection(Connection):
             letters = {
                 each.raw.effective_message.media_group_id for each in batch if WRITING.search(each.text)
             }
+            for activity in batch:  # All of them first, since a chat can be asked only how it is now.
+                self._note_timer(intake.timers, activity)
             for activity in batch:
                 record(partial(self._queued, activity, letters, is_backlog))
             return asyncio.wrap_future(intake.saved(self.name))
 
+        self._is_reading_queue = True
         return self.platform.listen(hear) + self.platform.read_queue(read_queue)
+
+    def watch_timers(self, timers: Timers) -> list[Undo]:
+        def hear(activity: Activity) -> None:
+            if not (self._is_reading_queue and self.platform.was_queued(activity)):
+                self._note_timer(timers, activity)
+
+        self._answer_about_timers(timers, self._has_timer)
+        # Telegram's library runs one handler under each listener's name.
+        platform = self.platform
+        return Telegram(self.name, platform.adapter, platform.client, f"{platform.listener} timers").listen(
+            hear
+        )
+
+    async def _has_timer(self, chat_id: str) -> bool:
+        from telegram.error import BadRequest, ChatMigrated, Forbidden
+
+        try:
+            return bool(
+                (await self.platform.client.bot.get_chat(chat_id)).to_dict().get("message_auto_delete_time")
+            )
+        except (BadRequest, ChatMigrated, Forbidden):  # The bot has left the chat, or it is gone.
+            return False
+
+    def _note_timer(self, timers: Timers, activity: Activity) -> None:
+        message = activity.kind == "message" and activity.raw.effective_message
+        if message and (change := message.message_auto_delete_timer_changed):
+            is_on = bool(change.to_dict()["message_auto_delete_time"])
+            # Times are whole seconds, so the second of a change counts as under the timer.
+            timers.tell(self.chat(activity.chat_id), activity.at + (not is_on), is_on, is_change=True)
 
     def _queued(self, activity: Activity, letters: set[str | None], is_backlog: bool) -> list[Message]:
         messages = self.heard(activity)

@@ -15,6 +15,7 @@ from ..vault import Vault
 from ..vault.markup import PLACEHOLDER
 from . import admission
 from .rules import Rules
+from .timers import Timers
 
 _CHATS_REMEMBERED = 4096
 _ASK_AGAIN_SECONDS = 60
@@ -24,6 +25,7 @@ _TIDY_SECONDS = 3600
 class Archive:
     def __init__(self, load_settings: Callable[[], Rules], data: Path) -> None:
         self.load_settings, self._data = load_settings, data
+        self.timers = Timers(data)
         self._vault: Vault | None = None
         self._chats: OrderedDict[str, tuple[Chat, float]] = OrderedDict()
         self._tidied_at = -math.inf
@@ -50,6 +52,11 @@ class Archive:
         if (admitted := admission.admitted(message, settings, vault)) is None:
             return None
         message = privacy.screened(admitted)
+        # An edit lasts as long as the message that it changes, whatever the timer is by now.
+        if (timed := self.timed(message)) is not message and not (
+            message.change and vault.find(chat, message.id)
+        ):
+            message = timed
         sender = admission.sender(message, settings)
         message = replace(message, time=message.time.astimezone(settings.zone), sender=sender)
         stage, closing = admission.first_state(message, settings)
@@ -76,6 +83,10 @@ class Archive:
             if not settings.excludes(chat, *vault.folder_names(chat)):
                 vault.add(write(settings, chat), stage="gap", override=settings.override("rooms", chat.id))
 
+    def timed(self, message: Message) -> Message:
+        is_right = message.is_disappearing or message.kind == "gap" or not self.timers.covers(message)
+        return message if is_right else replace(message, is_disappearing=True)
+
     def titled(self, chat: Chat) -> Chat:
         """A reply names its chat by id alone."""
         known, asked_at = self._chats.pop(chat.address, (None, 0.0))
@@ -89,10 +100,12 @@ class Archive:
         return chat
 
     def sync(self) -> None:
+        self.timers.save()
         if self._vault:
             self._vault.sync()
 
     def tidy(self) -> None:
+        self.timers.save()
         if vault := self._vault:
             vault.settle()
             if time.monotonic() - self._tidied_at > _TIDY_SECONDS and vault.root.is_dir():

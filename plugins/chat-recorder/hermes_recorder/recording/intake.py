@@ -38,7 +38,7 @@ class Intake:
         self._writer, self._coverage = Writer(self, data / "spool"), Coverage(data if report else None)
         self.gaps = Gaps(self._archive, self._writer, self._coverage)
         self.files = Files(self._archive, self._writer, read, data)
-        self.media = self.files.media
+        self.media, self.timers = self.files.media, self._archive.timers
         self.sequels = LastingSequels(data, self._writer.ask)
         self._writer.start()
 
@@ -51,7 +51,8 @@ class Intake:
             message = (sequels or self.sequels).screened(message)
 
         def dump() -> bytes:
-            return spooled.dump(replace(message, chat=self._archive.titled(message.chat)))
+            timed = message if message.change else self._archive.timed(message)
+            return spooled.dump(replace(timed, chat=self._archive.titled(message.chat)))
 
         self._writer.submit(message.chat.address, partial(self._take, message, is_restored=False), dump)
 

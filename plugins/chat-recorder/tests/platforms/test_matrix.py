@@ -183,3 +183,19 @@ def test_what_is_sent_while_the_gateway_is_down_is_recorded_at_its_start(matrix)
     assert len(recorded) == len(set(recorded))
     assert "PRIVATE" not in everything_in(matrix.vault)
     assert [each.kind for each in entries(matrix.vault)].count("gap") == 1  # That of the missing key.
+
+
+def test_a_room_s_retention_and_a_bridge_s_timer_mark_messages(matrix):
+    def is_marked(room, **content):
+        return "disappears" in entry(matrix.vault, id=ben.say(room, "a line", **content)).fields
+
+    ben, bridged = matrix.ben, "com.beeper.disappearing_timer"
+    timer = {"type": "after_send", "timer": 60_000}
+    for kind, state in {"m.room.retention": {"max_lifetime": 86_400_000}, bridged: timer}.items():
+        room = ben.create_room(matrix.bot, matrix.leo, name=kind)
+        assert not is_marked(room)
+        ben.call("PUT", f"rooms/{room}/state/{kind}", state)
+        assert is_marked(room)
+        ben.call("PUT", f"rooms/{room}/state/{kind}", {})
+        assert not is_marked(room)
+    assert is_marked(room, **{bridged: timer})

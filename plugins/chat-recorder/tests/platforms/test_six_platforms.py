@@ -346,3 +346,8 @@ def test_what_hermes_send_sends_is_recorded(stage, root, on, name):
     stage.home.run("send", "--to", address, f"The backup on {name} is done")
     found = entry(root, f"The backup on {name} is done")
     assert (found.kind, found.note.parent.name.lower()) == ("reply", "ada")
+
+
+def test_a_burn_on_read_post_on_mattermost_is_marked(root, on):
+    line = on["mattermost"].say("The code is 4711", HOUSEMATE, FAMILY, type="burn_on_read")
+    assert section(root, line).fields["disappears"] == "yes"
