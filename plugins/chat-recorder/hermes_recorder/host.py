@@ -4,8 +4,10 @@ import asyncio
 import base64
 import importlib
 import json
+import logging
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 from contextlib import suppress
@@ -13,8 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ._shared.hermes.host import hermes_home
+from ._shared.hermes.protocols import Adapter
 from ._shared.platforms import registry
 from ._shared.privacy.redact import redact
+from ._shared.storage.database import read_only
 from .media.prompts import FAILED
 from .messages import Words, privacy
 
@@ -28,6 +32,7 @@ PRIVATE_NAMES = {
     "plugins.platforms.telegram.adapter:TelegramAdapter._should_process_message": (
         "the files of unaddressed Telegram messages wait half an hour to be read"
     ),
+    "gateway.delivery_ledger:_db_path": "a kill can lose the reply that has just been sent",
     "tools.send_message_tool:_send_to_platform": "what `hermes send` sends is not recorded",
     **registry.private_names(),
 }
@@ -44,6 +49,25 @@ def is_silence(response: str) -> bool:
     from gateway.response_filters import is_intentional_silence_response
 
     return bool(is_intentional_silence_response(response))
+
+
+def delivered_replies(adapter: Adapter, pids: list[int], since: float, until: float) -> list[sqlite3.Row]:
+    """An adapter's rows in Hermes's delivery ledger. That holds no command's output, and no plugin's send."""
+    try:
+        from gateway.delivery_ledger import _db_path
+
+        with read_only(_db_path()) as db:
+            db.row_factory = sqlite3.Row
+            rows = db.execute(
+                "SELECT * FROM delivery_obligations WHERE state = 'delivered' AND platform = ? "
+                "AND adapter_profile = ? AND updated_at BETWEEN ? AND ? ORDER BY updated_at",
+                (adapter.platform.value, getattr(adapter, "_owner_profile", None) or "default", since, until),
+            )
+            return [row for row in rows if row["owner_pid"] in pids]
+    except (ImportError, sqlite3.Error) as error:
+        if "no such table" not in str(error):  # Hermes makes it with its first reply.
+            logging.getLogger(__name__).warning("A reply from just before a kill may be missing: %s", error)
+        return []
 
 
 def asking_message() -> tuple[str, str]:

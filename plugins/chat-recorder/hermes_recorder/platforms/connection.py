@@ -40,6 +40,13 @@ class Connection:
     def listen(self, record: Record, intake: Intake) -> list[Undo]:
         return self.platform.listen(lambda each: record(partial(self.heard, each))) if self.is_native else []
 
+    def relay(self, record: Record) -> tuple[list[Undo], dict[str, Callable[[Activity], None]]]:
+        """Listen through the ``handover``, where nothing else keeps what comes during a reload.
+
+        Returns the undos, and what takes each kind of fact.
+        """
+        return [], {}
+
     def watch_timers(self, timers: Timers) -> list[Undo]:
         """Have ``timers`` know which chats make messages disappear, on a platform that tells a bot."""
         return []

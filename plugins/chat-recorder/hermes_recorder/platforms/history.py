@@ -55,6 +55,7 @@ class CatchUp:
             self._gaps.add(self._name, (since, time.time()))
         elif self._platform.has_history and self._is_open:
             self._wanted.add(chat_id)
+            self._intake.replies.catching_up.add(self._name)
             self._task = self._task or self._start(self._run())
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -82,6 +83,7 @@ class CatchUp:
         for message in chain.from_iterable(waiting.values()):
             if self._is_open or message.is_outbound or message.change:
                 self._intake.admit(message)
+        self._intake.replies.catching_up.discard(self._name)
 
     async def _run(self) -> None:
         try:

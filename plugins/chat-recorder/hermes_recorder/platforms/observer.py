@@ -16,7 +16,7 @@ from .._shared.settings.config import config_value
 from ..media import prompts
 from ..messages import Message
 from ..recording.intake import Intake
-from . import events
+from . import events, handover
 from .connection import Connection
 from .history import CatchUp
 from .outbound import Outbound, Trigger
@@ -28,17 +28,22 @@ _Method = Callable[..., Any]
 
 class Observer:
     def __init__(self, intake: Intake) -> None:
-        self.trigger: ContextVar[Trigger | None] = ContextVar("trigger", default=None)
         self._intake = intake
-        self._outbound = Outbound(intake.add, self.trigger)
+        self._outbound = Outbound(intake.add, ContextVar("trigger", default=None))
         self._observed: WeakSet[object] = WeakSet()
         # The undos refer to their adapter. Kept on it, they let a replaced adapter be freed.
         self._undos = f"_chat_recorder_undos_{id(self)}"
+        self._lasting = f"_chat_recorder_lasting_{id(self)}"
+        """Likewise for the connection, with the undos of what stays in place during a reload."""
         self._seen_events: WeakValueDictionary[int, Event] = WeakValueDictionary()
         self._seen_ids: OrderedDict[tuple[str, str], None] = OrderedDict()
         self._catch_ups: dict[str, Undo] = {}
         """For each platform, how to stop catching up on it."""
         self._guards: dict[str, Callable[..., Any]] = {}
+
+    @property
+    def trigger(self) -> ContextVar[Trigger | None]:
+        return self._outbound.trigger
 
     def observe(self, connection: Connection) -> None:
         """Start on an adapter, or start again after it has reconnected."""
@@ -47,19 +52,27 @@ class Observer:
         # After a reload, Hermes may still pass on what the recorder before this one has heard.
         self._seen_ids.update(dict(vars(adapter).get(_SEEN, {})))
         setattr(adapter, _SEEN, self._seen_ids)
-        undos = self._outbound.observe(connection) + self._wrap_all(
+        record = partial(self._quietly, self._record_native)
+        lasting, takers = connection.relay(record)
+        lasting += self._outbound.observe(connection) + self._wrap_all(
             adapter,
             handle_message=partial(self._around_message, connection),
             _enqueue_text_event=partial(self._around_batching, connection),
             on_processing_start=partial(self._around_turn_start, connection),
             on_processing_complete=partial(self._around_turn_end, connection),
-            disconnect=partial(self._around_disconnect, connection),
         )
+        setattr(adapter, self._lasting, (connection, lasting))
+        undos = self._wrap_all(adapter, disconnect=partial(self._around_disconnect, connection))
         self._hold(adapter, undos)
-        record = partial(self._quietly, self._record_native)
         self._catch_ups.pop(connection.name, lambda: None)()
         self._catch_ups[connection.name] = CatchUp(connection, self._intake).listen()
         undos += connection.listen(record, self._intake)
+        handover.on(connection).take(
+            sending=partial(self._outbound.note, connection),
+            event=partial(self._quietly, self._record_event, connection),
+            turn_end=partial(self._quietly, self._end_turn, connection),
+            **takers,
+        )
         gateway = getattr(adapter, "gateway_runner", None)
         if gateway is not None and gateway not in self._observed:
             undos = self._wrap_all(
@@ -72,10 +85,13 @@ class Observer:
 
     def close(self) -> None:
         for instance in list(self._observed):
+            connection, lasting = vars(instance).pop(self._lasting, (None, []))
+            if connection:
+                handover.on(connection).leave(connection, lasting)
+                self._outbound.hand_over(connection)
             self._release(instance)
         while self._catch_ups:
             self._catch_ups.popitem()[1]()
-        self._outbound.streams.finish()
 
     def _quietly(self, step: Callable[..., Any], *args: Any) -> Any:
         """Run a step without ever disturbing Hermes. Each logs its own outage."""
@@ -94,7 +110,8 @@ class Observer:
 
     def _release(self, instance: object) -> None:
         self._observed.discard(instance)
-        for undo in vars(instance).pop(self._undos, ()):
+        _, lasting = vars(instance).pop(self._lasting, (None, []))
+        for undo in (*lasting, *vars(instance).pop(self._undos, ())):
             undo()
 
     @staticmethod
@@ -129,19 +146,19 @@ class Observer:
             media.described(sticker.file_unique_id, prompts.sticker_description(event.text))
 
     def _around_batching(self, connection: Connection, enqueue: _Method, event: Event) -> Any:
-        self._quietly(self._record_event, connection, event)
+        handover.on(connection).give("event", event)
         return enqueue(event)
 
     async def _around_message(
         self, connection: Connection, handle: _Method, event: Event, *args: Any, **kwargs: Any
     ) -> Any:
         self._quietly(self._leave_files_to_hermes, connection, event)
-        self._quietly(self._record_event, connection, event)
+        handover.on(connection).give("event", event)
         token = self.trigger.set(self._quietly(_trigger, connection, event))
         try:
             return await handle(event, *args, **kwargs)
         finally:
-            self.trigger.reset(token)
+            token.var.reset(token)
 
     def _around_turn_start(self, connection: Connection, start: _Method, event: Event) -> Any:
         # A queued message runs in a task that was started for an earlier one.
@@ -154,11 +171,11 @@ class Observer:
     def _around_turn_end(
         self, connection: Connection, end: _Method, event: Event, *args: Any, **kwargs: Any
     ) -> Any:
-        self._quietly(self._end_turn, connection, event)
+        handover.on(connection).give("turn_end", event, self.trigger.get())
         return end(event, *args, **kwargs)
 
-    def _end_turn(self, connection: Connection, event: Event) -> None:
-        if trigger := self.trigger.get():
+    def _end_turn(self, connection: Connection, event: Event, trigger: Trigger | None) -> None:
+        if trigger:
             self._outbound.streams.finish(trigger)
         # A gateway that is still starting puts the message aside, and takes it up again later.
         if not getattr(connection.platform.adapter.gateway_runner, "_startup_restore_in_progress", False):
@@ -174,7 +191,7 @@ class Observer:
             return await disconnect(*args, **kwargs)
         finally:
             self._catch_ups.pop(connection.name, lambda: None)()
-            self._intake.gaps.ended(connection.name)
+            self._intake.ended(connection.name)
             await asyncio.to_thread(self._intake.flush, 1)
 
     async def _around_clip(self, transcribe: _Method, path: str, *args: Any, **kwargs: Any) -> Any:

@@ -14,9 +14,11 @@ from ..hooks import GatewayHooks
 from ..recording.intake import Intake
 from ..recording.state import Reporter
 from ..recording.writer import Writer
+from . import handover
 from .alerts import Alerts
 from .connection import Connection, connect, detached
 from .observer import Observer
+from .outbound import delivered
 
 logger = logging.getLogger(__name__)
 
@@ -52,10 +54,13 @@ class Recorder:
         may_observe = self._may_observe()
         can_recover = may_observe and (platform.has_history or platform.queue_seconds)
         self._intake.gaps.began(
-            platform.name, partial(loop.call_soon_threadsafe, platform.missed) if can_recover else None
+            platform.name,
+            partial(loop.call_soon_threadsafe, platform.missed) if can_recover else None,
+            was_heard=may_observe and handover.on(connection).is_waiting,
         )
         if may_observe:
             self._observer.observe(connection)
+            self._intake.replies.began(platform.name, partial(delivered, connection))
             self._capture[platform.name] = "native" if connection.is_native else "adapter"
 
     def close(self) -> None:

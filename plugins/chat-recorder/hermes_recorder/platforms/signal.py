@@ -1,7 +1,7 @@
 """Reading Signal's data messages, which say what Hermes's events leave out."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,10 +11,9 @@ from .._shared.hermes.protocols import Event, Json, Undo
 from .._shared.platforms.base import Activity, before
 from .._shared.platforms.known.signal import Signal
 from ..messages import Attachment, Kind, Message
-from ..recording.intake import Intake
 from ..recording.timers import Timers
 from ..text import ranges
-from . import events
+from . import events, handover
 from .connection import Connection, Record
 
 _REMEMBERED = 4096
@@ -24,7 +23,7 @@ _VIEW_ONCE = "(a view-once photo or video, of which no copy is kept)"
 class SignalConnection(Connection):
     platform: Signal
 
-    def listen(self, record: Record, intake: Intake) -> list[Undo]:
+    def relay(self, record: Record) -> tuple[list[Undo], dict[str, Callable[[Activity], None]]]:
         """Hermes goes first, because it converts a voice note to a form that speech to text accepts."""
 
         def before_hermes(activity: Activity) -> None:
@@ -34,7 +33,12 @@ class SignalConnection(Connection):
             if self._in_hand.pop(activity.change_id or activity.id, None):
                 record(partial(self.heard, activity))
 
-        return [*self.platform.listen(before_hermes), self.platform.listen_after_hermes(after_hermes)]
+        give = handover.on(self).give
+        undos = [
+            *self.platform.listen(partial(give, "before")),
+            self.platform.listen_after_hermes(partial(give, "after")),
+        ]
+        return undos, {"before": before_hermes, "after": after_hermes}
 
     def watch_timers(self, timers: Timers) -> list[Undo]:
         async def note(notification: Json) -> None:

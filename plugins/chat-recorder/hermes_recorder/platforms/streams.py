@@ -67,6 +67,15 @@ class Streams:
                 if turn is None or reply.turn is turn:
                     self._record(reply)
 
+    def take_unfinished(self, platform: str) -> list[tuple[Message, object]]:
+        """Stop following the previews on a platform. Returns each, under its latest id, with its turn."""
+        with self._lock:
+            taken = {}
+            for key, reply in list(self._replies.items()):
+                if reply.recorded is None and reply.message.chat.platform == platform:
+                    taken[id(reply)] = replace(self._replies.pop(key).message, id=key[1]), reply.turn
+            return list(taken.values())
+
     def _abandon(self, address: str, message_id: str) -> None:
         with self._lock:
             if reply := self._replies.get((address, message_id)):

@@ -42,6 +42,7 @@ class TelegramConnection(Connection):
 
         def read_queue(batch: Sequence[Activity], is_backlog: bool) -> Awaitable[None] | None:
             if not batch:
+                intake.replies.catching_up.discard(self.name)
                 return None
             intake.gaps.numbered(self.name, [each.raw.update_id for each in batch])
             # Telegram Desktop puts an album's caption on its last file.
@@ -55,6 +56,7 @@ class TelegramConnection(Connection):
             return asyncio.wrap_future(intake.saved(self.name))
 
         self._is_reading_queue = True
+        intake.replies.catching_up.add(self.name)
         return self.platform.listen(hear) + self.platform.read_queue(read_queue)
 
     def watch_timers(self, timers: Timers) -> list[Undo]:

@@ -51,6 +51,14 @@ class Hole:
 
 
 @dataclass
+class Replied:
+    """Every reply from before ``until`` is on disk. A later one of these processes may not be."""
+
+    until: float
+    pids: list[int]
+
+
+@dataclass
 class Covered:
     alive: float
     """When the platform was last known to be recorded."""
@@ -61,6 +69,8 @@ class Covered:
     gaps: list[Gap] = field(default_factory=list)
     chats: dict[str, Position] = field(default_factory=dict)
     holes: dict[str, Hole] = field(default_factory=dict)
+    replied: Replied | None = None
+    """None after an orderly end."""
 
 
 class _Saved(BaseModel):

@@ -25,12 +25,12 @@ class Gaps:
         self._archive, self._writer, self._coverage = archive, writer, covered
         self._after_sleep: dict[str, Callable[[], object] | None] = {}
 
-    def began(self, platform: str, recover: Callable[[], object] | None) -> None:
-        """A platform has connected. ``recover`` gets what it held meanwhile. Else a break is a gap."""
+    def began(self, platform: str, recover: Callable[[], object] | None, *, was_heard: bool = False) -> None:
+        """A platform has connected. A break is a gap, unless it was heard or ``recover`` can get it."""
 
         def begin() -> None:
             self._after_sleep[platform] = recover
-            if (gap := self._coverage.began(platform)) and not recover:
+            if (gap := self._coverage.began(platform)) and not (recover or was_heard):
                 self._add(platform, gap)
 
         self._writer.ask(begin)

@@ -14,6 +14,7 @@ from .archive import Archive
 from .coverage import Coverage
 from .files import Files
 from .gaps import Gaps
+from .replies import Replies
 from .rules import Rules
 from .sequels import LastingSequels
 from .writer import Job, Writer
@@ -37,6 +38,7 @@ class Intake:
         self._report, self._archive = report, Archive(load_settings, data)
         self._writer, self._coverage = Writer(self, data / "spool"), Coverage(data if report else None)
         self.gaps = Gaps(self._archive, self._writer, self._coverage)
+        self.replies = Replies(self._archive, self._writer, self._coverage, self.admit)
         self.files = Files(self._archive, self._writer, read, data)
         self.media, self.timers = self.files.media, self._archive.timers
         self.sequels = LastingSequels(data, self._writer.ask)
@@ -67,8 +69,13 @@ class Intake:
     def flush(self, timeout: float = _CLOSING_SECONDS) -> bool:
         return self._writer.flush(timeout)
 
+    def ended(self, *platforms: str) -> None:
+        """Without ``platforms``, all have."""
+        self.replies.ended(*platforms)
+        self.gaps.ended(*platforms)
+
     def close(self) -> None:
-        self.gaps.ended()
+        self.ended()
         self._writer.close(_CLOSING_SECONDS)
         self.media.close(_CLOSING_SECONDS)
 
@@ -77,6 +84,7 @@ class Intake:
     def tick(self, writer: Writer) -> None:
         try:
             if self._report:
+                self.replies.tick()
                 self.gaps.beat()
                 self._report(writer)
                 self.files.repair()
@@ -97,4 +105,5 @@ class Intake:
                     task
                 )
 
+        self.replies.record_before(message, self._archive.record)
         self.gaps.passing(message, record)

@@ -68,6 +68,11 @@ class Writer:
         """How many messages wait only in memory."""
         return len(self._unsaved)
 
+    @property
+    def is_idle(self) -> bool:
+        """For its own thread: whether all that was submitted is in the vault or the spool."""
+        return self._inbox.empty() and not self._unsaved
+
     def start(self) -> None:
         self._thread = start_thread(self._run, "chat-recorder-writer")
 

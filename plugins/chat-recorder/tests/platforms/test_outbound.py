@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 from contextvars import ContextVar
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from hermes_recorder._shared.platforms.base import Platform
-from hermes_recorder.platforms import streams
+from hermes_recorder.platforms import handover, streams
 from hermes_recorder.platforms.connection import Connection
 from hermes_recorder.platforms.outbound import Outbound, Trigger
 
@@ -57,11 +58,12 @@ def run(monkeypatch):
 
         recorded, adapter, trigger = [], Adapter(), ContextVar("trigger")
         outbound = Outbound(recorded.append, trigger)
-        undos = outbound.observe(Connection(Platform("test", adapter), None))
+        undos = outbound.observe(connection := Connection(Platform("test", adapter), None))
+        handover.on(connection).take(sending=partial(outbound.note, connection))
         asyncio.run(turn())
         for undo in undos:
             undo()
-        assert list(vars(adapter)) == ["ids"]
+        assert not any(map(callable, vars(adapter).values()))
         return recorded
 
     return ran
@@ -90,6 +92,7 @@ def frame(text, finalize=False):
         ([frame(""), frame("a"), frame("a b", True)], ["reply a b"]),
         ([send("working"), edit("still working", True)], ["notice working"]),
         ([send("fail", FINAL)], []),
+        ([send("♻️ Recovered reply: a")], ["reply ♻️ Recovered reply: a"]),
         ([send("report", {"job_id": "1"})], ["reply report"]),
         ([send('psychopomp_write: "Dear Leo"')], ["notice [confidential]"]),
         ([lambda a: a.send_image("7", "http://a.invalid", "look")], ["reply look http://a.invalid"]),
