@@ -24,7 +24,6 @@ CANNOT = {
     "telegram": {"deletion": "Telegram tells a bot of no deletion."},
     "signal": {"downtime": "signal-cli passes on each message as it receives it, and offers no history."},
     "whatsapp": {
-        "unaddressed": "With `require_mention` on, Hermes's WhatsApp adapter drops unaddressed lines.",
         "edit": "Hermes's WhatsApp bridge passes on no edit.",
         "deletion": "Hermes's WhatsApp bridge passes on no deletion.",
         "downtime": "Hermes's WhatsApp bridge stops with the gateway, and offers no history.",

@@ -32,6 +32,7 @@ class Discord(Platform, SocketStandIn):
     def __init__(self) -> None:
         super().__init__()
         self.threads: dict[str, dict[str, Any]] = {}
+        self.roles: dict[Person, list[str]] = {}
         self._lines: dict[str, Line] = {}
         self._files: dict[str, bytes] = {}
         self._clock, self._sequence = Clock(1000), itertools.count(1)
@@ -53,7 +54,7 @@ class Discord(Platform, SocketStandIn):
         line.text = text
         line.raw |= {"content": text, "edited_timestamp": datetime.now(UTC).isoformat()}
         line.raw["mentions"] = [_user(person) for person in self._mentioned(text)]
-        self._dispatch("MESSAGE_UPDATE", line.raw | self._in_guild(line.chat))
+        self._dispatch("MESSAGE_UPDATE", line.raw | self._in_guild(line))
 
     def delete(self, line: Line) -> None:
         del self._lines[line.id]
@@ -114,7 +115,7 @@ class Discord(Platform, SocketStandIn):
             message |= where
         line.raw = message | line.raw
         self._lines[line.id] = line
-        self._dispatch("MESSAGE_CREATE", line.raw | self._in_guild(line.chat))
+        self._dispatch("MESSAGE_CREATE", line.raw | self._in_guild(line))
 
     async def greet(self, socket: Socket) -> None:
         await socket.send_json({"op": _HELLO, "d": {"heartbeat_interval": 41250}})
@@ -223,7 +224,7 @@ class Discord(Platform, SocketStandIn):
         }
         self._dispatch("THREAD_CREATE", thread | {"newly_created": True})
         opening.raw["flags"] |= _HAS_THREAD
-        self._dispatch("MESSAGE_UPDATE", opening.raw | self._in_guild(opening.chat))
+        self._dispatch("MESSAGE_UPDATE", opening.raw | self._in_guild(opening))
         starter = {"type": _THREAD_STARTER, "channel_id": message_id}
         self._post(Line("", BOT, opening.chat, reply_to=opening, raw=starter))
         return thread
@@ -254,7 +255,10 @@ class Discord(Platform, SocketStandIn):
             "unavailable": False,
             "owner_id": str(OWNER.id),
             "member_count": len(self.people),
-            "roles": [everyone],
+            "roles": [
+                everyone,
+                *(everyone | {"id": role, "name": role} for role in itertools.chain(*self.roles.values())),
+            ],
             "members": [_MEMBER | {"user": _user(BOT)}],  # The others need a privileged intent.
             "channels": [self._channel(self.chat_id(group)) for group in self.groups],
             "threads": [self._channel(thread) for thread in self.threads],
@@ -272,9 +276,10 @@ class Discord(Platform, SocketStandIn):
         voice = {"duration_secs": float(file.seconds), "waveform": "AAAA"} if file.seconds else {}
         return described | dict.fromkeys(("url", "proxy_url"), self.url + path) | voice
 
-    def _in_guild(self, chat: Chat) -> dict[str, Any]:
+    def _in_guild(self, line: Line) -> dict[str, Any]:
         """What an event adds to a message. The REST API leaves it out."""
-        return {"guild_id": _GUILD, "member": _MEMBER} if isinstance(chat, Group) else {}
+        member = _MEMBER | {"roles": self.roles.get(line.by, [])}
+        return {"guild_id": _GUILD, "member": member} if isinstance(line.chat, Group) else {}
 
     def _snowflake(self) -> str:
         return str((self._clock() - _EPOCH_MS) << 22)

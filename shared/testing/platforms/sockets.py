@@ -4,8 +4,8 @@ import asyncio
 import json
 import re
 import threading
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from email.message import Message
 from typing import Any, TypeAlias, TypeVar
 
@@ -33,6 +33,7 @@ class SocketStandIn(StandIn):
         super().__init__()
         self.subscribed: set[Socket] = set()
         self._open: set[Socket] = set()
+        self._is_away = False
         self.refuses: Callable[[Request], bool] = lambda _: False
         """It sees each HTTP request, and says which ones fail."""
 
@@ -52,6 +53,16 @@ class SocketStandIn(StandIn):
         self.subscribed.clear()
         for socket in list(self._open):
             self._run(socket.close(code=1001))
+
+    @contextmanager
+    def away(self) -> Iterator[None]:
+        """Hang up, and let no client subscribe again until the end."""
+        self._is_away = True
+        self.hang_up()
+        try:
+            yield
+        finally:
+            self._is_away = False
 
     def start(self) -> None:
         self._loop = asyncio.new_event_loop()
@@ -79,6 +90,8 @@ class SocketStandIn(StandIn):
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         socket = Socket()
         if socket.can_prepare(request):
+            while self._is_away:
+                await asyncio.sleep(0.02)
             await socket.prepare(request)
             await self._converse(socket)
             return socket

@@ -14,6 +14,7 @@ from ..vault.sections import Section
 from .conversations import Conversation
 
 _NOT_SHOWN = "(a quotation of words that were taken back)"
+_OF_A_FILE = ("media_path", "file_name", "mime", "duration_sec")
 _KEPT_OF_A_DELETED = ("reply_to", "album")
 
 
@@ -40,9 +41,13 @@ class Reading:
         self._taken_back: dict[str, str] = {}
         """What is left of each such message's words, by its id."""
         self._lines_taken_back: set[str] = set()
+        self._last_files: dict[str, str] = {}
+        """For each message whose file was replaced, the section that has the last one."""
         for path, found in conversation.days():
             for section in found:
                 self.answered.add(section.fields.get("reply_to", ""))
+                if replaced := section.fields.get("replaces"):
+                    self._last_files[replaced] = section.id
                 if target := _target(section):
                     self._changes[target].append(entries.entry_of(section, path.stem))
                 elif section.stage not in ("sent", "gap"):
@@ -90,7 +95,15 @@ class Reading:
         if is_deleted:
             fields = {name: entry.fields[name] for name in _KEPT_OF_A_DELETED if name in entry.fields}
             return Said(Entry(entry.section, fields, entry.time, entry.stage, ""), path, is_deleted=True)
+        if self._last_files.get(entry.fields.get("replaces", own_id), entry.section.id) != entry.section.id:
+            return self._without_file(said) if content else None
         return replace(said, entry=self._without_echoes(said.entry))
+
+    def _without_file(self, said: Said) -> Said:
+        entry = self._without_echoes(said.entry)
+        fields = {name: value for name, value in entry.fields.items() if name not in _OF_A_FILE}
+        section = replace(entry.section, kind="text")
+        return replace(said, entry=Entry(section, fields, entry.time, "received", entry.content, entry.quote))
 
     def _without_echoes(self, entry: Entry) -> Entry:
         """A reply may quote what was later taken back, and a thread may be named after it."""

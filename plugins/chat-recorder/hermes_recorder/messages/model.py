@@ -13,6 +13,7 @@ from ..text import commonmark
 from ..text.model import Node, Reader
 
 Kind: TypeAlias = Literal["text", "voice", "image", "video", "file", "location", "reply", "notice", "gap"]
+FileEdit: TypeAlias = Literal["", "adds", "replaces"]
 Fetch: TypeAlias = Callable[[], Awaitable[bytes]]
 
 LONGEST_TURN = 1800.0
@@ -105,6 +106,10 @@ class Message:
     cc: tuple[str, ...] = ()
     is_live: bool = False
     """An edit that only says where a live location has moved to."""
+    names_any_version: bool = False
+    """``reply_to``, and the ``id`` of a change, may be those of an edit of the message that is meant."""
+    from_edit: FileEdit = ""
+    """It is a file of the message ``album`` as an edit has left it, which the vault may hold already."""
     is_disappearing: bool = False
     """It was sent with a timer, or to be viewed once."""
 

@@ -13,12 +13,13 @@ from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 from .._shared.hermes.protocols import Adapter, Event, Undo
 from .._shared.platforms.base import Activity, Platform
-from ..messages import Attachment, Chat, Fetch, Kind, Message, kind_of, real_title
+from ..messages import Attachment, Chat, Fetch, FileEdit, Kind, Message, kind_of, privacy, real_title
 from ..recording.intake import Intake
 from ..recording.timers import Timers
 
 Record: TypeAlias = Callable[[Callable[[], list[Message]]], None]
 """Takes a way to read some messages, and records them. It never raises, and does not wait."""
+Takers: TypeAlias = dict[str, Callable[[Any], None]]
 T = TypeVar("T")
 
 _LOOKUP_SECONDS = 3
@@ -33,6 +34,8 @@ class Connection:
 
     is_native: ClassVar[bool] = False
     """Whether ``listen`` hears every message. Hermes's event for a message it has heard is passed over."""
+    file_edits: ClassVar[FileEdit] = ""
+    """What a new file in an edit does to the message's files. Empty means that there is no such edit."""
 
     def __init__(self, platform: Platform, loop: asyncio.AbstractEventLoop | None) -> None:
         self.platform, self.name, self.loop = platform, platform.name, loop
@@ -40,7 +43,7 @@ class Connection:
     def listen(self, record: Record, intake: Intake) -> list[Undo]:
         return self.platform.listen(lambda each: record(partial(self.heard, each))) if self.is_native else []
 
-    def relay(self, record: Record) -> tuple[list[Undo], dict[str, Callable[[Activity], None]]]:
+    def relay(self, record: Record) -> tuple[list[Undo], Takers]:
         """Listen through the ``handover``, where nothing else keeps what comes during a reload.
 
         Returns the undos, and what takes each kind of fact.
@@ -74,7 +77,8 @@ class Connection:
         if activity.kind == "deletion":
             gone = replace(self.envelope(activity), text="", needs_original=True)
             return [replace(gone, change="deleted", change_id=activity.change_id)]
-        return [
+        parts = self.read(activity)
+        words = [
             replace(
                 first,
                 change="edited",
@@ -82,8 +86,23 @@ class Connection:
                 kind=first.kind if first.is_live else "text",
                 attachment=None,
             )
-            for first in self.read(activity)[:1]
+            for first in parts[:1]
         ]
+        files = [
+            replace(
+                part,
+                id=f"{activity.id}:{activity.at:.3f}:{number}",
+                album=activity.id,
+                text="",
+                quote="",
+                formatting=None,
+                attachment=replace(part.attachment, patience=0),
+                from_edit=self.file_edits,
+            )
+            for number, part in enumerate(parts, 1)
+            if self.file_edits and part.attachment and not privacy.holds_private_words(f"{activity.text} …")
+        ]
+        return words + files
 
     def is_open(self, activity: Activity) -> bool:
         return self.platform.is_open(activity.chat_id)

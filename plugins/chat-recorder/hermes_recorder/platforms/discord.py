@@ -21,6 +21,7 @@ _MENTION = re.compile(r"<([@#])!?(\d{1,20})>")
 class DiscordConnection(Connection):
     platform: Discord
     is_native = True
+    file_edits = "adds"
 
     def is_open(self, activity: Activity) -> bool:
         return self.platform.is_open(activity.chat_id, getattr(activity.raw, "channel", None))
@@ -67,8 +68,10 @@ class DiscordConnection(Connection):
         answered = getattr(original.reference.resolved, "author", None) if is_reply else None
         parts = (original, *forwards)
         text = "\n".join(filter(None, map(_words_of, parts)))
+        envelope, has_role = self.envelope(activity), self.platform.admits_by_role(author, original.guild)
         message = replace(
-            self.envelope(activity),
+            envelope,
+            is_authorized=(lambda: True) if has_role else envelope.is_authorized,
             chat=replace(chat, title=author.name, is_direct=True) if activity.is_direct else chat,
             text=text,
             sender=author.display_name,

@@ -34,6 +34,7 @@ _QUOTED_REPLY = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*")
 
 class MatrixConnection(Connection):
     is_native = True
+    file_edits = "replaces"
 
     def watch_timers(self, timers: Timers) -> list[Undo]:
         from mautrix.types import EventType

@@ -11,6 +11,7 @@ from .connection import Connection
 
 class MattermostConnection(Connection):
     is_native = True
+    file_edits = "adds"
 
     def read(self, activity: Activity) -> list[Message]:
         post, thread = activity.raw, activity.raw.get("root_id") or ""

@@ -225,6 +225,6 @@ def _trigger(connection: Connection, event: Event) -> Trigger:
         chat_id,
         connection.place_of(event)[1],
         command,
-        (lambda: True) if event.internal else is_authorized,
+        (lambda: True) if event.internal or getattr(source, "role_authorized", False) else is_authorized,
         asyncio.current_task(),
     )

@@ -1,7 +1,7 @@
 """Reading Signal's data messages, which say what Hermes's events leave out."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,7 +14,7 @@ from ..messages import Attachment, Kind, Message
 from ..recording.timers import Timers
 from ..text import ranges
 from . import events, handover
-from .connection import Connection, Record
+from .connection import Connection, Record, Takers
 
 _REMEMBERED = 4096
 _VIEW_ONCE = "(a view-once photo or video, of which no copy is kept)"
@@ -23,7 +23,7 @@ _VIEW_ONCE = "(a view-once photo or video, of which no copy is kept)"
 class SignalConnection(Connection):
     platform: Signal
 
-    def relay(self, record: Record) -> tuple[list[Undo], dict[str, Callable[[Activity], None]]]:
+    def relay(self, record: Record) -> tuple[list[Undo], Takers]:
         """Hermes goes first, because it converts a voice note to a form that speech to text accepts."""
 
         def before_hermes(activity: Activity) -> None:
@@ -83,12 +83,8 @@ class SignalConnection(Connection):
             return events.with_files(first, files)
         return self.heard(activity) if activity.kind == "edit" else self.read(activity, files)
 
-    def heard(self, activity: Activity) -> list[Message]:
-        """An edit, a deletion or a quote may name any version of a message."""
-        if activity.change_id:
-            activity = replace(activity, id=self._first_versions.get(activity.id, activity.id))
-            _remember(self._first_versions, activity.change_id, activity.id)
-        return super().heard(activity)
+    def envelope(self, activity: Activity) -> Message:
+        return replace(super().envelope(activity), names_any_version=True)
 
     def read(
         self, activity: Activity, from_hermes: list[tuple[Kind, Attachment]] | None = None
@@ -110,7 +106,7 @@ class SignalConnection(Connection):
             ),
             text=text,
             sender=name,
-            reply_to=self._first_versions.get(str(answered), str(answered or "")),
+            reply_to=str(answered or ""),
             formatting=ranges.signal(text, data.get("textStyles"), mentions),
             is_disappearing=bool(data.get("expiresInSeconds") or data.get("viewOnce")),
         )
@@ -122,10 +118,6 @@ class SignalConnection(Connection):
     def _in_hand(self) -> dict[str, Activity]:
         """What Hermes is handling and has made no event of, by its timestamp."""
         return {}
-
-    @cached_property
-    def _first_versions(self) -> OrderedDict[str, str]:
-        return OrderedDict()
 
     @cached_property
     def _viewed_once(self) -> OrderedDict[str, str]:

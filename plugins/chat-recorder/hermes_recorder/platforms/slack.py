@@ -20,6 +20,7 @@ _MOST_NAMES = 50
 class SlackConnection(Connection):
     platform: Slack
     is_native = True
+    file_edits = "adds"
 
     def refine(self, event: Event, messages: list[Message]) -> list[Message]:
         raw, channel = event.raw_message, str(event.source.chat_id)

@@ -33,6 +33,7 @@ _FILES: tuple[tuple[str, Kind, str], ...] = (
 class TelegramConnection(Connection):
     platform: Telegram
     is_native = True
+    file_edits = "replaces"
     _is_reading_queue = False
 
     def listen(self, record: Record, intake: Intake) -> list[Undo]:
@@ -184,7 +185,12 @@ class TelegramConnection(Connection):
                     name,
                     self.fetch(self.platform.download, file.file_id),
                     file.file_size or 0,
-                    {"mime": mime, "duration_sec": seconds, "file_id": file.file_id},
+                    {
+                        "mime": mime,
+                        "duration_sec": seconds,
+                        "file_id": file.file_id,
+                        "file_key": file.file_unique_id,
+                    },
                     has_words=not is_moving,
                     patience=LONGEST_TURN if is_for_hermes else 0,
                     token=file.file_unique_id if attribute == "sticker" else "",

@@ -1,20 +1,64 @@
 """What WhatsApp's bridge says about a message, before Hermes has rewritten it for the model."""
 
 import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from .._shared.hermes.adapters import wrap
 from .._shared.hermes.caller import identity, spellings
-from .._shared.hermes.protocols import Event
+from .._shared.hermes.protocols import Event, Json, Undo
+from .._shared.platforms.known.whatsapp import Whatsapp
 from ..messages import Chat, Message
 from ..text import marks
-from . import events
-from .connection import Connection
+from . import events, handover
+from .connection import Connection, Record, Takers
+from .history import unanswered
 
 _NO_CAPTION = re.compile(r"\[\w+ received\]")
 
 
 class WhatsappConnection(Connection):
+    platform: Whatsapp
+
+    def relay(self, record: Record) -> tuple[list[Undo], Takers]:
+        """With ``require_mention``, Hermes makes no event of a group's other lines."""
+
+        async def around(build: Callable[[Json], Awaitable[object]], data: Json) -> object:
+            if not (event := await build(data)):
+                with suppress(LookupError, TypeError, ValueError, AttributeError):  # Hermes has more to read.
+                    if data.get("isGroup") and self.platform.adapter._is_group_allowed(data["chatId"]):
+                        handover.on(self).give("unaddressed", await self._event_of(data))
+            return event
+
+        def take(event: Event) -> None:
+            record(lambda: list(map(unanswered, events.messages_of(event, self))))
+
+        return [wrap(self.platform.adapter, "_build_message_event", around)], {"unaddressed": take}
+
+    async def _event_of(self, data: Json) -> object:
+        from gateway.platforms.base import MessageEvent
+
+        adapter = self.platform.adapter
+        kind = adapter._classify_bridge_message(data)
+        paths, types = await adapter._collect_bridge_media(data, kind)  # It refuses a path outside its cache.
+        return MessageEvent(
+            text="",
+            message_type=kind,
+            source=adapter.build_source(
+                data["chatId"],
+                chat_type="group",
+                user_id=data.get("senderId"),
+                user_name=data.get("senderName"),
+            ),
+            raw_message=data,
+            message_id=data.get("messageId"),
+            media_urls=paths,
+            media_types=types,
+            reply_to_message_id=data.get("quotedMessageId"),
+        )
+
     def chat(self, chat_id: str) -> Chat:
         """A person's chat can arrive under a linked id, while the settings name their phone number."""
 

@@ -1,16 +1,31 @@
 """How much of a message the settings and the rules of privacy let into the vault."""
 
 from dataclasses import replace
+from functools import partial
 
+from .._shared.privacy.markers import CONCEALED
 from ..media import LARGEST_READ, too_large
-from ..messages import Message, privacy
-from ..vault import Vault, sections
+from ..messages import Attachment, Chat, Message, privacy
+from ..vault import Vault, entries, sections
 from ..vault.markup import PLACEHOLDER
+from ..vault.sections import Section
 from .rules import Rules
+
+_NAMES_A_FILE = ("file_key", "file_id", "mxc")
 
 
 def admitted(message: Message, settings: Rules, vault: Vault) -> Message | None:
     """As much of a message as may be recorded."""
+    if message.names_any_version:
+        first = partial(_first_version, vault, message.chat)
+        message = replace(
+            message, id=first(message.id) if message.change else message.id, reply_to=first(message.reply_to)
+        )
+    if message.from_edit and message.attachment:
+        held = vault.sections_under(message.chat, message.album)
+        if not _is_new_file(message, message.attachment, held):
+            return None
+        message = replace(message, is_disappearing="disappears" in held[-1].fields)
     if message.needs_original:
         original = vault.find(message.chat, message.id)
         return replace(message, sender=original.sender) if original else None
@@ -31,6 +46,24 @@ def admitted(message: Message, settings: Rules, vault: Vault) -> Message | None:
         original = vault.find(message.chat, message.reply_to)
         return privacy.answering(message, original.text if original else None)
     return message
+
+
+def _first_version(vault: Vault, chat: Chat, message_id: str) -> str:
+    found = vault.sections_under(chat, message_id) if message_id else []
+    return found[-1].fields.get("edits", message_id) if found else message_id
+
+
+def _is_new_file(message: Message, file: Attachment, held: list[Section]) -> bool:
+    """Only the author of a message that is in the vault, and is not private, can change its files."""
+    if not held or held[-1].fields.get("sender_id") != message.sender_id:
+        return False
+    if CONCEALED in entries.entry_of(held[-1], "").text:
+        return False
+    name = next((name for name in _NAMES_A_FILE if file.fields.get(name)), "")
+    files = [each.fields for each in held if each.fields.keys() & _NAMES_A_FILE]
+    # A section from before its platform's files had that field may hold the very same one.
+    known = [fields.get(name, file.fields.get(name)) for fields in files]
+    return file.fields.get(name) not in (known[:1] if message.from_edit == "replaces" else known)
 
 
 def sender(message: Message, settings: Rules) -> str:

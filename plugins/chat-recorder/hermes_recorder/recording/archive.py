@@ -49,6 +49,8 @@ class Archive:
         vault = self.open(settings)
         if settings.exclude_chats and _may_be_excluded(message, settings, vault):
             return None
+        given_id, chat = chat.id, vault.as_known(message.chat)
+        message = replace(message, chat=chat)
         if (admitted := admission.admitted(message, settings, vault)) is None:
             return None
         message = privacy.screened(admitted)
@@ -64,7 +66,7 @@ class Archive:
             message,
             stage=stage,
             closing=closing,
-            override=settings.override("rooms", message.chat.id),
+            override=settings.override("rooms", message.chat.id) or settings.override("rooms", given_id),
             # Anyone can take a name, and must not get the folder of the person who had it.
             may_inherit=not message.chat.is_direct or message.is_authorized() is not False,
             rewrite_limit=settings.rewrite_limit,
@@ -116,9 +118,9 @@ class Archive:
 
 def _may_be_excluded(message: Message, settings: Rules, vault: Vault) -> bool:
     """Where nothing gives the name of a chat that the bot writes to, an exclusion may be naming it."""
-    chat = message.chat
+    chat, known = message.chat, vault.as_known(message.chat)
     if message.is_outbound and not chat.title:
-        if (title := vault.title_of(chat)) is None:
+        if (title := vault.title_of(known)) is None:
             return True
         chat = replace(chat, title=title)
-    return settings.excludes(chat, *vault.folder_names(chat))
+    return settings.excludes(chat, *vault.folder_names(known))

@@ -112,13 +112,13 @@ class Replies:
 
 
 def _sent_in(vault: Vault, message: Message) -> list[Entry]:
-    found = []
-    for path in vault.notes_of(message.chat)[:_NOTES_SEARCHED]:
+    found, address = [], (known := vault.as_known(message.chat)).address
+    for path in vault.notes_of(known)[:_NOTES_SEARCHED]:
         chat = entries.chat_of(note := notes.read(path))
         own = (
             each
             for each in entries.read(note, path.stem)
-            if each.fields.get("chat", chat and chat.address) == message.chat.address
+            if each.fields.get("chat", chat and chat.address) == address
         )
         found += [each for each in own if each.stage == "sent"]
     return found

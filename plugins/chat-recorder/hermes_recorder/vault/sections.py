@@ -162,6 +162,7 @@ def render(
         "forwarded_from_id": message.forwarded_from_id,
         "edits": message.id if message.change == "edited" else "",
         "deletes": message.id if message.change == "deleted" else "",
+        "replaces": message.album if message.from_edit == "replaces" else "",
         "thread": message.thread,
         "topic": markup.name(message.topic),
         "subject": " ".join(message.subject.split()),

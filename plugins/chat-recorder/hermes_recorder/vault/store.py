@@ -125,6 +125,13 @@ class Vault:
                 return ""
         return None
 
+    def as_known(self, chat: Chat) -> Chat:
+        """WhatsApp moves a person's chat from their number to a linked id. Here it keeps its first id."""
+        if chat.platform != "whatsapp" or self._folders.find(chat):
+            return chat
+        others = (replace(chat, id=alias) for alias in chat.find_aliases() if "@" in alias)
+        return next(filter(self._folders.find, others), chat)
+
     def folder_names(self, chat: Chat) -> list[str]:
         return [folder.name for folder in self._folders_of(chat) if folder != self.root]
 
@@ -144,6 +151,21 @@ class Vault:
         with self.lock():
             found = self._locate(chat, message_id)
         return found[1] if found else None
+
+    def sections_under(self, chat: Chat, message_id: str) -> list[Section]:
+        """The sections that bear an id or extend it, from the newest back to the one that bears it."""
+        anchor, found = markup.token(message_id), list[Section]()
+        with self.lock():
+            for path in self.notes_of(chat):
+                if f"<!-- event:{anchor}" in (text := notes.read(path)):
+                    owner = sections.address_in_frontmatter(text)
+                    for section in reversed(list(sections.parse(text))):
+                        is_ours = section.fields.get("chat", owner) == chat.address
+                        if is_ours and f"{section.id}:".startswith(f"{anchor}:"):
+                            found.append(section)
+                            if section.id == anchor:
+                                return found
+        return found
 
     def unfinished(self, platform: str) -> Iterator[tuple[Place, Section]]:
         """The pending sections in the newest notes of a platform's chats, and in any written lately."""

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 NAMES = ("discord", "slack", "mattermost", "signal", "whatsapp", "email")
 SURGERY, LODGER = Group(-500, "Surgery"), Person(44, "Cem")
+COUSIN, AUNT = Person(45, "Dana"), Person(46, "Edda")
 LAST_YEAR = datetime.now(UTC).replace(microsecond=0) - timedelta(days=365)
 
 
@@ -26,9 +27,11 @@ def stage(module_stage):
     home, platforms = module_stage.home, module_stage.services
     for name in NAMES:
         platforms[name] = open_platform(name, module_stage)
-        platforms[name].connect(home, OWNER, HOUSEMATE, LODGER)
+        platforms[name].connect(home, OWNER, HOUSEMATE, LODGER, AUNT)
         platforms[name].groups.append(SURGERY)  # Too late for Signal's and WhatsApp's lists of groups.
+    platforms["discord"].roles[COUSIN] = ["77"]
     home.set_secrets(
+        DISCORD_ALLOWED_ROLES="77",
         DISCORD_IGNORED_CHANNELS=platforms["discord"].chat_id(SURGERY),
         SLACK_ALLOWED_CHANNELS=platforms["slack"].chat_id(FAMILY),
         MATTERMOST_ALLOWED_CHANNELS=platforms["mattermost"].chat_id(FAMILY),
@@ -327,14 +330,15 @@ def test_sixty_threads_are_filled_in_and_a_failure_repeats_none(root, on, name):
         return len(asked) == 55 and asked[-1] == thread
 
     platform.minute, platform.refuses = 5, refuses
-    platform.hang_up()
     places = [{"channel_id": each.id} if name == "discord" else {"reply_to": each} for each in openings[::-1]]
-    lines = [platform.say("In a thread", HOUSEMATE, FAMILY, **place) for place in places]
+    with platform.away():  # For a line that it hears live, Hermes's Slack adapter reads the thread itself.
+        lines = [platform.say("In a thread", HOUSEMATE, FAMILY, **place) for place in places]
     section(root, lines[-1])
     recorded = entries(root / name)
     assert [each.id for each in recorded if each.body == "In a thread"] == [line.id for line in lines]
     assert "gap" not in {each.kind for each in recorded}
     assert asked[55] == asked[54], "after the failure it did not go on from the same thread"
+    assert 60 < len(asked) < 70
     platform.settle()
 
 
@@ -351,3 +355,52 @@ def test_what_hermes_send_sends_is_recorded(stage, root, on, name):
 def test_a_burn_on_read_post_on_mattermost_is_marked(root, on):
     line = on["mattermost"].say("The code is 4711", HOUSEMATE, FAMILY, type="burn_on_read")
     assert section(root, line).fields["disappears"] == "yes"
+
+
+def test_someone_whom_a_discord_role_admits_has_their_files_copied(root, on):
+    line = on["discord"].say("", COUSIN, FAMILY, file=PHOTO)
+    assert section(root, line).file == PHOTO.content
+
+
+def test_a_first_private_message_during_a_break_on_discord_is_found(root, on):
+    with on["discord"].away():
+        line = on["discord"].say("Are you there?", AUNT)
+    assert section(root, line).note.parent.name == "edda"
+    on["discord"].settle()
+
+
+def test_a_chat_that_whatsapp_moves_to_a_linked_id_keeps_its_folder(root, on):
+    before = answered(on["whatsapp"], "Under my number", AUNT)
+    on["whatsapp"].link(AUNT, "66554433221100@lid")
+    after = answered(on["whatsapp"], "Under a linked id", AUNT)
+    assert {section(root, line).note.parent.name for line in (*before, *after)} == {"Edda"}
+
+
+def test_an_unaddressed_photo_on_whatsapp_is_copied(root, on):
+    line = on["whatsapp"].say("Look", HOUSEMATE, FAMILY, file=PHOTO)
+    assert section(root, line).file == PHOTO.content
+
+
+def test_an_edit_on_mattermost_brings_only_the_file_that_it_adds(root, on):
+    mattermost = on["mattermost"]
+    line = mattermost.say("One picture", HOUSEMATE, FAMILY, file=PHOTO)
+    elsewhere = mattermost.say("", HOUSEMATE, SURGERY, file=replace(PHOTO, name="second.jpg"))
+    section(root, line)
+    line.raw["metadata"]["files"] += elsewhere.raw["metadata"]["files"]
+    mattermost.edit(line, "Two pictures")
+    mattermost.edit(line, "Two fine pictures")
+    flush(root, mattermost)
+    own = [each for each in entries(root) if each.id.startswith(line.id) and each.kind == "image"]
+    assert [each.fields["file_name"] for each in own] == [PHOTO.name, "second.jpg"]
+
+
+def test_on_signal_a_change_after_a_reload_names_the_first_version(root, home, on):
+    signal = on["signal"]
+    line = signal.say("At four", HOUSEMATE, FAMILY)
+    signal.edit(line, "At five")
+    wait_for(lambda: changes(root, line), "the edit")
+    home.reload_plugins()
+    signal.edit(line, "At six")
+    signal.delete(line)
+    flush(root, signal)
+    assert changes(root, line) == [("edited", "At five"), ("edited", "At six"), ("deleted", "")]

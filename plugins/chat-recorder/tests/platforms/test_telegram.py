@@ -247,6 +247,26 @@ def test_an_edit_keeps_both_versions_and_redelivery_changes_nothing(vault, teleg
     assert (changed.stage, changed.fields["edits"]) == ("edited", str(first["message_id"]))
 
 
+def test_a_replaced_photo_is_copied_once_and_only_the_last_is_exported(vault, home, telegram):
+    def edit(message, seconds, **fields):
+        telegram.deliver(edited_message=message | fields | {"edit_date": message["date"] + seconds})
+
+    album, right = Group(-77, "Album"), photo(telegram, 72)
+    first = telegram.say(to=album, photo=photo(telegram, 71), caption="Our tent")
+    edit(first, 1, caption="Our new tent")
+    edit(first, 2, caption="Our new tent", photo=right)
+    edit(first, 3, caption="Our best tent", photo=right)
+    letter = telegram.say(to=album, photo=photo(telegram, 73), caption="/psychopomp attach 1")
+    edit(letter, 1, caption="for you")
+    entry(vault, id=telegram.say("done", to=album)["message_id"])
+    folder = vault / "telegram/Album"
+    shown = [entry(folder, id=each.id) for each in entries(folder) if each.kind == "image"]
+    assert [each.file for each in shown if "attachments/" in each.body] == [png(71), png(72)]
+    home.run("chat-recorder", "export", str(site := home.root / "album"), "--chat", "Album")
+    assert [file.read_bytes() for file in site.rglob("files/*")] == [png(72)]
+    assert "Our best tent" in everything_in(site)
+
+
 def test_a_stranger_is_recorded_without_their_media_or_pairing_code(vault, home, model, telegram):
     sent = telegram.say(by=STRANGER, voice=voice(telegram, "let me in"), caption="hello?")
     refusal = telegram.wait_for_message(STRANGER)

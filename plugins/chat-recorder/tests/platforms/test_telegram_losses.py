@@ -69,8 +69,9 @@ def test_a_reload_neither_loses_nor_doubles_what_hermes_is_joining_into_one_turn
     with ThreadPoolExecutor() as pool:
         reloading = pool.submit(live.home.reload_plugins)
         while not reloading.done():
+            fetched = live.telegram.fetched
             lines += live.burst(2, [FAMILY, None])
-            time.sleep(0.05)
+            wait_for(lambda before=fetched: live.telegram.fetched > before or reloading.done(), "a poll")
         reloading.result()
     live.model.when("after the reload", "Still with you.")
     live.telegram.say("after the reload", HOUSEMATE)

@@ -14,6 +14,9 @@ _SAID_BY_SOMEONE = ("default", "reply", "chat_input_command", "context_menu_comm
 
 
 class _Adapter(Adapter, Protocol):
+    _allowed_user_ids: set[str]
+    _allowed_role_ids: set[int]
+    _is_allowed_user: Callable[..., bool]
     _get_allowed_channels: Callable[[], set[str]]
     _get_ignored_channels: Callable[[], set[str]]
 
@@ -78,8 +81,14 @@ class Discord(Platform):
             yield activity
 
     async def chat_ids(self) -> list[str]:
-        """Discord gives a bot no list of its direct messages."""
-        return [
+        """Discord gives a bot no list of its direct messages, but opens one with whomever it names."""
+        import discord
+
+        direct = []
+        for user_id in filter(str.isdecimal, list(self.adapter._allowed_user_ids)):
+            with suppress(discord.HTTPException):
+                direct.append(str((await self.client.create_dm(discord.Object(int(user_id)))).id))
+        return direct + [
             str(channel.id)
             for guild in self.client.guilds
             for channel in (*guild.text_channels, *guild.voice_channels, *guild.forums)
@@ -96,6 +105,13 @@ class Discord(Platform):
             names |= {str(each.id), str(name), f"#{name}"}
         allowed, ignored = self.adapter._get_allowed_channels(), self.adapter._get_ignored_channels()
         return not names & ignored and bool(names & allowed or not allowed)
+
+    def admits_by_role(self, author: Client, guild: Client) -> bool:
+        """Hermes's own check of a sender does not see roles."""
+        adapter = self.adapter
+        return bool(adapter._allowed_role_ids) and adapter._is_allowed_user(
+            str(author.id), author, guild=guild, is_dm=guild is None
+        )
 
     def account(self) -> str:
         return f"{self.client.user.name} (Discord)"

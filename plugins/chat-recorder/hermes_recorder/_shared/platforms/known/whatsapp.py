@@ -10,6 +10,10 @@ from ..base import A_PHONE, PHONE, Activity, AddressForm, Hear, Platform, before
 
 class _Adapter(Adapter, Protocol):
     _build_message_event: Callable[[Json], Awaitable[object]]
+    _is_group_allowed: Callable[[str], bool]
+    _classify_bridge_message: Callable[[Json], object]
+    _collect_bridge_media: Callable[[Json, object], Awaitable[tuple[list[str], list[str]]]]
+    build_source: Callable[..., object]
 
 
 class Whatsapp(Platform):
