@@ -1,6 +1,7 @@
 """A reply that somebody saw is in the vault once, whenever the gateway is killed or its plugins reloaded."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -82,7 +83,8 @@ def test_a_kill(stage, home, model, telegram):
             with locked(vault / ".chat-recorder.lock"):  # The writer falls behind.
                 telegram.ask("Where again?", expect="stairs")
                 mattermost.ask("Where on earth?", expect="stairs")
-                telegram.ask("/recall", expect="PRIVATE")
+                # Within one of Telegram's whole seconds, the order is not known.
+                telegram.ask("/recall", expect="PRIVATE", date=int(time.time()) + 3)
                 wait_for(lambda: states(home, answer) == ["delivered"] * 3, "the ledger")
                 gateway.kill()
         assert bodies(vault).count(written) == 1
