@@ -80,6 +80,7 @@ class Archive:
     def note(self, chat: Chat, write: Callable[[Rules, Chat], Message]) -> None:
         """Add a notice of the recorder's own, but only to a chat that is in the vault."""
         vault = self.open(settings := self.load_settings())
+        chat = vault.as_known(chat)
         if settings.records(chat.platform) and (title := vault.title_of(chat)) is not None:
             chat = replace(chat, title=title)
             if not settings.excludes(chat, *vault.folder_names(chat)):

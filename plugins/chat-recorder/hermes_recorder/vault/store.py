@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
+from .._shared.hermes.caller import identity, spellings
 from .._shared.storage.files import locked
 from ..messages import Chat, Message, privacy, real_title
 from . import conflicts, continuations, forgotten, markup, notes, sections
@@ -129,7 +130,8 @@ class Vault:
         """WhatsApp moves a person's chat from their number to a linked id. Here it keeps its first id."""
         if chat.platform != "whatsapp" or self._folders.find(chat):
             return chat
-        others = (replace(chat, id=alias) for alias in chat.find_aliases() if "@" in alias)
+        ids = sorted(each.partition(":")[2] for each in spellings(identity(chat.platform, chat.id)))
+        others = (replace(chat, id=each if "@" in each else f"{each}@s.whatsapp.net") for each in ids)
         return next(filter(self._folders.find, others), chat)
 
     def folder_names(self, chat: Chat) -> list[str]:
