@@ -77,9 +77,6 @@ class Reading:
         # Telegram calls a message edited when it gains a reaction.
         was_edited = "edited" in entry.fields and "reactions" not in entry.fields
         is_edited = bool(edits or line.is_edited or was_edited or entry.stage == "edited")
-        if replaced := [each for each in versions[1:] if each.file]:
-            file_name = {"file_name": replaced[-1].file_name}
-            entry = replace(entry, file=replaced[-1].file, words="", fields={**entry.fields, **file_name})
         said = Said(replace(entry, content=content), path, [], is_edited, is_deleted, line.omitted)
         if self._keeps_everything:
             return replace(said, earlier=[words for words, _ in earlier])

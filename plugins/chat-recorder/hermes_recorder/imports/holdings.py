@@ -39,6 +39,8 @@ class Held:
     """0 if it is not known to have been edited."""
     is_deleted: bool
     edits: list[Entry]
+    last_file: Entry
+    """The message itself, unless an edit has replaced its file."""
     is_taken: bool = False
 
     @property
@@ -70,6 +72,7 @@ class Holdings:
         self.senders: dict[str, set[str]] = defaultdict(set)
         """By source."""
         self._changes: dict[str, list[Entry]] = defaultdict(list)
+        self._last_files: dict[str, Entry] = {}
 
     def scan(self) -> Iterator[tuple[Known, Section]]:
         """Every message, in one quick pass. Only after it does ``on`` know of edits and deletions."""
@@ -77,6 +80,8 @@ class Holdings:
         for day, paths in self.notes.items():
             for section in (section for path in paths for section in self._sections(path)):
                 fields = section.fields
+                if "replaces" in fields:
+                    self._last_files[fields["replaces"]] = entries.entry_of(section, day)
                 if section.stage in _CHANGES:
                     self._changes[fields.get("edits") or fields.get("deletes", "")].append(
                         entries.entry_of(section, day)
@@ -120,4 +125,5 @@ class Holdings:
             max(times, default=0),
             is_deleted,
             edits,
+            self._last_files.get(entry.id, entry),
         )

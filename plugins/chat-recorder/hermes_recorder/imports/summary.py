@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..text.plurals import counted
 from ..vault import markup
 
 _CHATS_LISTED, _ENTRIES_NAMED = 20, 10
@@ -34,19 +35,19 @@ class Summary:
 
     def lines(self, *, is_dry_run: bool) -> Iterator[str]:
         verb = "Would import" if is_dry_run else "Imported"
-        yield f"{verb} {_counted(self.messages, 'message')} and {_counted(self.files, 'file')}."
+        yield f"{verb} {counted(self.messages, 'message')} and {counted(self.files, 'file')}."
         yield from self._rows(Counter(dict(self.chats.most_common(_CHATS_LISTED))))
         if (more := len(self.chats) - _CHATS_LISTED) > 0:
-            yield f"{'':>9}  and {_counted(more, 'more chat')}"
+            yield f"{'':>9}  and {counted(more, 'more chat')}"
         if self.withheld:
-            yield f"Confidential, and so kept without words: {_counted(self.withheld, 'message')}."
+            yield f"Confidential, and so kept without words: {counted(self.withheld, 'message')}."
         parts = {"Updated": self.updated, "Skipped": self.skipped, "Files not copied": self.files_left}
         for heading, counts in (parts | {"Note": self.remarks}).items():
             yield from (f"{heading}:", *self._rows(+counts)) if +counts else ()
         if self.gone:
-            yield f"Noted as deleted, since an export lacks them: {_counted(self.gone, 'message')}."
+            yield f"Noted as deleted, since an export lacks them: {counted(self.gone, 'message')}."
         yield from self.notes
-        yield f"Read {self.entries:,} {'entry' if self.entries == 1 else 'entries'} of {self.source}."
+        yield f"Read {counted(self.entries, 'entry', 'entries')} of {self.source}."
         if is_dry_run:
             yield "Nothing was written."
 
@@ -54,7 +55,3 @@ class Summary:
         for name, count in counts.most_common():
             yield f"{count:>9,}  {markup.name(name)}"
             yield from (f"{'':>13}{markup.name(where)}" for where in self.named.get(name, ()))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -81,10 +81,12 @@ class SectionWriter:
             self.add_change(replace(original, text="", change="deleted"), max(held.at, held.changed_at))
             return "deleted"
         changes = []
-        if message.attachment and self._has_other_file(past, held):
-            self._add_other_file(past, replace(original, change="edited"), message.attachment)
+        if self._has_other_file(past, held):
+            own_id, bare = f"{entry.id}:{past.edited_at:.0f}", past._replace(reactions=())
+            file = replace(original, id=own_id, text="", formatting=None, reply_to="", quote="")
+            self.add(bare, replace(file, album=entry.id, from_edit="replaces"), None, "")
             changes.append("edited")
-        elif self._is_earlier(arrival, held, is_newer=is_newer):
+        if self._is_earlier(arrival, held, is_newer=is_newer):
             self._add_earlier(arrival, held, original)
             changes.append("with an earlier version")
         elif self._is_edit(arrival, held, is_newer=is_newer):
@@ -131,34 +133,12 @@ class SectionWriter:
 
     def _has_other_file(self, past: Past, held: Held) -> bool:
         """Whether an edit has replaced its file. A live copy may be the same picture in another size."""
-        if (
-            held.source != self.source.name
-            or int(past.edited_at) <= held.changed_at
-            or self._problem_with(past)
-        ):
+        last, copy = held.last_file, held.note.parent / held.last_file.file
+        edited = last.fields.get("edited", "")
+        is_later = int(past.edited_at) > (int(edited) if edited.isdecimal() else 0)
+        if not (is_later and last.fields.get("imported") == self.source.name) or self._problem_with(past):
             return False
-        copies = [held.note.parent / each.file for each in (held.entry, *held.edits) if each.file]
-        return any(
-            each.is_file() and each.stat().st_size != self.source.bundle.size(past.file)
-            for each in copies[-1:]
-        )
-
-    def _add_other_file(self, past: Past, edit: Message, attachment: Attachment) -> None:
-        time = datetime.fromtimestamp(past.edited_at, UTC).astimezone(self._zone)
-        edit, day = replace(edit, time=time, album="", reply_to="", quote=""), time.date().isoformat()
-        draft, block_id = self.drafts.of(edit.chat, day), sections.block_id_of(edit)
-        # Under another name than the first file, which stays.
-        numbered = replace(attachment, name=f"{past.edited_at:.0f}-{attachment.name}")
-        closing, fields = self._copy(past, numbered, draft, day, block_id)
-        text = sections.render(
-            replace(edit, attachment=replace(attachment, fields=fields)),
-            block_id,
-            stage="edited",
-            closing=closing,
-            with_chat=draft.owner != edit.chat.address,
-            imported=self.source.name,
-        )
-        draft.additions.append(Addition(int(past.edited_at), block_id, text))
+        return copy.is_file() and copy.stat().st_size != self.source.bundle.size(past.file)
 
     def _is_earlier(self, arrival: Arrival, held: Held, *, is_newer: bool) -> bool:
         """Whether it has words that a message had before those that a later export brought."""

@@ -8,7 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from importing import chat, exported, result_json, run_import
+from importing import chat, exported, result_json, run_import, said_in
 from PIL import Image
 from support import MORNING, everything_in, message, png
 
@@ -277,7 +277,7 @@ def test_a_photo_that_an_edit_replaced_is_left_out(root, tmp_path, order):
         run_import(path, root)
     export(root, tmp_path / "site")
     assert [each.read_bytes() for each in tmp_path.glob("site/chats/*/files/*")] == [b"the second photo"]
-    assert len(list(root.rglob("*.jpg"))) == (2 if order > 0 else 1)
+    assert len(said_in(root)) == len(list(root.rglob("*.jpg"))) == (2 if order > 0 else 1)
 
 
 CONTRAST = """() => {
