@@ -85,6 +85,9 @@ def prepare(stage, scale, by_meaning):
     home = stage.home
     home.use_telegram(stage.telegram, OWNER, HOUSEMATE)
     home.set("platforms.telegram.typing_indicator", True)  # Hermes's default, which the tests turn off.
+    # Hermes comes with skills, which the pinned wheels lack, and with any skill it checks them each turn.
+    (skill := home.path / "skills/gardening/SKILL.md").parent.mkdir(parents=True, exist_ok=True)
+    skill.write_text("---\nname: gardening\ndescription: Look after plants.\n---\nWater them.\n")
     (home.root / "list.txt").write_text("plant1\n" * 50)
     reading = Call("read_file", {"path": "~/list.txt"})
     stage.model.when("Look up", reading, Call("terminal", {"command": "wc ~/list.txt"}), "Noted.")
@@ -128,6 +131,8 @@ def play_round(stage, gateway, number, figures):
         figures[f"CPU, {kind}, ms"].append((cpu_ms(gateway) - before) / len(talk))
         if talk is TALK and "bilinc" in stage.home.config["plugins"].get("enabled", ()):
             assert "on Sundays" in stage.model.prompt_for("And when").user_text, f"nothing recalled in {kind}"
+    if screenpipe := stage.services.get("screenpipe"):
+        assert any(f"plant{10 * number + 1}" in str(request.query) for request in screenpipe.requests)
     figures["memory, MB"].append(summed(gateway, lambda process: process.memory_info().rss / 2**20))
 
 

@@ -65,3 +65,23 @@ def test_threads_that_begin_at_once_lose_nothing(tmp_path, name):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(write, range(16)))
     assert sorted(rows(database)) == [(number,) for number in range(16)]
+
+
+def test_a_kept_connection_is_shared_until_it_fails_or_its_file_is_discarded(tmp_path):
+    database = Database(tmp_path / "kept.db", ("CREATE TABLE t (x)",), is_precious=False)
+
+    def used(statement="SELECT * FROM t"):
+        with database.transaction() as db:
+            return db, db.execute(statement).fetchall()
+
+    with database.keeping():
+        first, _ = used("INSERT INTO t VALUES (1)")
+        assert used() == (first, [(1,)])
+        with pytest.raises(sqlite3.OperationalError):
+            used("NOT SQL")
+        second, _ = used()
+        database.discard()
+        last, rows = used()
+    assert len({first, second, last}) == 3 and rows == []
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        last.execute("SELECT 1")

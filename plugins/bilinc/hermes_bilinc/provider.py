@@ -242,7 +242,8 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self._guarded_catch_up(is_early=True)
         words = said(str(self._job.get("prompt") or "") if self._job else message)
         may_leave = not (concerns_last_words(words) or concerns_last_words(opening.message[:OPENING]))
-        block = turn.recall(words, self._zone, host.is_blocked, may_leave=may_leave)
+        with turn.store.table.database.keeping(), turn.store.table.index.keeping():
+            block = turn.recall(words, self._zone, host.is_blocked, may_leave=may_leave)
         return f"{turn.notice(self._zone)}\n{block}".strip()
 
     def _pinned(self) -> str:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from . import PLUGIN_ID
 from ._shared.hermes import host, owners
@@ -12,13 +12,14 @@ from ._shared.hermes.failures import describe
 from ._shared.platforms import registry
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
-from .actions.decoder import decoder
-from .actions.forgetting import BookKeeper
-from .actions.service import Service
 from .model.refusal import Refusal
 from .settings import new_source, readable_settings
 from .storage.profile import Profile
 from .storage.roster import Roster, known_people
+
+if TYPE_CHECKING:
+    from .actions.forgetting import BookKeeper
+    from .actions.service import Service
 
 _ADAPTER = "gateway.platforms.base:BasePlatformAdapter"
 _TELEGRAM = "plugins.platforms.telegram.adapter:TelegramAdapter"
@@ -121,8 +122,11 @@ def display_language() -> str:
     return str(get_language())
 
 
-def active_service(source: str) -> Service:
+def active_service(source: str) -> "Service":
     """For the active profile. Make one for each request."""
+    from .actions.decoder import decoder
+    from .actions.service import Service
+
     profile = HermesProfile.with_any_settings()
     decoder(profile.folder).activate()
     return Service(profile, source)
@@ -148,7 +152,9 @@ def owners_refusal(caller: Caller) -> str | None:
     return None
 
 
-def open_keeper() -> BookKeeper:
+def open_keeper() -> "BookKeeper":
+    from .actions.forgetting import BookKeeper
+
     return BookKeeper(partial(active_service, "/forget"), owners_refusal)
 
 

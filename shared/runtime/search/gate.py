@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import inf
-from statistics import fmean
 from typing import NamedTuple
 
 from ..text.folding import WORD, fold, words
@@ -135,7 +134,8 @@ def is_about_another(message: str, text: str) -> bool:
 def admitted(hits: Sequence[Hit], message: Message, bars: Bars) -> list[Hit]:
     """Those that bear on the message, in the same order."""
     likest = sorted((hit.similarity for hit in hits if hit.similarity is not None), reverse=True)
-    chance = _CHANCE * fmean(likest[_RUNNERS_UP] or [0.0])
+    runners_up = likest[_RUNNERS_UP] or [0.0]
+    chance = _CHANCE * sum(runners_up) / len(runners_up)
     standings = [_standing(hit, message, bars, chance) for hit in hits]
     if not any(standing.is_enough for standing in standings):
         return []

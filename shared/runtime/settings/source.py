@@ -1,6 +1,7 @@
 """A plugin's settings in Hermes's configuration, and the keys there that are unknown or misplaced."""
 
 import dataclasses
+import functools
 import logging
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -121,6 +122,7 @@ def _items(block: object) -> list[tuple[str, object]]:
     return [(str(key), value) for key, value in block.items()] if isinstance(block, Mapping) else []
 
 
+@functools.lru_cache(maxsize=1024)
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 

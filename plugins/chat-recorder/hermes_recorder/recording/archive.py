@@ -68,7 +68,7 @@ class Archive:
             closing=closing,
             override=settings.override("rooms", message.chat.id) or settings.override("rooms", given_id),
             # Anyone can take a name, and must not get the folder of the person who had it.
-            may_inherit=not message.chat.is_direct or message.is_authorized() is not False,
+            may_inherit=lambda: not message.chat.is_direct or message.is_authorized() is not False,
             rewrite_limit=settings.rewrite_limit,
         )
         if not (place and (attachment := message.attachment) and closing == PLACEHOLDER):

@@ -25,8 +25,7 @@ T = TypeVar("T")
 MOST_UNSAVED = 50_000
 _MOST_IN_MEMORY = 5_000
 _TICK_SECONDS, _IDLE_TICK_SECONDS = 1.0, 30.0
-_SLOWING = 1 / 20
-"""The pause between ticks grows to this share of the time since the last job."""
+"""Between these, the pause before a tick is as long as the time since the last job."""
 
 logger = logging.getLogger(__name__)
 
@@ -130,7 +129,7 @@ class Writer:
             if time.monotonic() >= next_tick:
                 self._catch_up()
                 idle = 0 if self._stalled else time.monotonic() - worked_at
-                next_tick = time.monotonic() + min(max(idle * _SLOWING, _TICK_SECONDS), _IDLE_TICK_SECONDS)
+                next_tick = time.monotonic() + min(max(idle, _TICK_SECONDS), _IDLE_TICK_SECONDS)
         for spool in self._spools:
             spool.close()
 

@@ -1,5 +1,6 @@
 """Which folder is which chat's. The notes themselves say, so there is no index to lose."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ..messages import Chat
@@ -42,13 +43,13 @@ class Folders:
         owned = sorted(folder for folder, owner in self._owners.items() if owner == chat.address)
         return self._assign(chat, min(owned, key=lambda f: f.name == _untitled(chat))) if owned else None
 
-    def claim(self, chat: Chat, override: str, *, may_inherit: bool) -> Path:
+    def claim(self, chat: Chat, override: str, *, may_inherit: Callable[[], bool]) -> Path:
         """The chat's folder, made or renamed if need be. It may be one that the original plugin made."""
         folder = self.find(chat)
         wanted = names.slug(override) or names.slug(chat.title) or _untitled(chat)
         if folder and not self._is_misnamed(folder, chat, override, wanted):
             return folder
-        if may_inherit and (not folder or folder.name == _untitled(chat)):
+        if (not folder or folder.name == _untitled(chat)) and may_inherit():
             inherited = self._made_by_original(chat, override)
             if inherited:
                 return self._assign(chat, inherited)

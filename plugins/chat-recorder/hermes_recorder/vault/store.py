@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -53,7 +53,7 @@ class Vault:
         stage: str,
         closing: str = "",
         override: str = "",
-        may_inherit: bool = True,
+        may_inherit: Callable[[], bool] = lambda: True,
         rewrite_limit: float = math.inf,
     ) -> Place | None:
         """Append a message, unless it is there. A known id with new text is added as an edit.
@@ -99,7 +99,9 @@ class Vault:
             )
         return None if new.change else Place(note.path, block_id)
 
-    def note_path(self, chat: Chat, day: str, *, override: str = "", may_inherit: bool = True) -> Path:
+    def note_path(
+        self, chat: Chat, day: str, *, override: str = "", may_inherit: Callable[[], bool] = lambda: True
+    ) -> Path:
         """Where a chat's day belongs. It makes the folder, so hold the lock.
 
         A flat vault may be a folder of the user's own notes. A day that has one goes into the chat's folder.

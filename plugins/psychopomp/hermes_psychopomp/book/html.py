@@ -6,8 +6,6 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from ..model import pages as book
 from ..wording.languages import Language
 from .embedding import Source
@@ -15,6 +13,8 @@ from .embedding import Source
 
 def render(t: Language, name: str, pages: Sequence[book.Page], source: Source | None = None) -> str:
     """``pages`` are in the order of their days. Without a ``source``, their files are only mentioned."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

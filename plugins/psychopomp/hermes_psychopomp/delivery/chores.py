@@ -7,7 +7,6 @@ from functools import partial
 
 from .._shared.hermes.failures import Outage, describe
 from .._shared.hermes.host import start_thread
-from ..kit import keeping
 from ..storage.profile import Profile
 from . import heartbeat
 
@@ -31,9 +30,15 @@ class Chore:
             self._outage.ended()
 
 
+def _refresh_kit(profile: Profile) -> None:
+    from ..kit import keeping
+
+    keeping.refresh(profile)
+
+
 class Chores:
     def __init__(self) -> None:
-        self.kit, self.heartbeat = Chore("kit", keeping.refresh), Chore("heartbeat", heartbeat.beat)
+        self.kit, self.heartbeat = Chore("kit", _refresh_kit), Chore("heartbeat", heartbeat.beat)
 
     def start(self, profile: Profile, *, is_keeping_watch: bool) -> None:
         if profile.kit_folder:

@@ -59,6 +59,7 @@ class Scheduler:
         self._database = Store(folder).path
         self._transport, self._stopwatch, self._sleep = transport, stopwatch, sleep
         self._lap_began, self._connected = stopwatch(), transport.connected()
+        self._stamp: int | None = None
         self._checked: float | None = None
         self._unwritten_sign = ""
         self._unwritten_outcome: Callable[[Watch], None] | None = None
@@ -124,10 +125,8 @@ class Scheduler:
                         shift.enter_context(locked(self._folder / KEEPER_LOCK, timeout=0))
                         is_on_duty, self._lap_began = True, self._stopwatch()
                         pulse.beat(self._folder)
-                # A step's own write is a change too. Looked at later, it would bring a new sign to write.
-                for _ in range(2):
-                    if (situation := (is_on_duty, self._situation())) == seen or self._stopping.is_set():
-                        break
+                situation = is_on_duty, self._situation()
+                if self._has_changed() or situation != seen:
                     seen = situation
                     self._has_read_roster = False
                     if is_on_duty:
@@ -138,13 +137,14 @@ class Scheduler:
                 self._woken.clear()
 
     def _situation(self) -> object:
-        stamps = []
         # While all is calm, a sign of life can wait for the tick, and an ordinary turn costs no write.
-        sign = [] if self.roster and self.roster.is_calm else [self._folder / signs.FILE]
-        for path in (self._database, *sign):
-            with suppress(OSError):
-                stamps.append(path.stat().st_mtime_ns)
-        return stamps, self._transport.connected(), self._is_catching_up, self._stopwatch() // TICK
+        sign = None if self.roster and self.roster.is_calm else _changed_at(self._folder / signs.FILE)
+        return sign, self._transport.connected(), self._is_catching_up, self._stopwatch() // TICK
+
+    def _has_changed(self) -> bool:
+        """Whether the database has, since this was last asked."""
+        before, self._stamp = self._stamp, _changed_at(self._database)
+        return before != self._stamp
 
     def step(self) -> None:
         try:
@@ -155,6 +155,7 @@ class Scheduler:
                 self._settle(profile)
                 with self._turn(profile) as (watch, records):
                     _remind(profile, watch, records)
+                self._has_changed()  # This step has seen all that so far, and its own write is no news.
                 is_on = watch.state.phase not in ("resting", "carried") and not profile.is_isolated
                 self.chores.start(profile, is_keeping_watch=is_on and not watch.is_cut_off)
                 self._look_up(profile, recipients.to_look_up(watch))
@@ -255,6 +256,12 @@ class Scheduler:
                     with suppress(SendFailed):
                         self._transport.send(address, text)
                         self._alarms[address] = now + gap
+
+
+def _changed_at(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
 
 
 def _ask_again(note: Path, watch: Watch) -> None:

@@ -13,7 +13,6 @@ from .._shared.hermes.caller import Caller
 from .._shared.hermes.failures import Outage, describe
 from .._shared.platforms import registry
 from .._shared.privacy.markers import CODE
-from ..commands import answer
 from ..delivery.scheduler import Scheduler
 from ..host import HermesProfile, display_language
 from ..model.refusal import Refusal
@@ -23,7 +22,7 @@ from ..watch import answers, codes, recipients
 from ..watch.people import witness_of
 from ..watch.reading import read
 from ..wording.languages import language
-from .replies import source_of
+from .replies import answer, source_of
 
 COMMAND = re.compile(r"\s*[/!]psychopomp(?:@\w+)?(?:\s+|$)(?P<words>(?P<verb>\w*).*)", re.I | re.S)
 _SECONDS_BETWEEN_LOOKS = 3600

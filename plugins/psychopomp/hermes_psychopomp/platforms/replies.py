@@ -3,17 +3,18 @@
 import asyncio
 import inspect
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from .._shared.hermes.caller import Caller, current_caller
 from .._shared.hermes.protocols import Adapter, Json
 from .._shared.hermes.replies import inert
 from .._shared.privacy.markers import mark_confidential
-from ..commands import answer
 from ..delivery.sender import SendFailed, first_piece
-from ..verbs import rehearsal_text as printing
 from ..verbs.requests import Reply, Request
-from ..watch.rehearsal import Rehearsal
 from .outbound import Outbound
+
+if TYPE_CHECKING:
+    from ..watch.rehearsal import Rehearsal
 
 _SECONDS_BETWEEN_EDITS = 1.2
 
@@ -22,6 +23,12 @@ def source_of(caller: Caller) -> str:
     return (
         f"a message on {caller.platform.title()}" if caller.origin == "chat" else "a command at the terminal"
     )
+
+
+def answer(words: str, request: Request) -> Reply:
+    from .. import commands  # Most of the plugin, which a gateway needs only once someone uses it.
+
+    return commands.answer(words, request)
 
 
 def slash_command(words: str, outbound: Outbound | None) -> str | None:
@@ -66,9 +73,11 @@ async def send_reply(
             text = text[len(piece) :]
 
 
-async def _play(adapter: Adapter, chat_id: str, metadata: Json, rehearsal: Rehearsal) -> bool:
+async def _play(adapter: Adapter, chat_id: str, metadata: Json, rehearsal: "Rehearsal") -> bool:
     """Show the days passing in one message. False if the platform cannot edit one."""
     from gateway.platforms.base import BasePlatformAdapter
+
+    from ..verbs import rehearsal_text as printing
 
     if getattr(type(adapter), "edit_message", None) is BasePlatformAdapter.edit_message:
         return False

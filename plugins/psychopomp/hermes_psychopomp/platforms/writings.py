@@ -1,5 +1,7 @@
 """Letters and pages that arrive in a chat. Hermes sees none of their words, and keeps no file."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import re
@@ -10,20 +12,21 @@ from datetime import datetime
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._shared.hermes.caller import caller_of
 from .._shared.hermes.failures import describe
 from .._shared.hermes.protocols import Event
 from .._shared.platforms.base import Platform
 from .._shared.privacy.markers import SECONDS_TO_ATTACH, WRITING, Part, Sequels
-from ..commands import owner_service
 from ..model.attachments import LARGEST_FILE, Upload, accept_file, check_count
 from ..model.refusal import Refusal
 from ..verbs.requests import Reply, Request
-from ..verbs.writing import Writing, begin, go_on
 from .outbound import Outbound
 from .replies import send_reply, source_of
+
+if TYPE_CHECKING:
+    from ..verbs.writing import Writing
 
 _WITH_A_FILE = ("photo", "voice", "audio", "video", "document")
 _LONGEST_MESSAGE = 4096
@@ -143,10 +146,16 @@ def _uploads(event: Event) -> list[Upload]:
 
 
 def _begin(request: Request, event: Event, verb: str, rest: str) -> tuple[Writing, str]:
+    from ..commands import owner_service
+    from ..verbs.writing import begin
+
     return begin(owner_service(request), verb, rest, _uploads(event))
 
 
 def _go_on(request: Request, event: Event, writing: Writing | None, more: str) -> tuple[Writing, str]:
+    from ..commands import owner_service
+    from ..verbs.writing import go_on
+
     if not writing:
         raise Refusal("That belongs with the message before it, which was not kept.")
     return go_on(owner_service(request), writing, more, _uploads(event))

@@ -4,12 +4,15 @@ import re
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .._shared.hermes.caller import Caller
-from ..actions.book import BookFile
-from ..actions.service import Service
 from ..model.refusal import Refusal
-from ..watch.rehearsal import Rehearsal
+
+if TYPE_CHECKING:  # Every gateway imports this file, and only a command needs these.
+    from ..actions.book import BookFile
+    from ..actions.service import Service
+    from ..watch.rehearsal import Rehearsal
 
 _HEADED = re.compile(r"(?P<head>[^\n]*?)(?::\s|：|\s*\n)(?P<body>.*)", re.DOTALL)
 
@@ -31,17 +34,17 @@ class Reply:
     to_forward: str = ""
     subject: str = ""
     """For a relative on email, whom Hermes would answer under a subject in English."""
-    rehearsal: Rehearsal | None = None
-    book: BookFile | None = None
+    rehearsal: "Rehearsal | None" = None
+    book: "BookFile | None" = None
 
     @property
     def whole(self) -> str:
         return f"{self.text}\n\n{self.to_forward}".strip()
 
 
-Verb = tuple[str | None, Callable[[Service, str], str | Reply]]
+Verb = tuple[str | None, Callable[["Service", str], str | Reply]]
 """What must follow the verb ("" if that is optional, None if nothing may), and what it does."""
-ShellVerb = Callable[[Service, str, Namespace], str]
+ShellVerb = Callable[["Service", str, Namespace], str]
 """It is given the words after the verb, and the flags."""
 
 

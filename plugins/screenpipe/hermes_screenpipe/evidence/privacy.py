@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote
@@ -57,9 +57,9 @@ class Exclusions:
             unquote(re.sub(r"(?i)^(?:https?://)?(?:www\.|\*?\.)?|/\*?$", "", url))
             for url in settings.exclude_urls
         ]
-        self._apps = _containing([*apps, *_SENSITIVE_APPS * sensitive])
-        self._windows = _containing([*settings.exclude_windows, *_SENSITIVE_WINDOWS * sensitive])
-        self._urls = _containing([*urls, *_SENSITIVE_URLS * sensitive], before=r"(?<![a-z\d])")
+        self._apps = _containing(*apps, *_SENSITIVE_APPS * sensitive)
+        self._windows = _containing(*settings.exclude_windows, *_SENSITIVE_WINDOWS * sensitive)
+        self._urls = _containing(*urls, *_SENSITIVE_URLS * sensitive, before=r"(?<![a-z\d])")
         self._app_words = [set(words(app)) for app in apps]
         self.name_windows = bool(apps or settings.exclude_windows)
         """Whether the person has excluded any app or window."""
@@ -104,7 +104,8 @@ def _clue(address: str) -> str:
     return " ".join(words(re.sub(r"\w*\*\w*", " ", site))) if re.search(r"\w[.:]", site) else ""
 
 
-def _containing(entries: Iterable[str], before: str = "") -> re.Pattern[str]:
+@lru_cache(maxsize=16)
+def _containing(*entries: str, before: str = "") -> re.Pattern[str]:
     patterns = (r"\s+".join(map(re.escape, fold(entry).split())).replace(r"\*", ".*") for entry in entries)
     return re.compile(f"{before}(?:{'|'.join(filter(None, patterns)) or '(?!)'})")
 

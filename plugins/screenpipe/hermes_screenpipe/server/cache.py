@@ -1,6 +1,7 @@
 """Redacted excerpts, kept for half a minute so that a repeated search does not trouble Screenpipe again."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ class Cache:
         return self._outage.reason
 
     def get(self, key: str) -> str | None:
+        if self._seconds_unchanged() > self._lifetime:
+            return None
         with self._surviving_failure(), self._database() as database:
             row = database.execute("SELECT excerpts FROM excerpts WHERE key = ?", (key,)).fetchone()
             return str(row[0]) if row else None
@@ -47,7 +50,7 @@ class Cache:
 
     def sweep(self, **_: Any) -> None:
         """Erase what has expired, which a process that ended too soon may have left."""
-        if (host.hermes_home() / "plugin-data" / self._plugin_id / _FILE).exists():
+        if self._seconds_unchanged() < math.inf:
             with self._surviving_failure(), self._database():
                 pass
 
@@ -55,6 +58,14 @@ class Cache:
         self._closed.set()
         if sweeper := self._sweeper:
             sweeper.join(2)
+
+    def _seconds_unchanged(self) -> float:
+        try:
+            return (
+                time.time() - (host.hermes_home() / "plugin-data" / self._plugin_id / _FILE).stat().st_mtime
+            )
+        except OSError:
+            return math.inf
 
     def _sweep_until_empty(self) -> None:
         remaining = True

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -10,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
 from typing import Any, Self, TypeVar
+from urllib.parse import quote, urlencode, urlsplit
 
-import httpx
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_fixed
 
 from . import replies
@@ -73,17 +73,20 @@ class Client:
         self._has_retried = self._was_answered = False
         self._socket: socket.socket | None = None
         self._worker = ThreadPoolExecutor(1, "screenpipe")
-        # A bare transport follows no redirect, uses no proxy and logs no address, so the key and the
-        # person's words go to this server alone. Loading certificates is slow, and only https needs them.
-        is_https = server.url.startswith("https:")
-        trust = ssl.create_default_context() if is_https else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        self._transport = httpx.HTTPTransport(verify=trust)
+        self._connection: HTTPConnection | None = None
+        self._retrying = Retrying(
+            retry=retry_if_exception(self._is_worth_retrying),
+            stop=stop_after_attempt(2),
+            wait=wait_fixed(_RETRY_AFTER),
+            before_sleep=lambda _: setattr(self, "_has_retried", True),
+            reraise=True,
+        )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._worker.submit(self._transport.close)
+        self._worker.submit(self._close)
         self._worker.shutdown(wait=False)
 
     def seconds_left(self) -> float:
@@ -157,21 +160,14 @@ class Client:
     def export(self, start: datetime, end: datetime) -> tuple[str, int]:
         """Have a video made, on Screenpipe's own computer. It gives the path there, and the size."""
         body = {"start": _utc(start), "end": _utc(end)}
-        return self._ask("POST", "/export", {"json": body}, replies.exported)
+        return self._ask("/export", {}, json.dumps(body), replies.exported)
 
     def _get(self, path: str, params: Mapping[str, Any], read: Callable[[Any], T]) -> T:
-        def is_worth_retrying(error: BaseException) -> bool:
-            is_busy = isinstance(error, Fault) and error.kind == "busy"
-            return is_busy and not self._has_retried and self.seconds_left() > _RETRY_AFTER + 0.2
+        return self._retrying(self._ask_in_turn, path, params, read)
 
-        retrying = Retrying(
-            retry=retry_if_exception(is_worth_retrying),
-            stop=stop_after_attempt(2),
-            wait=wait_fixed(_RETRY_AFTER),
-            before_sleep=lambda _: setattr(self, "_has_retried", True),
-            reraise=True,
-        )
-        return retrying(lambda: self._ask_in_turn(path, params, read))
+    def _is_worth_retrying(self, error: BaseException) -> bool:
+        is_busy = isinstance(error, Fault) and error.kind == "busy"
+        return is_busy and not self._has_retried and self.seconds_left() > _RETRY_AFTER + 0.2
 
     def _ask_in_turn(self, path: str, params: Mapping[str, Any], read: Callable[[Any], T]) -> T:
         if not self.seconds_left():
@@ -179,21 +175,21 @@ class Client:
         if not self.server.turnstile.acquire(timeout=self.seconds_left()):
             raise Fault("busy")
         try:
-            return self._ask("GET", path, {"params": params}, read)
+            return self._ask(path, params, None, read)
         finally:
             self.server.turnstile.release()
 
-    def _ask(self, method: str, path: str, content: Mapping[str, Any], read: Callable[[Any], T]) -> T:
+    def _ask(self, path: str, params: Mapping[str, Any], posted: str | None, read: Callable[[Any], T]) -> T:
         try:
-            # httpx times each read, and a server that drips bytes satisfies every one. Hence the worker.
-            return read(self._worker.submit(self._fetch, method, path, content).result(self.seconds_left()))
-        except (TimeoutError, httpx.TimeoutException):
+            # A socket times each read, and a server that drips bytes satisfies every one. Hence the worker.
+            return read(self._worker.submit(self._fetch, path, params, posted).result(self.seconds_left()))
+        except TimeoutError:
             self._hang_up()
             raise self._unanswered(Fault("slow")) from None
-        except (httpx.NetworkError, httpx.InvalidURL, OSError, UnicodeError):
+        except (InvalidURL, OSError, UnicodeError):
             raise self._unanswered(Fault("down", self.server.url)) from None
         except (
-            httpx.HTTPError,
+            HTTPException,
             ValueError,
             RecursionError,
             KeyError,
@@ -208,33 +204,43 @@ class Client:
             self.server.is_asleep = True
         return fault
 
-    def _fetch(self, method: str, path: str, content: Mapping[str, Any]) -> Any:
-        request = httpx.Request(
-            method,
-            self.server.url + path,
-            headers={"Authorization": f"Bearer {self.server.key}"} if self.server.key else {},
-            extensions={"timeout": httpx.Timeout(self.seconds_left() + 0.1).as_dict(), "trace": self._trace},
-            **content,
-        )
-        response = self._transport.handle_request(request)
-        self._was_answered, self.server.is_asleep = True, False
-        body = bytearray()
+    def _fetch(self, path: str, params: Mapping[str, Any], posted: str | None) -> Any:
+        target = quote(urlsplit(self.server.url).path, safe="/%") + path
+        target += f"?{urlencode(params, quote_via=quote)}" if params else ""
+        headers = {"Authorization": f"Bearer {self.server.key}"} if self.server.key else {}
+        headers |= {"Content-Type": "application/json"} if posted else {}
         try:
-            for piece in response.iter_raw():
-                body += piece
-                if len(body) > LARGEST_REPLY:
-                    raise Fault("oversized")
-        finally:
-            response.close()
-        if response.status_code != 200:
-            raise fault_of_status(response.status_code, bytes(body))
+            connection = self._connect()
+            connection.request("POST" if posted else "GET", target, posted, headers)
+            with connection.getresponse() as response:
+                self._was_answered, self.server.is_asleep = True, False
+                body = bytearray()
+                while piece := response.read(2**16):
+                    body += piece
+                    if len(body) > LARGEST_REPLY:
+                        raise Fault("oversized")
+        except BaseException:
+            self._close()
+            raise
+        if response.status != 200:
+            raise fault_of_status(response.status, bytes(body))
         return json.loads(body.decode(errors="replace"))
 
-    def _trace(self, event: str, details: Mapping[str, Any]) -> None:
-        if event in ("connection.connect_tcp.complete", "connection.start_tls.complete"):
-            self._socket = details["return_value"].get_extra_info("socket")
-            if not self.seconds_left():
-                self._hang_up()
+    def _connect(self) -> HTTPConnection:
+        """It follows no redirect and uses no proxy, so the key and the words go to this server alone."""
+        if not (self._connection and self._connection.sock):
+            address = urlsplit(self.server.url)
+            kind = HTTPSConnection if address.scheme == "https" else HTTPConnection
+            self._connection = self._connection or kind(address.netloc, timeout=self.seconds_left() + 0.1)
+            self._connection.connect()
+            self._socket = self._connection.sock
+        if not self.seconds_left():
+            raise TimeoutError
+        return self._connection
+
+    def _close(self) -> None:
+        if self._connection:
+            self._connection.close()
 
     def _hang_up(self) -> None:
         if self._socket:

@@ -6,9 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import httpx
 import pytest
-import respx
 from recall_sets import injected, recall_from
 
 from hermes_screenpipe.recall import answers
@@ -33,35 +31,58 @@ def frame(**fields):
 @pytest.mark.parametrize(
     ("reply", "kind"),
     [
-        (httpx.ConnectError("refused"), "down"),
-        (httpx.ReadTimeout("slow"), "slow"),
-        (httpx.RemoteProtocolError("not HTTP"), "malformed"),
-        (httpx.Response(401), "key_refused"),
-        (httpx.Response(403, json={"error": "no"}), "key_refused"),
-        (httpx.Response(403, json={"code": "history_access_limited"}), "history_limited"),
-        (httpx.Response(408), "slow"),
-        (httpx.Response(423), "locked"),
-        (httpx.Response(500), "failed"),
-        (httpx.Response(307, headers={"Location": "/elsewhere"}), "redirected"),
-        (httpx.Response(200, text="<html>"), "malformed"),
-        (httpx.Response(200, text="[" * 100_000), "malformed"),
-        (httpx.Response(200, json=[]), "malformed"),
-        (httpx.Response(200, json={"data": "none"}), "malformed"),
-        (httpx.Response(200, json={"data": [None]}), "malformed"),
-        (httpx.Response(200, json={"data": [], "pagination": {"total": "many"}}), "malformed"),
-        (httpx.Response(200, json=frame(timestamp="soon")), "malformed"),
-        (httpx.Response(200, json=frame(text=["x"])), "malformed"),
-        (httpx.Response(200, json=frame(frame_id="1)[x")), "malformed"),
-        (httpx.Response(200, content=b" " * (LARGEST_REPLY + 1)), "oversized"),
+        (Response(status=401), "key_refused"),
+        (Response.json({"error": "no"}, 403), "key_refused"),
+        (Response.json({"code": "history_access_limited"}, 403), "history_limited"),
+        (Response(status=408), "slow"),
+        (Response(status=423), "locked"),
+        (Response(status=500), "failed"),
+        (Response(status=307, headers={"Location": "/elsewhere"}), "redirected"),
+        (Response(b"<html>"), "malformed"),
+        (Response(b"[" * 100_000), "malformed"),
+        (Response.json([]), "malformed"),
+        (Response.json({"data": "none"}), "malformed"),
+        (Response.json({"data": [None]}), "malformed"),
+        (Response.json({"data": [], "pagination": {"total": "many"}}), "malformed"),
+        (Response.json(frame(timestamp="soon")), "malformed"),
+        (Response.json(frame(text=["x"])), "malformed"),
+        (Response.json(frame(frame_id="1)[x")), "malformed"),
+        (Response(b" " * (LARGEST_REPLY + 1)), "oversized"),
     ],
 )
 def test_faults(server, reply, kind):
-    with respx.mock:
-        route = respx.route(port=server.port).mock(side_effect=[reply, reply])
-        assert kind_of(recall_from(server)) == kind
-        assert route.call_count == 1
-        assert route.calls[0].request.headers["Authorization"] == f"Bearer {server.key}"
-        assert injected(recall_from(server), "what was that connection error?") is None
+    server.intercept = lambda _: reply
+    assert kind_of(recall_from(server)) == kind
+    [request] = server.requests
+    assert request.headers["Authorization"] == f"Bearer {server.key}"
+    assert injected(recall_from(server), "what was that connection error?") is None
+
+
+def test_a_service_that_does_not_speak_http():
+    def greet(listener):
+        with listener.accept()[0] as connection:
+            connection.recv(4096)
+            connection.sendall(b"220 ready\r\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        pool.submit(greet, listener)
+        server = Server(f"http://127.0.0.1:{listener.getsockname()[1]}", "")
+        with pytest.raises(Fault) as caught, Client(server, 30) as client:
+            client.health()
+    assert caught.value.kind == "malformed"
+
+
+def test_one_connection_serves_a_whole_question():
+    def answer_twice(listener):
+        with listener.accept()[0] as connection:
+            for _ in range(2):
+                assert connection.recv(4096).startswith(b"GET /behind/a%20proxy/health ")
+                connection.sendall(b'HTTP/1.1 200 OK\r\nContent-Length: 8\r\n\r\n{"a": 1}')
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        pool.submit(answer_twice, listener)
+        with Client(Server(f"http://127.0.0.1:{listener.getsockname()[1]}/behind/a proxy", ""), 30) as client:
+            assert [client.health(), client.health()] == [{"a": 1}] * 2
 
 
 def test_no_two_faults_read_the_same():

@@ -111,11 +111,18 @@ def _plain(text: str) -> str:
     return _THE_US.sub("the usa", _WONT.sub("will not", text))
 
 
-@functools.lru_cache(maxsize=1 << 10)
 def synonyms(term: str) -> list[str]:
     """The words that can stand for it."""
-    groups = (group for group in SYNONYMS if any(terms_of(word)[0] == term for word in group))
-    return sorted({word for group in groups for word in group})
+    return sorted(_synonyms_by_term().get(term, ()))
+
+
+@functools.cache
+def _synonyms_by_term() -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for group in SYNONYMS:
+        for word in group:
+            found.setdefault(terms_of(word)[0], set()).update(group)
+    return found
 
 
 @functools.cache

@@ -44,15 +44,15 @@ class Rights:
     @cached_property
     def places(self) -> Places:
         """A plugin's data is closed to all but its owner in private, and Hermes's whole home to a guest."""
-        owners = {claim.plugin_id: claim.owners for claim in self.claims}
+        is_open = {claim.plugin_id: self._is_alone_with(claim.owners) for claim in self.claims}
         closed = [
             folder
-            for plugin_id in (places.PLUGIN_IDS if self._holds_words else owners)
-            if not self._is_alone_with(owners.get(plugin_id, tuple))
+            for plugin_id in (places.PLUGIN_IDS if self._holds_words else is_open)
+            if not (is_open[plugin_id] if plugin_id in is_open else self._is_alone_with(tuple))
             for folder in places.data_of(plugin_id)
         ]
         for claim in self.claims:
-            if not self._is_alone_with(claim.owners):
+            if not is_open[claim.plugin_id]:
                 with suppress(ValueError):  # With a bad setting, the folders that the settings name remain.
                     closed += (folder.resolve() for folder in claim.folders())
         if self.is_guest:
@@ -68,10 +68,9 @@ class Rights:
     @cached_property
     def is_overheard(self) -> bool:
         """Whether the reply goes to a chat that people without the caller's rights can read."""
-        readers = (self.caller,) if self.caller.delivers_to is None else self.caller.delivers_to
         return self._holds_words and any(
-            chat.origin == "chat" and (not chat.is_private or Rights(chat, self.claims).is_guest)
-            for chat in readers
+            chat.origin == "chat" and (not chat.is_private or self._of(chat).is_guest)
+            for chat in self.caller.readers
         )
 
     def refusal(self, tool: str, args: Mapping[str, Any], task_id: str) -> str | None:
@@ -129,6 +128,9 @@ class Rights:
             with suppress(Exception):
                 named += [owners] if claim.holds_words and (owners := claim.owners()) else []
         return bool(named) and all(is_owner(self.caller, owners) for owners in named)
+
+    def _of(self, person: Caller) -> "Rights":
+        return self if person == self.caller else Rights(person, self.claims)
 
     def _is_alone_with(self, owners: Callable[[], Sequence[str]]) -> bool:
         is_local = self.caller.origin == "local" and not self.caller.delivers_to

@@ -4,7 +4,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from .files import locked, write_atomically
@@ -66,7 +66,7 @@ class Database:
             yield self._thread.db
             return
         try:
-            with closing(self._open(self.path)) if self.path else self._in_memory() as db:
+            with self._opened(self.path) if self.path else self._in_memory() as db:
                 self._thread.db = db
                 yield db
         except sqlite3.Error as error:
@@ -87,11 +87,35 @@ class Database:
             with db:
                 yield db
 
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """This thread's uses within it share one connection, since opening costs more than most queries."""
+        self._thread.kept = []
+        try:
+            yield
+        finally:
+            self._let_go()
+            self._thread.kept = None
+
     def discard(self) -> None:
+        self._let_go()
         with self._memory_lock:
             self._memory = None
         for suffix in ("-wal", "-shm", "-journal", "") if self.path else ():
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _let_go(self) -> None:
+        if kept := getattr(self._thread, "kept", None):
+            kept.pop().close()
+
+    @contextmanager
+    def _opened(self, path: Path) -> Iterator[sqlite3.Connection]:
+        kept = getattr(self._thread, "kept", None)
+        with ExitStack() as stack:
+            yield stack.enter_context(closing(db := kept.pop() if kept else self._open(path)))
+            if kept is not None:
+                stack.pop_all()
+                kept.append(db)
 
     @contextmanager
     def _in_memory(self) -> Iterator[sqlite3.Connection]:

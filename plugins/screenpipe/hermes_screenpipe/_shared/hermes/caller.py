@@ -77,6 +77,10 @@ class Caller:
         return self.origin in ("chat", "local")
 
     @property
+    def readers(self) -> "tuple[Caller, ...]":
+        return (self,) if self.delivers_to is None else self.delivers_to
+
+    @property
     def is_private(self) -> bool:
         """Whether the caller alone reads the reply."""
         if self.delivers_to is not None:

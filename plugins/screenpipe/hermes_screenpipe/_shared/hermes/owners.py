@@ -53,8 +53,8 @@ def is_owner(caller: Caller, owners: Sequence[str]) -> bool:
 
 def is_owner_in_private(caller: Caller, owners: Sequence[str]) -> bool:
     """Whether the owner asks, and nobody else reads the reply. For a job, pass ``acting_for()``."""
-    readers = (caller,) if caller.delivers_to is None else caller.delivers_to
-    return is_owner(caller, owners) and all(chat.is_private and is_owner(chat, owners) for chat in readers)
+    is_private = all(chat.is_private for chat in caller.readers)
+    return is_private and all(is_owner(person, owners) for person in {caller, *caller.readers})
 
 
 def who_owns(owners: Sequence[str], where: str) -> tuple[Sequence[str], str]:

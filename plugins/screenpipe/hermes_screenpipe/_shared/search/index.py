@@ -4,7 +4,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -120,6 +120,10 @@ class Index:
             return [hit for hit in hits if hit.score > 0][:limit]
 
         return self._read(find)
+
+    def keeping(self) -> AbstractContextManager[None]:
+        """For several reads in a row. See ``Database.keeping``."""
+        return self._file.keeping()
 
     @contextmanager
     def batch(self) -> Iterator[None]:
