@@ -1,5 +1,7 @@
 """What this plugin asks of Hermes beyond the shared runtime."""
 
+from __future__ import annotations
+
 import re
 import threading
 import weakref
@@ -7,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._shared.hermes.caller import LOCAL_SOURCES, Caller, current_caller
 from ._shared.hermes.failures import never_raises
@@ -20,16 +22,17 @@ from ._shared.settings.source import SettingsSource
 from .memories.spaces import Space
 from .mirror.builtin import BuiltinMemory
 from .server.account import KEY_VARIABLE, Account
-from .server.connection import Connection
 from .server.local_copy import erase
 from .server.outbox import Outbox
 from .settings import PLUGIN_ID, SETTINGS_KEY, Settings, current_account, new_source
 from .stores.choice import Choice, ChoiceFile
-from .stores.hosted import HostedStore
 from .stores.local import LocalStore
 from .stores.memory_file import MemoryFile
 from .turns.access import owners_space, space_of
 from .turns.speech import scrub
+
+if TYPE_CHECKING:
+    from .stores.hosted import HostedStore
 
 PRIVATE_NAMES: dict[str, str] = {}
 _SWITCHES = {"memory": "memory_enabled", "user": "user_profile_enabled"}
@@ -63,7 +66,7 @@ def active(home: Path) -> Active:
                 erase(_folder(home))  # A copy left from before would keep what is forgotten from now on.
             store = local_store(home) if is_local else hosted_store(home, choice, settings, current_account())
             _stores[key], _sources[store] = store, source
-    if isinstance(store, HostedStore):
+    if not isinstance(store, LocalStore):
         store.use(current_account())
     configure(store, settings)
     return Active(store, settings, choice)
@@ -81,6 +84,9 @@ def local_store(home: Path) -> LocalStore:
 
 
 def hosted_store(home: Path, choice: Choice, settings: Settings, account: Account) -> HostedStore:
+    from .server.connection import Connection
+    from .stores.hosted import HostedStore
+
     folder, is_current = data_dir(PLUGIN_ID), partial(choice_file(home).uses, "hosted")
     outbox = Outbox(folder if settings.durable_writes else None, is_current)
     builtin, kept = BuiltinMemory(home, _scrub_entry), MemoryFile(folder, None)

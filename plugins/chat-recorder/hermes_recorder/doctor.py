@@ -38,7 +38,7 @@ def diagnose(counted: Census | None = None) -> list[Check]:
     current = cache(partial(settings.load, source))
     checks = examine(
         {
-            **common_steps(source, host.PRIVATE_NAMES),
+            **common_steps(source, host.PRIVATE_NAMES | registry.private_names()),
             "Data": lambda: check_folder(data_dir(PLUGIN_ID)),
             "Vault": lambda: _check_vault(current()),
             "Notes": lambda: _check_notes(current(), counted or census.take(current().root)),

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 
 from ._shared.hermes.host import hermes_home
 from ._shared.hermes.protocols import Adapter
-from ._shared.platforms import registry
 from ._shared.privacy.redact import redact
+from ._shared.settings.config import config_value
 from ._shared.storage.database import read_only
 from .media.prompts import FAILED
 from .messages import Words, privacy
@@ -34,7 +34,6 @@ PRIVATE_NAMES = {
     ),
     "gateway.delivery_ledger:_db_path": "a kill can lose the reply that has just been sent",
     "tools.send_message_tool:_send_to_platform": "what `hermes send` sends is not recorded",
-    **registry.private_names(),
 }
 
 _PROMPT = (
@@ -94,9 +93,7 @@ def start_command(*arguments: str, output: int = subprocess.DEVNULL) -> "subproc
 def warm_up() -> None:
     """Import the speech client. That can set off a full garbage collection, which pauses every thread."""
     with suppress(Exception):  # The first transcription says what is wrong.
-        from tools.transcription_tools import is_stt_enabled
-
-        if is_stt_enabled():
+        if config_value("stt", "enabled") is not False:
             importlib.import_module("openai")  # First, in case another thread is halfway through it.
             importlib.import_module("openai.resources")
 

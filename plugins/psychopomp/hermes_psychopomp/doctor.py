@@ -31,7 +31,7 @@ def diagnose() -> list[Check]:
         {
             "Settings": lambda: check_settings(source),
             "Owner": lambda: _check_owner(source.current().owners, source.where),
-            "Hermes": lambda: check_host(PRIVATE_NAMES),
+            "Hermes": lambda: check_host(PRIVATE_NAMES | registry.private_names()),
             "Folder": lambda: check_folder(data_dir(PLUGIN_ID), "Folder"),
             "Watch": lambda: check_watch(lambda: active_service("the doctor")),
         }

@@ -9,7 +9,6 @@ from . import PLUGIN_ID
 from ._shared.hermes import host, owners
 from ._shared.hermes.caller import Caller
 from ._shared.hermes.failures import describe
-from ._shared.platforms import registry
 from ._shared.settings.config import config_value
 from ._shared.settings.parsers import SettingsError, settings_key
 from .model.refusal import Refusal
@@ -38,7 +37,6 @@ PRIVATE_NAMES = {
     "tools.approval_context:_is_single_query_approval_context": _NO_APPROVAL,
     "tools.approval_context:_is_gateway_approval_context": _NO_APPROVAL,
     "tools.terminal_tool:_get_approval_callback": _NO_APPROVAL,
-    **registry.private_names(),
 }
 
 

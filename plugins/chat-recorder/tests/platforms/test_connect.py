@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from hermes_recorder._shared.platforms import registry
-from hermes_recorder.host import PRIVATE_NAMES
+from hermes_recorder._shared.platforms.registry import private_names
 from hermes_recorder.platforms.connection import Connection, connect
 
 
@@ -20,7 +20,7 @@ def test_an_adapter_that_lacks_a_private_name_is_served_plainly_and_the_doctor_l
     assert names
     for name in names:
         assert type(connection(platform, names - {name}, object())) is Connection
-        assert any(platform in known and known.endswith(f".{name}") for known in PRIVATE_NAMES)
+        assert any(platform in known and known.endswith(f".{name}") for known in private_names())
 
 
 @pytest.mark.parametrize("platform", ["email", "mattermost", "signal"])

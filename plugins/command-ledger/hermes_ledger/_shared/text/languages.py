@@ -2,7 +2,6 @@
 """Which language a text is in, and which of its words carry no subject."""
 
 import tomllib
-from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -15,19 +14,14 @@ SYNONYMS = tuple(map(word_set, _DATA["synonyms"].split(",")))
 IRREGULAR_FORMS = {form: entry.split() for entry in _DATA["irregular"].split(",") for form in entry.split()}
 """For an English word such as "bought", all its forms. The plain one stands first."""
 _ALSO_ENGLISH = word_set(_DATA["also_english"])
-_SPOKEN_IN: dict[str, list[str]] = {}
-for _language, _listed in STOP_WORDS.items():
-    for _word in _listed:
-        _SPOKEN_IN.setdefault(_word, []).append(_language)
+del _DATA
 
 
 def languages_of(words: Iterable[str]) -> list[str]:
     """The languages that have the most of these folded words as stop words. A short text may show none."""
-    small = _SPOKEN_IN.keys() & words
-    signs = Counter(language for word in small - _ALSO_ENGLISH for language in _SPOKEN_IN[word])
-    signs.update(
-        language for word in small & _ALSO_ENGLISH for language in _SPOKEN_IN[word] if language in signs
-    )
+    present = set(words)
+    small = {language: listed & present for language, listed in STOP_WORDS.items()}
+    signs = {language: len(found) for language, found in small.items() if found - _ALSO_ENGLISH}
     most = max(signs.values(), default=0)
     return sorted(language for language, count in signs.items() if count == most)
 
@@ -37,8 +31,10 @@ def stop_words_among(words: Collection[str]) -> set[str]:
     languages = languages_of(words)
     spoken = {"english"} if "english" in languages else {"english", *languages}
     # A word in another script cannot be mistaken for an English one, whatever the rest of the text is in.
+    present = set(words)
     return {
         word
-        for word in words
-        if word in _SPOKEN_IN and (word >= "\u0370" or not spoken.isdisjoint(_SPOKEN_IN[word]))
+        for language, listed in STOP_WORDS.items()
+        for word in listed & present
+        if word >= "\u0370" or language in spoken
     }

@@ -12,8 +12,6 @@ from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -23,7 +21,6 @@ from ..extras.installing import Extra, shared_folder
 from ..hermes.failures import Outage, describe
 from ..storage.files import locked
 from ..storage.state import StateFile
-from . import meaning_worker
 from .ranking import cosine
 
 T = TypeVar("T")
@@ -61,6 +58,8 @@ class Line:
     """A connection to the model's process."""
 
     def __init__(self, address_file: Path, digest: str) -> None:
+        from multiprocessing.connection import Client
+
         self.digest = digest
         self.held: dict[str, tuple[int, int]] = {}
         """For each collection of vectors, the edition and the last serial number that it has been given."""
@@ -210,6 +209,10 @@ class Meaning:
         return result
 
     def _connect(self, choice: Choice) -> Line:
+        from multiprocessing import AuthenticationError
+
+        from . import meaning_worker
+
         (folder := self.folder / ".cache").mkdir(mode=0o700, parents=True, exist_ok=True)
         address_file = folder / f"process-{meaning_worker.PROTOCOL}-{choice.digest[:16]}.address"
         with locked(address_file.with_suffix(".lock"), _LONGEST_REQUEST):
