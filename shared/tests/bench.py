@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from all_five import PLUGINS, set_owners
 
+from shared.testing.home import Home
 from shared.testing.meaning import equip, model_folder
 from shared.testing.model import Call
 from shared.testing.scenes import scene_of
@@ -35,7 +36,7 @@ TARGETS = {
     "discovery, ms": 1.10,
     "idle CPU, ms a second": 1.05,
 }
-DISCOVERIES, IDLE_SECONDS = 9, 30
+DISCOVERIES, IDLE_SECONDS = 21, 120
 AFTERMATH_SECONDS = 1.0
 TALK = ("When do I water plant{}?", "Thanks, that is lovely", "And when do I water plant{}?")
 ERRANDS = ("Look up plant{} in my list", "Look up plant{} and its neighbour in my list")
@@ -102,6 +103,15 @@ def prepare(stage, scale, by_meaning):
         home.run("bilinc", "meaning", "on", "--yes", "--model", str(model_folder()))
 
 
+def hollow_home(root):
+    """What Hermes itself spends on finding five plugins."""
+    home = Home(selected_host(), root)
+    for folder, plugin in PLUGINS.items():
+        home.add_plugin(folder)
+        (home.path / "plugins" / plugin.id / "__init__.py").write_text("def register(ctx): pass\n")
+    return home
+
+
 def summed(gateway, measure):
     """Over the gateway and the processes that it has started."""
     process, total = psutil.Process(gateway.process.pid), 0.0
@@ -153,9 +163,13 @@ def measure(rounds, names):
             root = Path(stack.enter_context(TemporaryDirectory()))
             stages[name] = stack.enter_context(open_stage(selected_host(), root))
             prepare(stages[name], *GATEWAYS[name])
+        hollow, hollow_times = hollow_home(Path(stack.enter_context(TemporaryDirectory()))), []
         for _ in range(DISCOVERIES):
             for name, stage in stages.items():
                 figures[name]["discovery, ms"].append(float(stage.home.python(DISCOVER)))
+            hollow_times.append(float(hollow.python(DISCOVER)))
+        floor = statistics.median(hollow_times) / statistics.median(figures["none"]["discovery, ms"])
+        print(f"Five plugins with these manifests and no code make discovery take {floor:.2f}×.")
         gateways = {name: stage.open(stage.home.gateway()) for name, stage in stages.items()}
         for number in range(rounds + 1):
             for name, stage in stages.items():
