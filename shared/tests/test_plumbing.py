@@ -9,6 +9,7 @@ import pytest
 
 from shared.runtime.hermes.adapters import wrap
 from shared.runtime.hermes.failures import never_raises
+from shared.runtime.storage import exported
 from shared.runtime.storage.files import locked, write_atomically
 
 
@@ -65,3 +66,17 @@ def test_wrappers_come_off_in_any_order(order):
         left = left.replace(letter, "")
     assert vars(adapter) == {}
     assert asyncio.run(kept_by_the_host("")) == ""
+
+
+def test_an_export_is_listed_while_it_exists_and_remembered_while_its_drive_is_away(tmp_path):
+    data, drive, book = tmp_path / "data", tmp_path / "drive", tmp_path / "book.html"
+    drive.mkdir()
+    exported.note(data, card := drive / "card.html", book)
+    card.touch(), book.touch()
+    assert exported.listed(data) == [card, book]
+    book.unlink()
+    drive.rename(tmp_path / "unplugged")
+    exported.note(data, tmp_path / "site")
+    (tmp_path / "unplugged").rename(drive)
+    book.touch()  # Somebody else's file of that name.
+    assert exported.listed(data) == [card]

@@ -204,6 +204,8 @@ class Story:
             *(file for file in (root / DATA).glob("*/*") if file.suffix in (".db", ".json", ".jsonl")),
             *(root / "Notes").glob("*/*/*.md"),
             root / "hermes/logs/gateway.log",
+            root / "site/index.html",
+            root / "backup.json",
         ]
         calls = {file: Call("read_file", {"path": str(file)}) for file in files}
         (root / "shopping.txt").write_text("The boat is a toy.")
@@ -297,10 +299,9 @@ def test_a_housemates_file_tools_get_nothing_of_any_plugins(story):
     assert "owner can do that" in results.pop("the vault's search")
     from_above = results.pop(home.root)
     assert "a toy" in from_above
-    # The site is a copy that Ada chose to put in the open.
     found = {
         (home.root / match["path"]).relative_to(home.root).parts[0]
         for match in json.loads(from_above)["matches"]
     }
-    assert found == {"shopping.txt", "site"}
+    assert found == {"shopping.txt"}
     assert {target: result for target, result in results.items() if "private data" not in result} == {}

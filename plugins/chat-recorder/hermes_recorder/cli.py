@@ -208,6 +208,7 @@ def _export(arguments: Namespace) -> int:
         folder,
         arguments.chat,
         settings.is_named_by,
+        data=archive.catalog.data,
         links=links.read(archive.catalog.data),
         owners=archive.view.owners,
         me=arguments.me,

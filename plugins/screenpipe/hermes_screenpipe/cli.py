@@ -61,6 +61,7 @@ def run(profile: Profile, args: Namespace) -> int:
 
 
 def _timeline(recall: "Recall", args: Namespace) -> str:
+    from ._shared.storage import exported
     from ._shared.storage.files import write_atomically
     from .activity.bars import bars
     from .activity.page import page
@@ -79,6 +80,7 @@ def _timeline(recall: "Recall", args: Namespace) -> str:
     if not file:
         return "\n\n".join(filter(None, bars(timeline)))
     try:
+        exported.note(data_dir(PLUGIN_ID), file)
         write_atomically(file, page(timeline).encode())
     except OSError as error:
         raise Fault("bad_argument", f"{file} cannot be written: {error.strerror}.") from None

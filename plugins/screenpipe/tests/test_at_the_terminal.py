@@ -97,6 +97,7 @@ seen["in use"] = on_disk(b"db.internal"), sweepers()
 discover_plugins(force=True)
 seen["reloaded"] = on_disk(b"db.internal"), sweepers()
 
+registry.dispatch("screenpipe_status", {})
 module = next(module for name, module in sys.modules.items() if name.endswith("screenpipe.server.cache"))
 cache = module.Cache("screenpipe", lifetime=3600)
 for number in range(module.MOST_ENTRIES + 1):

@@ -26,6 +26,7 @@ def run(
     wanted: Sequence[str],
     is_named_by: IsNamedBy,
     *,
+    data: Path,
     links: Links,
     owners: Sequence[str],
     me: str,
@@ -49,7 +50,9 @@ def run(
         ]
         places = [place for place, each in enumerate(found) if each in named or not named]
         is_me = _is_me(me, everyone or people_in(places))
-        chats = pages.export(list(map(read, places)), folder, is_me=is_me, keeps_places=keeps_everything)
+        chats = pages.export(
+            list(map(read, places)), folder, data, is_me=is_me, keeps_places=keeps_everything
+        )
     except ExportError as error:
         print(error, file=sys.stderr)
         return 1

@@ -13,6 +13,7 @@ from typing import IO
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from .._shared.storage import exported
 from .._shared.text.folding import fold
 from ..people.persons import Speaker
 from ..text.model import clean
@@ -51,13 +52,16 @@ class Listed:
     last: Target = Target("", "", "")  # noqa: RUF009
 
 
-def export(readings: Sequence[Reading], folder: Path, *, is_me: IsMe, keeps_places: bool) -> list[Listed]:
+def export(
+    readings: Sequence[Reading], folder: Path, data: Path, *, is_me: IsMe, keeps_places: bool
+) -> list[Listed]:
     """An earlier export in ``folder`` is replaced, so that nothing stays which has since been forgotten."""
     if in_the_way := next((each for each in (folder, *folder.parents) if each.is_file()), None):
         raise ExportError(f"{in_the_way} is a file. Name a new or empty folder.")
     if folder.exists() and not (folder / MARKER).exists() and any(folder.iterdir()):
         raise ExportError(f"{folder} holds other files. Name a new or empty folder.")
     folder.mkdir(0o700, parents=True, exist_ok=True)
+    exported.note(data, folder)
     (folder / MARKER).touch()
     if (folder / "chats").exists():
         shutil.rmtree(folder / "chats")

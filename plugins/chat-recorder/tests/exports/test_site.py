@@ -31,6 +31,7 @@ def export(root, folder, *chats, me="", keeps_everything=False):
         folder,
         chats,
         Settings().is_named_by,
+        data=root.with_name("data"),
         links=links.read(root.with_name("data")),
         owners=["telegram:42"],
         me=me,

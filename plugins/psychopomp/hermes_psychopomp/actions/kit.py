@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._shared.storage import exported
 from .._shared.storage.files import write_atomically
 from ..kit import cards, folders, keeping
 from ..kit.documents import Edition
@@ -85,6 +86,7 @@ class KitActions(Actions):
             dealt.file_name: edition,
             **{sheet.name: [sheet.html.encode()] for sheet in sheets},
         }
+        exported.note(self.profile.folder, *(folder / name for name in files))
         with folders.drafted(folder, files) as publish, self.acting() as (watch, records):
             edition.note_in(records, f"saved in {folder}")
             watch.note("You made a kit, with new cards." if sheets else "You made a newer kit.")

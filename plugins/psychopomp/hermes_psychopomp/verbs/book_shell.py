@@ -3,6 +3,7 @@
 import math
 from argparse import Namespace
 
+from .._shared.storage import exported
 from .._shared.storage.files import write_atomically
 from ..actions.service import Service
 from ..model.refusal import Refusal
@@ -34,6 +35,7 @@ def _book(service: Service, path: str, _: Namespace) -> str:
     target = target_of(path, file.name)
     if target.exists() and target.suffix.lower() != ".html":
         raise Refusal(f"{target} exists and is not a Book. Choose another name.")
+    exported.note(service.profile.folder, target)
     write_atomically(target, file.html.encode())
     return f"Your Book is in {target}"
 

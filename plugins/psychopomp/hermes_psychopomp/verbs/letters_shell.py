@@ -4,6 +4,7 @@ import getpass
 import sys
 from argparse import Namespace
 
+from .._shared.storage import exported
 from .._shared.storage.files import write_atomically
 from ..actions import backup, original
 from ..actions.decoder import INSTALLED
@@ -60,6 +61,7 @@ def _export(service: Service, path: str, _: Namespace) -> str:
     if target.exists():
         raise Refusal(f"{target} exists. Choose another name, so that no earlier backup is lost.")
     content, notes = backup.export_in_pieces(service.profile, lambda: _passphrase(is_new=True))
+    exported.note(service.profile.folder, target)
     write_atomically(target, content)
     return "\n".join([f"Your backup is in {target}", *notes])
 

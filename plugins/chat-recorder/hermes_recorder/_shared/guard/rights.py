@@ -15,6 +15,7 @@ from ..hermes.owners import admitted_people, command_to_list, is_owner, is_owner
 from ..hermes.peers import Peer
 from ..settings.config import config_value
 from ..settings.parsers import SHARED_OWNERS_KEY, texts
+from ..storage import exported
 from . import belongings, places
 from .paths import locate, named_in
 from .places import Places
@@ -51,6 +52,7 @@ class Rights:
             if not (is_open[plugin_id] if plugin_id in is_open else self._is_alone_with(tuple))
             for folder in places.data_of(plugin_id)
         ]
+        closed += [path for folder in set(closed) for path in exported.listed(folder)]
         for claim in self.claims:
             if not is_open[claim.plugin_id]:
                 with suppress(ValueError):  # With a bad setting, the folders that the settings name remain.
