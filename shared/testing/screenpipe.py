@@ -46,6 +46,8 @@ class Frame(NamedTuple):
 
 
 class Screenpipe(StandIn):
+    keeps_alive = True
+
     def __init__(self, key: str = "stand-in-key") -> None:
         super().__init__()
         self.key = key

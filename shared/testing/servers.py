@@ -83,6 +83,9 @@ class Response:
 class StandIn:
     """Serves ``respond`` while open. ``stop`` closes its port, and ``start`` opens the same one again."""
 
+    keeps_alive = False
+    """Whether a connection serves more than one request."""
+
     def __init__(self, tls: SSLContext | None = None) -> None:
         self.port = 0
         self._tls = tls
@@ -132,6 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _serve(self) -> None:
         url = urlsplit(self.path)
         length = int(self.headers.get("Content-Length", 0))
+        self.close_connection = True
         with suppress(ConnectionError):
             if len(body := self.rfile.read(length)) < length:
                 return  # The client was killed while it sent.
@@ -139,6 +143,8 @@ class _Handler(BaseHTTPRequestHandler):
             response = self.server.stand_in.respond(
                 Request(self.command, unquote(url.path), query, self.headers, body)
             )
+            keeps_alive = self.server.stand_in.keeps_alive and isinstance(response.body, bytes)
+            self.protocol_version = "HTTP/1.1" if keeps_alive else "HTTP/1.0"
             self.send_response(response.status)
             for name, value in response.headers.items():
                 self.send_header(name, value)
@@ -147,6 +153,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             for piece in [response.body] if isinstance(response.body, bytes) else response.body:
                 self.wfile.write(piece)
+            self.close_connection = not keeps_alive
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # The client may hang up between two requests.
+            super().handle()
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _serve
 
