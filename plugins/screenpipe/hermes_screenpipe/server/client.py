@@ -163,7 +163,7 @@ class Client:
         return self._ask("/export", {}, json.dumps(body), replies.exported)
 
     def _get(self, path: str, params: Mapping[str, Any], read: Callable[[Any], T]) -> T:
-        return self._retrying(self._ask_in_turn, path, params, read)
+        return self._retrying(lambda: self._ask_in_turn(path, params, read))
 
     def _is_worth_retrying(self, error: BaseException) -> bool:
         is_busy = isinstance(error, Fault) and error.kind == "busy"
