@@ -58,6 +58,11 @@ class Slack(Platform, SocketStandIn):
         line.raw = before | {"text": text, "edited": {"user": before["user"], "ts": self._ts()}}
         self._announce(line, subtype="message_changed", message=line.raw, previous_message=before)
 
+    def delete_files(self, line: Line) -> None:
+        before = line.raw
+        line.raw = before | {"files": [{"id": file["id"], "mode": "tombstone"} for file in before["files"]]}
+        self._announce(line, subtype="message_changed", message=line.raw, previous_message=before)
+
     def delete(self, line: Line) -> None:
         del self._lines[line.id]
         if self._replies_to(line.id):  # The opening of a thread leaves a marker behind.

@@ -43,9 +43,11 @@ class Reading:
         self._lines_taken_back: set[str] = set()
         self._last_files: dict[str, str] = {}
         """For each message whose file was replaced, the section that has the last one."""
+        self._removed_files: set[str] = set()
         for path, found in conversation.days():
             for section in found:
                 self.answered.add(section.fields.get("reply_to", ""))
+                self._removed_files.update(section.fields.get("removes", "").split())
                 if replaced := section.fields.get("replaces"):
                     self._last_files[replaced] = section.id
                 if target := _target(section):
@@ -92,7 +94,8 @@ class Reading:
         if is_deleted:
             fields = {name: entry.fields[name] for name in _KEPT_OF_A_DELETED if name in entry.fields}
             return Said(Entry(entry.section, fields, entry.time, entry.stage, ""), path, is_deleted=True)
-        if self._last_files.get(entry.fields.get("replaces", own_id), entry.section.id) != entry.section.id:
+        last_file = self._last_files.get(entry.fields.get("replaces", own_id), entry.section.id)
+        if last_file != entry.section.id or entry.fields.get("file_id") in self._removed_files:
             return self._without_file(said) if content else None
         return replace(said, entry=self._without_echoes(said.entry))
 

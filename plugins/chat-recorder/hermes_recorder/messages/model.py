@@ -110,6 +110,10 @@ class Message:
     """``reply_to``, and the ``id`` of a change, may be those of an edit of the message that is meant."""
     from_edit: FileEdit = ""
     """It is a file of the message ``album`` as an edit has left it, which the vault may hold already."""
+    files_left: str | None = None
+    """For an edit that can take files away: the ids of those that the message still has, with spaces."""
+    removes: str = ""
+    """Likewise, those that it has taken away."""
     is_disappearing: bool = False
     """It was sent with a timer, or to be viewed once."""
 

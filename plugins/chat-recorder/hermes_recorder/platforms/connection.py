@@ -78,6 +78,7 @@ class Connection:
             gone = replace(self.envelope(activity), text="", needs_original=True)
             return [replace(gone, change="deleted", change_id=activity.change_id)]
         parts = self.read(activity)
+        left = " ".join(part.attachment.fields.get("file_id", "") for part in parts if part.attachment)
         words = [
             replace(
                 first,
@@ -85,6 +86,7 @@ class Connection:
                 change_id=activity.change_id,
                 kind=first.kind if first.is_live else "text",
                 attachment=None,
+                files_left=left if self.file_edits == "adds" else None,
             )
             for first in parts[:1]
         ]

@@ -6,7 +6,7 @@ from functools import partial
 
 from .._shared.hermes.protocols import Event, Json
 from .._shared.platforms.base import Activity
-from .._shared.platforms.known.slack import Slack
+from .._shared.platforms.known.slack import Slack, is_deleted
 from ..messages import Attachment, Kind, Message
 from ..text import marks
 from ..text.model import Node
@@ -46,7 +46,8 @@ class SlackConnection(Connection):
             forwarded_from_id=forward.get("author_id") or "",
             formatting=partial(self._formatted, channel),
         )
-        return events.with_files(message, [self._file(channel, file) for file in post.get("files", ())])
+        files = (file for file in post.get("files", ()) if not is_deleted(file))
+        return events.with_files(message, [self._file(channel, file) for file in files])
 
     def _formatted(self, channel: str, text: str) -> Node:
         """Slack sends no names with a message. This runs on the writer's thread, and may wait for them."""

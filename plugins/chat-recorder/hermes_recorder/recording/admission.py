@@ -39,6 +39,11 @@ def admitted(message: Message, settings: Rules, vault: Vault) -> Message | None:
         author = original and ("" if original.stage == "sent" else original.fields.get("sender_id"))
         if author not in (None, message.sender_id):  # Only its author can edit a message.
             message = replace(message, id=message.change_id, change="", change_id="", reply_to=message.id)
+    if message.change == "edited" and message.files_left is not None:
+        held = vault.sections_under(message.chat, message.id)
+        had = {each.fields.get("file_id", "") for each in held} - {""}
+        gone = {file for each in held for file in each.fields.get("removes", "").split()}
+        message = replace(message, removes=" ".join(sorted(had - gone - set(message.files_left.split()))))
     may_answer_forgotten = message.reply_to and vault.forgotten().concerns(message.chat)
     if may_answer_forgotten and not vault.find(message.chat, message.reply_to):
         return replace(privacy.answering(message, None), quote="", reply_sender="")

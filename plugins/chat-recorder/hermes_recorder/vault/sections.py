@@ -163,6 +163,7 @@ def render(
         "edits": message.id if message.change == "edited" else "",
         "deletes": message.id if message.change == "deleted" else "",
         "replaces": message.album if message.from_edit == "replaces" else "",
+        "removes": message.removes,
         "thread": message.thread,
         "topic": markup.name(message.topic),
         "subject": " ".join(message.subject.split()),

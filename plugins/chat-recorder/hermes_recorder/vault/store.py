@@ -318,7 +318,7 @@ def _as_news(message: Message, recent: list[Note]) -> Message | None:
     block_id = sections.block_id_of(message)
     version, *versions = (each.split("-")[1] for each in (block_id, *earlier))
     if message.change:
-        is_unchanged = message.change == "edited" and versions[-1:] == [version]
+        is_unchanged = message.change == "edited" and versions[-1:] == [version] and not message.removes
         return None if block_id in earlier or is_unchanged else message
     if version in versions or any(_original_has(note, message) for note in recent):
         return None

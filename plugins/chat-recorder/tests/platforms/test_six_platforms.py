@@ -381,6 +381,33 @@ def test_an_unaddressed_photo_on_whatsapp_is_copied(root, on):
     assert section(root, line).file == PHOTO.content
 
 
+def test_a_file_that_its_sender_took_away_stays_in_the_vault_but_is_not_exported(home, root, on):
+    slack, mattermost = on["slack"], on["mattermost"]
+    photos = {name: replace(PHOTO, name=f"{name}-mistake.jpg") for name in ("slack", "mattermost")}
+    lines = {name: on[name].say("Wrong picture", HOUSEMATE, FAMILY, file=photos[name]) for name in photos}
+    for line in lines.values():
+        section(root, line)
+
+    def exported(*options):
+        home.run("chat-recorder", "export", "site", *options)
+        site = everything_in(home.root / "site")
+        return [name for name in photos if f"{name}-mistake" in site]
+
+    slack.delete_files(lines["slack"])
+    lines["mattermost"].raw |= {"metadata": {}, "file_ids": []}
+    mattermost.edit(lines["mattermost"], "Wrong picture")
+    mattermost.edit(lines["mattermost"], "Wrong picture")
+    for name, line in lines.items():
+        flush(root, on[name])
+        assert changes(root, line) == [("edited", "Wrong picture")]
+    assert exported("--everything") == ["slack", "mattermost"]
+    assert exported() == []
+    assert (
+        "".join(page.read_text() for page in home.root.glob("site/chats/*/2*.html")).count("Wrong picture")
+        == 2
+    )
+
+
 def test_an_edit_on_mattermost_brings_only_the_file_that_it_adds(root, on):
     mattermost = on["mattermost"]
     line = mattermost.say("One picture", HOUSEMATE, FAMILY, file=PHOTO)

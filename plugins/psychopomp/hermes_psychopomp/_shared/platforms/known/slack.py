@@ -126,14 +126,15 @@ class Slack(Platform):
         is_edit = subtype == "message_changed"
         # A link's preview and a first reply change a message too.
         is_said = "edited" in post if is_edit else not (event.get("hidden") or _SERVICE.match(subtype))
-        if not is_said or post.get("user") in self.adapter._team_bot_user_ids.values():
+        has_lost_a_file = is_edit and any(map(is_deleted, post.get("files", ())))
+        if not (is_said or has_lost_a_file) or post.get("user") in self.adapter._team_bot_user_ids.values():
             return None
         return Activity(
             "edit" if is_edit else "message",
             post.get("user") or post.get("bot_id") or "",
             channel,
             post["ts"],
-            float((post["edited"] if is_edit else post)["ts"]),
+            float((event if has_lost_a_file else post["edited"] if is_edit else post)["ts"]),
             post.get("text") or "",
             channel.startswith("D"),
             post,
@@ -159,3 +160,8 @@ async def _pages(method: Callable[..., Awaitable[Client]], key: str, **arguments
         found += page[key]
         if not (cursor := (page.get("response_metadata") or {}).get("next_cursor")):
             return found
+
+
+def is_deleted(file: Json) -> bool:
+    """A deleted file leaves a marker in its message, which Slack does not call edited."""
+    return file.get("mode") == "tombstone"
