@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -125,25 +126,32 @@ def cpu_ms(gateway):
     return summed(gateway, lambda process: sum(process.cpu_times()[:4]) * 1000)
 
 
-def play_round(stage, gateway, number, figures):
-    """A new conversation each round, so that no gateway's history grows. Its first turn is not counted."""
-    for person in (OWNER, HOUSEMATE):
+def play_round(stages, gateways, number, figures):
+    """A new conversation each round, so that no gateway's history grows. Its first turn is not counted.
+
+    The gateways take each turn one after the other, because a machine's speed drifts.
+    """
+    for stage, person in product(stages.values(), (OWNER, HOUSEMATE)):
         stage.telegram.ask("/new", person)
         stage.telegram.ask("/approve", person)
         stage.telegram.ask("Let us plan the week", person, expect="Noted")
     time.sleep(AFTERMATH_SECONDS)
     for kind, (person, talk) in TURNS.items():
-        before = cpu_ms(gateway)
-        for position, words in enumerate(talk):
+        spent = dict.fromkeys(stages, 0.0)
+        for (position, words), (name, stage) in product(enumerate(talk), stages.items()):
+            before = cpu_ms(gateways[name])
             wait = take_turn(stage.telegram, person, words.format(10 * number + 2 * position + 1))
-            figures["message to reply, ms"] += [wait] * (talk is TALK)
             time.sleep(AFTERMATH_SECONDS)  # What the plugins do after the reply is part of the turn's cost.
-        figures[f"CPU, {kind}, ms"].append((cpu_ms(gateway) - before) / len(talk))
-        if talk is TALK and "bilinc" in stage.home.config["plugins"].get("enabled", ()):
-            assert "on Sundays" in stage.model.prompt_for("And when").user_text, f"nothing recalled in {kind}"
-    if screenpipe := stage.services.get("screenpipe"):
-        assert any(f"plant{10 * number + 1}" in str(request.query) for request in screenpipe.requests)
-    figures["memory, MB"].append(summed(gateway, lambda process: process.memory_info().rss / 2**20))
+            spent[name] += cpu_ms(gateways[name]) - before
+            figures[name]["message to reply, ms"] += [wait] * (talk is TALK)
+        for name, stage in stages.items():
+            figures[name][f"CPU, {kind}, ms"].append(spent[name] / len(talk))
+            if talk is TALK and name != "none":
+                assert "on Sundays" in stage.model.prompt_for("And when").user_text, f"no recall in {kind}"
+                searches = stage.services["screenpipe"].requests
+                assert any(f"plant{10 * number + 1}" in str(search.query) for search in searches)
+    for name, gateway in gateways.items():
+        figures[name]["memory, MB"].append(summed(gateway, lambda process: process.memory_info().rss / 2**20))
 
 
 def take_turn(telegram, person, words):
@@ -168,12 +176,12 @@ def measure(rounds, names):
             for name, stage in stages.items():
                 figures[name]["discovery, ms"].append(float(stage.home.python(DISCOVER)))
             hollow_times.append(float(hollow.python(DISCOVER)))
-        floor = statistics.median(hollow_times) / statistics.median(figures["none"]["discovery, ms"])
+        floor = ratio_of(hollow_times, figures["none"]["discovery, ms"])
         print(f"Five plugins with these manifests and no code make discovery take {floor:.2f}×.")
         gateways = {name: stage.open(stage.home.gateway()) for name, stage in stages.items()}
         for number in range(rounds + 1):
-            for name, stage in stages.items():
-                play_round(stage, gateways[name], number, figures[name] if number else defaultdict(list))
+            warming_up = {name: defaultdict(list) for name in stages}
+            play_round(stages, gateways, number, figures if number else warming_up)
         before = {name: cpu_ms(gateway) for name, gateway in gateways.items()}
         time.sleep(IDLE_SECONDS)
         for name, gateway in gateways.items():
@@ -181,12 +189,17 @@ def measure(rounds, names):
     return figures
 
 
+def ratio_of(these, bare):
+    """The median over pairs that were measured one after the other."""
+    return statistics.median(this / that for this, that in zip(these, bare, strict=True))
+
+
 def report(figures):
     print(f"{'Medians':27}", *(f"{name:>17}" for name in figures), f"{'target':>8}")
     missed = False
     for label in TARGETS:
         medians = {name: statistics.median(figures[name][label]) for name in figures}
-        ratios = {name: median / medians["none"] for name, median in medians.items()}
+        ratios = {name: ratio_of(figures[name][label], figures["none"][label]) for name in figures}
         cells = (f"{medians[name]:9.1f} ({ratios[name]:.2f}×)" for name in figures)
         print(f"{label:27}", *cells, f"{TARGETS[label]:>8}")
         missed |= any(ratio > TARGETS[label] for name, ratio in ratios.items() if name != "meaning")
@@ -194,4 +207,4 @@ def report(figures):
 
 
 if __name__ == "__main__":
-    sys.exit(report(measure(int(sys.argv[1]) if sys.argv[1:] else 6, sys.argv[2:] or GATEWAYS)))
+    sys.exit(report(measure(int(sys.argv[1]) if sys.argv[1:] else 8, sys.argv[2:] or GATEWAYS)))
