@@ -214,7 +214,7 @@ def together(session: nox.Session) -> None:
 
 @nox.session
 def soak(session: nox.Session) -> None:
-    """5,000 messages through all the plugins, with kills, outages and failing writes."""
+    """6,000 messages through all the plugins, with kills, outages and failing writes."""
     prepare_host(session)
     pytest(session, "shared", "soak", "-n0", "--capture=no")
 

@@ -16,8 +16,8 @@ _SUMMARY = "Your Book, your sealed letters, and the watch that carries them"
 def register(ctx: PluginContext) -> None:
     member = Member(ctx, PLUGIN_ID, __name__)
     from ._shared.hermes.adapters import on_every_adapter
-    from .actions.schemas import TOOLS
     from .platforms import Platforms
+    from .schemas import TOOLS
 
     platforms, turns = Platforms(), cache(member.late("hooks:Turns"))
     member.hook("pre_llm_call", lambda **turn: turns().before(**turn), "Noting signs of life")

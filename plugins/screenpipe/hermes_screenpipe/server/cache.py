@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._shared.hermes import host
 from .._shared.hermes.failures import Outage, describe
@@ -48,7 +48,7 @@ class Cache:
             database.execute(f"DELETE FROM excerpts WHERE key NOT IN ({newest})")
             self._sweeper = self._sweeper or host.start_thread(self._sweep_until_empty, "screenpipe-cache")
 
-    def sweep(self, **_: Any) -> None:
+    def sweep(self) -> None:
         """Erase what has expired, which a process that ended too soon may have left."""
         if self._seconds_unchanged() < math.inf:
             with self._surviving_failure(), self._database():
