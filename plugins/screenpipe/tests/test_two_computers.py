@@ -55,8 +55,8 @@ from importlib import import_module
 from hermes_cli.plugins import discover_plugins
 
 discover_plugins()
-host = next(module for name, module in sys.modules.items() if name.endswith("hermes_screenpipe.host"))
-doctor = import_module(".doctor", host.__package__)
+package = next(name for name in sys.modules if name.endswith("hermes_screenpipe"))
+host, doctor = import_module(".host", package), import_module(".doctor", package)
 doctor.is_in_the_clear = lambda url: url == sys.argv[1]
 print([check for check in doctor.diagnose(host.Profile()) if check.state == "failed"])
 """
