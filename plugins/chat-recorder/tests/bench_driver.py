@@ -15,13 +15,13 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from types import SimpleNamespace
 
 SETUP = json.loads(sys.argv[1])
 sys.path.append(SETUP["path"])
 
 import psutil  # noqa: E402
-from gateway.config import Platform  # noqa: E402
+from gateway.config import Platform, PlatformConfig  # noqa: E402
+from gateway.platforms.base import BasePlatformAdapter  # noqa: E402
 from gateway.platforms.event import MessageEvent, MessageType  # noqa: E402
 from gateway.session import SessionSource  # noqa: E402
 from hermes_cli.plugins import discover_plugins  # noqa: E402
@@ -44,23 +44,38 @@ class Context:
     def register_platform_handler(self, platform, factory):
         self.factories[platform] = factory
 
-    def __getattr__(self, _):
+    def __getattr__(self, name):
+        if not name.startswith(("register_", "on_")):
+            raise AttributeError(name)
         return lambda *_, **__: None
 
 
-class Adapter:
+class Gateway:
+    """The guard wraps these methods, and nothing here calls them."""
+
+    _expand_inbound_context_references = _prepare_inbound_message_text = _check_slash_access = print
+
+    def __init__(self):
+        self.adapters = {}
+
+
+class Adapter(BasePlatformAdapter):
     """All that a gateway does with a message, as far as a recorder can tell."""
 
-    platform = Platform.SIGNAL
-
     def __init__(self, context):
-        self.hooks = context.hooks["pre_gateway_dispatch"]
+        super().__init__(PlatformConfig(), Platform.SIGNAL)
+        self.hooks, self.gateway = context.hooks["pre_gateway_dispatch"], Gateway()
 
     async def handle_message(self, event):
         for hook in self.hooks:
-            result = hook(event=event, gateway=SimpleNamespace(adapters={}), session_store=None)
+            result = hook(event=event, gateway=self.gateway, session_store=None)
             if inspect.isawaitable(result):
                 await result
+
+    async def connect(self, *_, **__):
+        return {}
+
+    disconnect = send = get_chat_info = connect
 
     def _is_sender_authorized(self, *_):
         return True
