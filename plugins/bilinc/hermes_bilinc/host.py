@@ -206,14 +206,6 @@ def speaker(opened_by: dict[str, Any], author_id: object, author_is_bot: bool) -
     return caller
 
 
-def cron_job(session_id: str) -> dict[str, Any] | None:
-    """The job that runs as ``cron_<id>_<date>_<time>``."""
-    from cron.jobs import get_job
-
-    job: dict[str, Any] | None = get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0])
-    return job
-
-
 def space_for(person: Caller, active: Active) -> Space | None:
     """``person`` is whom a turn is for. A job gets nothing that its readers may not see."""
     if active.settings.scope == "shared":

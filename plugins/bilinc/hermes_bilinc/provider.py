@@ -11,7 +11,7 @@ from typing import Any
 from agent.memory_provider import MemoryProvider
 
 from . import hooks, host
-from ._shared.hermes.caller import Caller, maker_of
+from ._shared.hermes.caller import Caller, job_of, maker_of
 from ._shared.hermes.failures import never_raises
 from ._shared.hermes.host import (
     hermes_home,
@@ -106,7 +106,7 @@ class BilincProvider(MemoryProvider):  # type: ignore[misc]
         self._session_id, self._opened_by = session_id, opened_by
         self._guarded_load(hooks.register)
         caller = host.speaker(opened_by, None, False)
-        self._job = host.cron_job(session_id) if caller.origin == "cron" else None
+        self._job = job_of(session_id) if caller.origin == "cron" else None
         self._store = host.active(self._home).store
         self._is_attended = caller.is_person
         self._guarded_catch_up(is_early=False)

@@ -13,6 +13,7 @@ from ._shared.hermes.caller import Caller, caller_of, current_caller
 from ._shared.hermes.failures import describe
 from ._shared.hermes.replies import inert
 from ._shared.settings.parsers import SettingsError
+from .text.plurals import counted
 
 if TYPE_CHECKING:
     from .settings import Archive
@@ -105,9 +106,7 @@ def _answer(typed: str, archive: "Archive", sent: _Sent, caller: Caller) -> str:
 def _status(archive: "Archive", total: int) -> str:
     from .doctor import recording_now
 
-    return "\n".join(
-        [f"The vault holds {total:,} message{'s' * (total != 1)}.", *recording_now(archive.settings)]
-    )
+    return "\n".join([f"The vault holds {counted(total, 'message')}.", *recording_now(archive.settings)])
 
 
 def _import(archive: "Archive", sent: _Sent, caller: Caller, options: str) -> str:

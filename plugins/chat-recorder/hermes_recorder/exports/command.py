@@ -9,6 +9,7 @@ from pathlib import Path
 from ..messages import Chat
 from ..people.links import Links
 from ..people.persons import People, Speaker
+from ..text.plurals import counted
 from . import conversations, pages
 from .conversations import Conversation
 from .pages import ExportError
@@ -57,7 +58,7 @@ def run(
         print(error, file=sys.stderr)
         return 1
     count = sum(chat.count for chat in chats)
-    print(f"Exported {count:,} message{'s' * (count != 1)} of {len(chats)} chat{'s' * (len(chats) != 1)}.")
+    print(f"Exported {counted(count, 'message')} of {counted(len(chats), 'chat')}.")
     if keeps_everything:
         print(f"This site is for your own use: it keeps {_TAKEN_BACK}.")
     else:

@@ -4,7 +4,6 @@ It lies in the data folder and holds ids and times, but no words. Only the write
 """
 
 import json
-import logging
 import os
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from .._shared.storage.files import private, write_atomically
+from .saved import read_or_set_aside
 
 _SAVE_SECONDS = 10
 _HEARTBEAT_SECONDS = 60
@@ -214,14 +214,8 @@ class Coverage:
 
 
 def _read(file: Path) -> dict[str, Covered]:
-    """A file that is damaged or of a later version is set aside, and the record begins again."""
-    with suppress(OSError):
-        try:
-            return _Saved.model_validate_json(file.read_bytes()).platforms
-        except ValueError:
-            logging.getLogger(__name__).warning("%s cannot be read, so a gap may go unmarked.", file)
-            file.replace(file.with_suffix(".damaged"))
-    return {}
+    saved = read_or_set_aside(file, _Saved, "a gap may go unmarked")
+    return saved.platforms if saved else {}
 
 
 def wording(gaps: list[Gap], zone: tzinfo | None) -> str:

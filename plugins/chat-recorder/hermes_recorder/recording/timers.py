@@ -1,6 +1,5 @@
 """Which chats make their messages disappear, and since when. Few messages say so themselves."""
 
-import logging
 import math
 import threading
 import time
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 
 from .._shared.storage.files import write_atomically
 from ..messages import Chat, Message
+from .saved import read_or_set_aside
 
 Ask: TypeAlias = Callable[[str], bool | None]
 """Whether the chat with this id has a timer now. None means that the platform did not answer."""
@@ -83,13 +83,8 @@ class Timers:
 
     @cached_property
     def _chats(self) -> dict[str, _Changes]:
-        with suppress(OSError):
-            try:
-                return _Saved.model_validate_json(self._file.read_bytes()).chats
-            except ValueError:
-                logging.getLogger(__name__).warning("%s cannot be read, so it is begun again.", self._file)
-                self._file.replace(self._file.with_suffix(".damaged"))
-        return {}
+        saved = read_or_set_aside(self._file, _Saved, "it is begun again")
+        return saved.chats if saved else {}
 
     def _take_in(self) -> None:
         with self._lock:

@@ -9,6 +9,7 @@ from .._shared.search.listing import Tally
 from ..messages import Chat
 from ..people.persons import Person
 from ..text import plurals
+from ..text.plurals import counted
 from .catalog import Catalog, Results
 from .directory import View, label
 from .filters import Filters
@@ -99,7 +100,7 @@ def overview(catalog: Catalog, filters: Filters, view: View, most: int = _LISTED
         days = dict.fromkeys(
             f"{datetime.fromtimestamp(at, catalog.zone):%Y-%m-%d}" for at in (span.first, span.last)
         )
-        return harmless(f"{name}: {span.count:,} message{'s' * (span.count != 1)}, {' to '.join(days)}")
+        return harmless(f"{name}: {counted(span.count, 'message')}, {' to '.join(days)}")
 
     latest = sorted(chats, key=lambda chat: -chats[chat].last)
     busiest = Counter({person: span.count for person, span in people.items()}).most_common(most)

@@ -120,20 +120,25 @@ def acting_for(session_id: str = "") -> Caller:
 
 def opener_of(session_id: str) -> Caller:
     """Who began a session, or the one that it descends from, as Hermes's history has it."""
-    from cron.jobs import get_job
-
     session: dict[str, Any] = {}
     with stored_sessions() as sessions:
         while sessions and (session := sessions.get_session(session_id) or {}).get("parent_session_id"):
             session_id = session["parent_session_id"]
-    if session_id.startswith("cron_"):  # A job runs as the session cron_<id>_<date>_<time>.
-        job = get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0])
-        return maker_of(job) if job else Caller("cron")
+    if session_id.startswith("cron_"):
+        return maker_of(job) if (job := job_of(session_id)) else Caller("cron")
     if session and session["source"] in LOCAL_SOURCES:
         return Caller("local")
     # Several people may share a group's session.
     opener = _person_of(session)
     return opener if opener.is_private else Caller("unknown", opener.platform)
+
+
+def job_of(session_id: str) -> dict[str, Any] | None:
+    """The job that runs as the session ``cron_<id>_<date>_<time>``."""
+    from cron.jobs import get_job
+
+    job: dict[str, Any] | None = get_job(session_id.removeprefix("cron_").rsplit("_", 2)[0])
+    return job
 
 
 def maker_of(job: dict[str, Any]) -> Caller:
